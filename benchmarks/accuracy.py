@@ -19,13 +19,13 @@ from benchmarks.seasons import (
     with_inputs,
 )
 from tests.hierarchical.simulated import LEAGUES, fit, repeated, squared_error, talent_coverage
-from truetalent.batting.catalogue import METHODS
-from truetalent.batting.hierarchical.estimator import Hierarchical
-from truetalent.batting.method import Estimate, Method
+from truetalent.analysis.uncertainty import outcome_interval
 from truetalent.batting.players import Players
 from truetalent.batting.scores import covered, losses, standard_error
 from truetalent.batting.transform import bounded, to_average, to_theta
-from truetalent.batting.uncertainty import outcome_interval
+from truetalent.models.hierarchical.estimator import Hierarchical
+from truetalent.models.method import Estimate, Method
+from truetalent.models.registry import METHODS
 
 PAPERS = ("james_stein", "gmleb", "wgmleb", "eb_ml")
 MONTHS = {4: "April", 5: "May", 6: "June", 7: "July"}

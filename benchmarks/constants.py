@@ -8,12 +8,12 @@ import numpy as np
 from scipy.optimize import brentq, least_squares
 
 from benchmarks.seasons import INPUTS, Monthly, estimate, from_command_line, is_scored, with_inputs
-from truetalent.batting.hierarchical.constants import Chosen, Constants, Measured, Rate, Skill
-from truetalent.batting.hierarchical.estimator import Hierarchical
-from truetalent.batting.hierarchical.roles import regular_at_bats
-from truetalent.batting.hierarchical.seasons import COUNTS
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta, to_average, to_theta
+from truetalent.models.hierarchical.constants import Chosen, Constants, Measured, Rate, Skill
+from truetalent.models.hierarchical.estimator import Hierarchical
+from truetalent.models.hierarchical.roles import regular_at_bats
+from truetalent.models.hierarchical.seasons import COUNTS
 
 # A later line weighs N/(N + this): nearly as TSE weighs it, equally, but less where it is very short.
 # Short lines are short because they went badly, and a fit that chased them would mark part-timers down.

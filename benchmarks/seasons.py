@@ -13,9 +13,9 @@ import numpy as np
 
 from tests.data import FOLDER
 from truetalent.batting.checks import checked_players
-from truetalent.batting.method import Estimate, Method
 from truetalent.batting.players import NO_HISTORY, History, Players
 from truetalent.limits import MAX_HISTORY
+from truetalent.models.method import Estimate, Method
 
 # The seasons that are scored. All have a first half, and all but the last two have three whole ones before.
 DEVELOPMENT = (*range(2003, 2015), 2022, 2023)

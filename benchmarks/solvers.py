@@ -20,12 +20,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.data import FOLDER, brown_2005
-from truetalent.batting.catalogue import resolved
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import ModelOptions
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta, sampling_variance
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import resolved
 from truetalent.stats.methods import all_estimators
 from truetalent.stats.sample import Sample
 

@@ -15,7 +15,7 @@ from benchmarks.timing import Post, median_seconds, seconds
 from tests.leagues import league, league_columns
 from tests.page.conftest import OFFLINE
 from tests.processes import TRUETALENT
-from truetalent.batting.catalogue import METHODS
+from truetalent.models.registry import METHODS
 from truetalent.store.database import open_database
 from truetalent.store.tables import jobs
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.leagues import league
-from truetalent.batting import backtest as module
-from truetalent.batting.backtest import backtest
+from truetalent.analysis import backtesting as module
+from truetalent.analysis.backtesting import backtest
 from truetalent.batting.checks import checked_players
 from truetalent.batting.options import BacktestOptions
 from truetalent.batting.scores import covered

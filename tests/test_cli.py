@@ -13,11 +13,11 @@ import truetalent
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
 from tests.processes import TRUETALENT, eventually
-from truetalent.batting.catalogue import DEFAULT_METHOD, METHODS
 from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
 from truetalent.cli import app
 from truetalent.cli.messages import Progress
 from truetalent.intake.options import FileOptions
+from truetalent.models.registry import DEFAULT_METHOD, METHODS
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 

@@ -7,10 +7,10 @@ import pytest
 
 from tests.data import brown_2005
 from tests.stats.helpers import fitted, lines, model_of, predicted, simulated
-from truetalent.batting.catalogue import METHODS
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import check_population
 from truetalent.errors import InvalidInputError
+from truetalent.models.fitting import check_population
+from truetalent.models.registry import METHODS
 
 MODELS = [
     {"method": name, **solver}

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from tests.leagues import league
-from truetalent.batting.catalogue import resolved
+from truetalent.analysis.comparing import compare
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.comparing import compare
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions
-from truetalent.batting.predicting import predict
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import resolved
 
 HOT, COLD = {"hits": 110, "at_bats": 300}, {"hits": 70, "at_bats": 300}
 

@@ -3,7 +3,7 @@
 import bentoml
 from rule import HEAD, predictions
 
-from truetalent.replies import as_records
+from truetalent.output.replies import as_records
 
 
 @bentoml.service(workers=1, metrics={"enabled": False}, logging={"access": {"enabled": False}})

@@ -4,10 +4,10 @@ import json
 import os
 from pathlib import Path
 
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import Fitted
 from truetalent.batting.options import PredictOptions
-from truetalent.batting.predicting import predict
+from truetalent.models.fitting import Fitted
 
 _stored = json.loads(Path(os.environ["BENCHMARK_FIT"]).read_text())
 _fitted = Fitted(_stored["model"], _stored["groups"], [], checked_players(_stored["players"]))

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from truetalent.batting.catalogue import resolved
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import ModelOptions
 from truetalent.batting.players import History
 from truetalent.batting.transform import to_average, to_theta
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import resolved
 
 LEAGUES = {
     "majors": {},

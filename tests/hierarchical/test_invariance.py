@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.hierarchical.simulated import averages, fit, full_league, without
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import Fitted
-from truetalent.batting.hierarchical import estimator, seasons
 from truetalent.batting.options import PredictOptions
-from truetalent.batting.predicting import predict
+from truetalent.models.fitting import Fitted
+from truetalent.models.hierarchical import estimator, seasons
 
 NUMBERS = ("theta", "weight", "sd", "shared_sd", "drift_sd", "covariates_theta", "prior_theta")
 

@@ -7,13 +7,13 @@ from scipy.special import logsumexp
 
 from tests.hierarchical.simulated import averages, fit, full_league, hitters, lines
 from truetalent.batting.checks import checked_players
-from truetalent.batting.hierarchical import splits, unmarked
-from truetalent.batting.hierarchical.constants import shipped
-from truetalent.batting.hierarchical.league import League
-from truetalent.batting.hierarchical.lines import _linearised, fit_line, league_hypotheses
-from truetalent.batting.hierarchical.priors import Priors
-from truetalent.batting.hierarchical.rule import Belief
 from truetalent.batting.transform import to_average
+from truetalent.models.hierarchical import splits, unmarked
+from truetalent.models.hierarchical.constants import shipped
+from truetalent.models.hierarchical.league import League
+from truetalent.models.hierarchical.lines import _linearised, fit_line, league_hypotheses
+from truetalent.models.hierarchical.priors import Priors
+from truetalent.models.hierarchical.rule import Belief
 
 
 def test_the_line_and_the_weights_of_lambda_are_those_of_the_full_normal_model():

@@ -10,9 +10,9 @@ from benchmarks.constants import derive
 from benchmarks.seasons import DEVELOPMENT, INPUTS, Monthly, estimate, with_inputs
 from tests.data import data_file
 from tests.hierarchical.simulated import fit
-from truetalent.batting.catalogue import METHODS
-from truetalent.batting.hierarchical import HIERARCHICAL
-from truetalent.batting.hierarchical.constants import shipped
+from truetalent.models.hierarchical import HIERARCHICAL
+from truetalent.models.hierarchical.constants import shipped
+from truetalent.models.registry import METHODS
 
 
 @pytest.fixture(scope="module")

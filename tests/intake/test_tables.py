@@ -8,7 +8,7 @@ import pytest
 import truetalent
 from tests.intake.files import read
 from tests.leagues import league
-from truetalent.tables import average_text, backtest_csv, predictions_csv
+from truetalent.output.tables import average_text, backtest_csv, predictions_csv
 
 NAMES = ["=1+1", "+cmd", "-2", "@SUM(A1)", 'José "Pepe" Peña, Jr.']
 

@@ -10,7 +10,7 @@ from tests.data import ROOT
 from tests.leagues import league, league_columns
 from tests.page.browsing import BACKTEST_FIGURES, as_csv
 from tests.processes import Server, Worker
-from truetalent.tables import average_text
+from truetalent.output.tables import average_text
 
 STARS = [
     {"id": "hot", "name": "José Hot", "hits": 121, "at_bats": 290, "pitcher": False},

@@ -7,16 +7,16 @@ import pytest
 
 from tests.data import brown_2005
 from tests.leagues import league, league_columns
-from truetalent.batting.backtest import backtest
-from truetalent.batting.catalogue import METHODS, resolved
+from truetalent.analysis.backtesting import backtest
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import BacktestOptions, ModelOptions
-from truetalent.batting.predicting import predict
 from truetalent.errors import InvalidInputError
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import METHODS, resolved
+from truetalent.output.replies import to_json
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import SHOWN, fit_plots
-from truetalent.replies import to_json
 
 ODD_POPULATIONS = {
     "one": {"hits": [3], "at_bats": [12]},

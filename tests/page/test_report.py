@@ -10,7 +10,7 @@ from tests.data import ROOT
 from tests.leagues import league
 from tests.page.browsing import BACKTEST_FIGURES
 from tests.processes import TRUETALENT
-from truetalent.tables import average_text
+from truetalent.output.tables import average_text
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 

@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 
-from truetalent.batting.catalogue import resolved
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import ModelOptions, PredictOptions
-from truetalent.batting.predicting import predict
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import resolved
 
 
 def lines(hits, at_bats, pitcher=False, **more):

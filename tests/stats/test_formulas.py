@@ -5,7 +5,7 @@ import pytest
 from scipy.integrate import quad_vec
 
 from tests.stats.helpers import arcsine, fitted, line_of, lines, mixture, predicted, simulated
-from truetalent.batting.papers import PaperMethod
+from truetalent.models.papers.method import PaperMethod
 from truetalent.stats import methods
 
 HITS, AT_BATS, PITCHER = (column[simulated(150)[1] >= 11] for column in simulated(150))

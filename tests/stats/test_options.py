@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.stats.helpers import fitted, line_of, lines, model_of, predicted, simulated
-from truetalent.batting.fitting import check_population
 from truetalent.errors import InvalidInputError
+from truetalent.models.fitting import check_population
 from truetalent.stats.methods.kernel import MAX_ROWS
 
 HITS, AT_BATS, PITCHER = simulated()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.leagues import league
 from tests.processes import Server
-from truetalent.batting.catalogue import METHODS
+from truetalent.models.registry import METHODS
 from truetalent.store.forms import FORMAT_VERSION
 
 PLAYERS = league(40, seed=3)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from truetalent.api.threads import query
-from truetalent.batting.fitting import Fitted
-from truetalent.replies import timestamp
+from truetalent.models.fitting import Fitted
+from truetalent.output.replies import timestamp
 from truetalent.store import catalog
 from truetalent.store.database import is_sqlite
 from truetalent.store.versions import PostgresVersion, SqliteVersion

@@ -11,9 +11,9 @@ from truetalent.api.bodies import FILE_TYPES, JSON_TYPE
 from truetalent.api.player_schemas import EXAMPLES, Schema, player_components, players_schema, reference
 from truetalent.api.problems import PROBLEM_TYPE
 from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest
-from truetalent.batting.catalogue import METHODS
 from truetalent.batting.options import ModelOptions, Options
 from truetalent.intake.options import FileOptions
+from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
 
 _PROBLEMS = {

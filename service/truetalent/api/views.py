@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from truetalent.replies import timestamp, to_json
+from truetalent.output.replies import timestamp, to_json
 from truetalent.store.catalog import Row
 
 CSV_TYPE = "text/csv"

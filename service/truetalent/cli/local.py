@@ -141,7 +141,7 @@ def backtest(
 
 def methods() -> None:
     """List the estimators, and the options that each takes."""
-    from truetalent.batting.catalogue import DEFAULT_METHOD, METHODS
+    from truetalent.models.registry import DEFAULT_METHOD, METHODS
 
     for name, method in METHODS.items():
         takes = ", ".join(f"--{option.replace('_', '-')}" for option in method.options)

@@ -11,7 +11,7 @@ from typing import ParamSpec, Self
 import typer
 
 from truetalent.errors import TruetalentError
-from truetalent.library.display import printable
+from truetalent.output.display import printable
 
 Arguments = ParamSpec("Arguments")
 

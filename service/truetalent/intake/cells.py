@@ -7,7 +7,7 @@ from typing import Any
 
 from truetalent.intake.vocabulary import ALL_MONTHS, ALL_SEASONS, BLANKS, MONTHS, NO, PITCHERS, YES
 from truetalent.limits import MAX_TEXT
-from truetalent.tables import FORMULA_STARTS
+from truetalent.output.tables import FORMULA_STARTS
 
 # What `month` and `season` give for a row that adds the others up.
 TOTAL = -1.0

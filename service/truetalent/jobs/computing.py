@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.backtest import backtest
-from truetalent.batting.catalogue import METHODS, resolved
+from truetalent.analysis.backtesting import backtest
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import fit_population
 from truetalent.batting.options import BacktestOptions, ModelOptions
 from truetalent.errors import TruetalentError
 from truetalent.logs import configure_logs, log
+from truetalent.models.fitting import fit_population
+from truetalent.models.registry import METHODS, resolved
 from truetalent.store.forms import load_players
 
 

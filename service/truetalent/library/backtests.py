@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from truetalent.batting import backtest as scoring
+from truetalent.analysis import backtesting as scoring
 from truetalent.batting.options import BacktestOptions, Text
 from truetalent.intake.options import FileOptions
 from truetalent.intake.sources import opened, with_models

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from truetalent.batting import comparing, predicting
-from truetalent.batting.catalogue import resolved
-from truetalent.batting.fitting import Fitted, fit_population
-from truetalent.batting.method import Model
+from truetalent.analysis import comparing, predicting
 from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions, Text
 from truetalent.intake.frames import plain
 from truetalent.intake.options import FileOptions
 from truetalent.intake.sources import opened
-from truetalent.library.display import Display
 from truetalent.library.loading import load_players
 from truetalent.library.results import Predictions, Result
-from truetalent.replies import comparison_reply, timestamp
-from truetalent.tables import model_text
+from truetalent.models.fitting import Fitted, fit_population
+from truetalent.models.method import Model
+from truetalent.models.registry import resolved
+from truetalent.output.display import Display
+from truetalent.output.replies import comparison_reply, timestamp
+from truetalent.output.tables import model_text
 
 if TYPE_CHECKING:
     from truetalent import schemas

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from truetalent import replies, tables
-from truetalent.batting import predicting
-from truetalent.batting.fitting import Fitted
+from truetalent.analysis import predicting
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.library.display import Display, printable
-from truetalent.tables import average_text
+from truetalent.models.fitting import Fitted
+from truetalent.output import replies, tables
+from truetalent.output.display import Display, printable
+from truetalent.output.tables import average_text
 
 if TYPE_CHECKING:
     from truetalent import schemas

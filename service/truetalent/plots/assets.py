@@ -11,7 +11,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from truetalent.replies import to_json
+from truetalent.output.replies import to_json
 
 STATIC = Path(__file__).parents[1] / "static"
 

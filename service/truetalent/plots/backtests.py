@@ -5,13 +5,13 @@ import textwrap
 
 import numpy as np
 
-from truetalent.batting.backtest import is_scored
+from truetalent.analysis.backtesting import is_scored
 from truetalent.batting.options import BacktestOptions
 from truetalent.batting.players import Players
+from truetalent.output.tables import average_text, model_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
 from truetalent.stats.trend import trend
-from truetalent.tables import average_text, model_text
 
 
 def backtest_plots(results: list[Json], players: Players, options: BacktestOptions) -> Json:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.replies import to_json
+from truetalent.output.replies import to_json
+from truetalent.output.tables import average_text
 from truetalent.stats.arrays import Floats, Ints
-from truetalent.tables import average_text
 
 Json = dict[str, Any]
 

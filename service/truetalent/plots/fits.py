@@ -1,8 +1,8 @@
 """The plots of a fit. They rest on its predictions, so a new method needs nothing here."""
 
-from truetalent.batting.fitting import Fitted
+from truetalent.analysis.predicting import Predictions
 from truetalent.batting.options import PredictOptions
-from truetalent.batting.predicting import Predictions
+from truetalent.models.fitting import Fitted
 from truetalent.plots.figure import Json
 from truetalent.plots.regression import regression
 from truetalent.plots.roster import Roster

@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from truetalent.batting.fitting import Fitted
+from truetalent.analysis.predicting import predict
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.batting.predicting import predict
+from truetalent.models.fitting import Fitted
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json

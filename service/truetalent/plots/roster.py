@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from truetalent.batting.method import Model
-from truetalent.batting.predicting import Predictions
+from truetalent.analysis.predicting import Predictions
+from truetalent.models.method import Model
+from truetalent.output.tables import average_text
 from truetalent.plots.figure import BLUE, ORANGE, Json, dots, plain, shortened
 from truetalent.stats.arrays import Bools, Floats, Ints
-from truetalent.tables import average_text
 
 # Jiang and Zhang's least. A few 1-for-1 lines would stretch every axis.
 MIN_AT_BATS = 11

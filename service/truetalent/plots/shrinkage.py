@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from truetalent.output.tables import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json
 from truetalent.plots.roster import Roster
 from truetalent.stats.arrays import Bools, Floats, Ints
-from truetalent.tables import average_text
 
 MOST_LINES = 450
 # With more players than this, only those at the two ends are named.

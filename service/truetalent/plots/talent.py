@@ -8,13 +8,13 @@ import math
 
 import numpy as np
 
-from truetalent.batting.method import Group, Model
 from truetalent.batting.transform import sampling_variance, to_average, to_theta
+from truetalent.models.method import Group, Model
+from truetalent.output.tables import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, PALE, Figure
 from truetalent.plots.roster import Roster
 from truetalent.stats.arrays import Floats, Ints
-from truetalent.tables import average_text
 
 # The curve's points to a bar.
 _FINER = 4

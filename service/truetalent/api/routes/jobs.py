@@ -9,24 +9,24 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from truetalent import schemas
+from truetalent.analysis.backtesting import plan_backtest
 from truetalent.api import views
 from truetalent.api.bodies import Body, receive_body
 from truetalent.api.openapi import described, submission
 from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query, write
-from truetalent.batting.backtest import plan_backtest
-from truetalent.batting.catalogue import resolved
-from truetalent.batting.fitting import check_population
 from truetalent.batting.options import unknown_name
 from truetalent.errors import InvalidInputError, NotReadyError
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
+from truetalent.models.fitting import check_population
+from truetalent.models.registry import resolved
+from truetalent.output.tables import backtest_csv
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.database import AWAY
 from truetalent.store.tables import LIVE
-from truetalent.tables import backtest_csv
 
 router = APIRouter()
 

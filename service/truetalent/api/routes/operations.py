@@ -8,7 +8,7 @@ from truetalent.api.openapi import described
 from truetalent.api.service import service_of
 from truetalent.api.threads import query
 from truetalent.api.views import json_response
-from truetalent.batting.catalogue import DEFAULT_METHOD, METHODS
+from truetalent.models.registry import DEFAULT_METHOD, METHODS
 from truetalent.store.heartbeats import live_workers
 
 router = APIRouter(tags=["service"])

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
+from truetalent.analysis.predicting import predict
 from truetalent.api import views
 from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
@@ -13,7 +14,6 @@ from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.batting.predicting import predict
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import fit_plots
 from truetalent.plots.report import backtest_report, fit_report

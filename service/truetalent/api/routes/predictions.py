@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from truetalent import schemas
+from truetalent.analysis import comparing, predicting
 from truetalent.api import views
 from truetalent.api.bodies import Sent, receive_body
 from truetalent.api.fit_cache import StoredFit
@@ -11,9 +12,8 @@ from truetalent.api.openapi import computation
 from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
 from truetalent.api.threads import MODEST_PLAYERS, compute
-from truetalent.batting import comparing, predicting
-from truetalent.replies import comparison_reply, prediction_reply
-from truetalent.tables import predictions_csv
+from truetalent.output.replies import comparison_reply, prediction_reply
+from truetalent.output.tables import predictions_csv
 
 router = APIRouter(tags=["predictions"])
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truetalent.batting.hierarchical import features, lines, screening, seasons, unmarked
-from truetalent.batting.hierarchical.constants import Chosen, Constants
-from truetalent.batting.hierarchical.league import Kind, League, Past, Roles
-from truetalent.batting.hierarchical.priors import Priors
-from truetalent.batting.hierarchical.roles import fit_roles, held_role, regular_at_bats, role_range
-from truetalent.batting.hierarchical.rule import HierarchicalRule
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta, sampling_variance, to_average, to_theta
+from truetalent.models.hierarchical import features, lines, screening, seasons, unmarked
+from truetalent.models.hierarchical.constants import Chosen, Constants
+from truetalent.models.hierarchical.league import Kind, League, Past, Roles
+from truetalent.models.hierarchical.priors import Priors
+from truetalent.models.hierarchical.roles import fit_roles, held_role, regular_at_bats, role_range
+from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.stats.arrays import Bools, Floats
 
 # The pitchers' mean is all but fixed by its prior, so that their EM needs few rounds.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from truetalent.batting.hierarchical.roles import most_credible
 from truetalent.batting.transform import observed_theta
+from truetalent.models.hierarchical.roles import most_credible
 from truetalent.stats.arrays import Bools, Floats
 
 _FEWEST_PEERS = 5

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Constants
-from truetalent.batting.hierarchical.league import Past
-from truetalent.batting.hierarchical.roles import regular_at_bats
 from truetalent.batting.players import HISTORY_FIELDS, History, Players
+from truetalent.models.hierarchical.constants import Constants
+from truetalent.models.hierarchical.league import Past
+from truetalent.models.hierarchical.roles import regular_at_bats
 from truetalent.stats.arrays import Bools, Floats
 
 COUNTS = ("hits", "strikeouts", "home_runs")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from truetalent.batting.hierarchical import seasons
-from truetalent.batting.hierarchical.constants import Chosen
-from truetalent.batting.hierarchical.league import Past
-from truetalent.batting.hierarchical.priors import Priors
 from truetalent.batting.players import Players
+from truetalent.models.hierarchical import seasons
+from truetalent.models.hierarchical.constants import Chosen
+from truetalent.models.hierarchical.league import Past
+from truetalent.models.hierarchical.priors import Priors
 from truetalent.stats.arrays import Floats
 
 NEGLIGIBLE = 1e-3

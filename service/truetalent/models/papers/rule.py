@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from truetalent.batting.covariates import Design, values_of
-from truetalent.batting.method import Estimate, Group, Model
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta, to_theta
+from truetalent.models.method import Estimate, Group, Model
+from truetalent.models.papers.covariates import Design, values_of
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.estimator import Estimator
 from truetalent.stats.posterior import Posterior

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from truetalent.batting.catalogue import METHODS
-from truetalent.batting.method import Estimate, Group, Model, Rule
 from truetalent.batting.players import Players
+from truetalent.models.method import Estimate, Group, Model, Rule
+from truetalent.models.registry import METHODS
 
 
 @dataclass(frozen=True)

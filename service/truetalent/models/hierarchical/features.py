@@ -10,10 +10,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Chosen
-from truetalent.batting.hierarchical.league import Feature, News
 from truetalent.batting.players import Players
 from truetalent.errors import quoted
+from truetalent.models.hierarchical.constants import Chosen
+from truetalent.models.hierarchical.league import Feature, News
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 _SWEEPS = 30

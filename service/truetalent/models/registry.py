@@ -1,10 +1,10 @@
 """The methods by name, and a user's options resolved against one."""
 
-from truetalent.batting.hierarchical import HIERARCHICAL
-from truetalent.batting.method import Method, Model
 from truetalent.batting.options import ModelOptions, unknown_name
-from truetalent.batting.papers import PAPER_METHODS
 from truetalent.errors import InvalidInputError, Problem
+from truetalent.models.hierarchical import HIERARCHICAL
+from truetalent.models.method import Method, Model
+from truetalent.models.papers.method import PAPER_METHODS
 
 METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, *PAPER_METHODS)}
 DEFAULT_METHOD = HIERARCHICAL.name

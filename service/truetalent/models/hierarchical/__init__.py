@@ -1,5 +1,5 @@
 """The default model. docs/hierarchical.md describes it; `rule.py` is the place to start reading."""
 
-from truetalent.batting.hierarchical.estimator import HIERARCHICAL
+from truetalent.models.hierarchical.estimator import HIERARCHICAL
 
 __all__ = ["HIERARCHICAL"]

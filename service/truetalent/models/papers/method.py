@@ -6,7 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.covariates import (
+from truetalent.batting.players import Players
+from truetalent.errors import InvalidInputError
+from truetalent.limits import MAX_AT_BATS
+from truetalent.models.method import Group, Method, Model, Rule
+from truetalent.models.papers.covariates import (
     DEFAULT_COVARIATES,
     Design,
     check_covariates,
@@ -14,12 +18,8 @@ from truetalent.batting.covariates import (
     values_of,
     variables_of,
 )
-from truetalent.batting.method import Group, Method, Model, Rule
-from truetalent.batting.paper_notes import dropped_note, missing_notes, odd_line_notes, stopped_note
-from truetalent.batting.paper_rule import PaperRule, observed
-from truetalent.batting.players import Players
-from truetalent.errors import InvalidInputError
-from truetalent.limits import MAX_AT_BATS
+from truetalent.models.papers.notes import dropped_note, missing_notes, odd_line_notes, stopped_note
+from truetalent.models.papers.rule import PaperRule, observed
 from truetalent.stats.arrays import Floats, Ints
 from truetalent.stats.estimator import Estimator
 from truetalent.stats.methods import all_estimators

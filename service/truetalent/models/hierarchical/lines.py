@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Chosen, Rate
-from truetalent.batting.hierarchical.league import Line
 from truetalent.batting.transform import to_theta
+from truetalent.models.hierarchical.constants import Chosen, Rate
+from truetalent.models.hierarchical.league import Line
 from truetalent.stats.arrays import Floats
 
 _WIDER_POINTS = 20

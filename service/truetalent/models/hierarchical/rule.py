@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.hierarchical import features, seasons, splits, unmarked
-from truetalent.batting.hierarchical.league import League
-from truetalent.batting.hierarchical.priors import Prior, Priors
-from truetalent.batting.method import Estimate
 from truetalent.batting.players import History, Players
+from truetalent.models.hierarchical import features, seasons, splits, unmarked
+from truetalent.models.hierarchical.league import League
+from truetalent.models.hierarchical.priors import Prior, Priors
+from truetalent.models.method import Estimate
 from truetalent.stats.arrays import Bools, Floats
 
 FEW_AT_BATS = 11

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.catalogue import DEFAULT_METHOD, resolved
-from truetalent.batting.fitting import check_population, fit_population
-from truetalent.batting.method import Model
+from truetalent.analysis.predicting import predict
 from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.batting.predicting import predict
 from truetalent.batting.scores import baseline, covered, losses, naive_losses, standard_error
 from truetalent.errors import InvalidInputError, Problem
 from truetalent.limits import MAX_SEASONS
+from truetalent.models.fitting import check_population, fit_population
+from truetalent.models.method import Model
+from truetalent.models.registry import DEFAULT_METHOD, resolved
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.trend import trend
 

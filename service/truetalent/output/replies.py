@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.batting.predicting import Predictions
+from truetalent.analysis.predicting import Predictions
 
 
 def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """What a fit learns of a league: all that the rule needs, as plain numbers."""
 
-from truetalent.batting.hierarchical.constants import Constants, Stored
+from truetalent.models.hierarchical.constants import Constants, Stored
 
 
 class Roles(Stored):

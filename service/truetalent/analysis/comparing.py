@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.predicting import future_at_bats, predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.fitting import Fitted
 from truetalent.batting.options import CompareOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.batting.predicting import future_at_bats, predict
 from truetalent.batting.transform import bounded, to_average
 from truetalent.errors import InvalidInputError, quoted
+from truetalent.models.fitting import Fitted
 from truetalent.stats.arrays import Floats
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Constants
-from truetalent.batting.hierarchical.league import Kind
-from truetalent.batting.hierarchical.roles import held_role, role_range
+from truetalent.models.hierarchical.constants import Constants
+from truetalent.models.hierarchical.league import Kind
+from truetalent.models.hierarchical.roles import held_role, role_range
 from truetalent.stats.arrays import Bools, Floats
 
 # A mean is kept this far inside θ's range, so that its beta is proper.

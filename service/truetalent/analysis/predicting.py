@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.fitting import Fitted
-from truetalent.batting.method import Estimate
+from truetalent.analysis.uncertainty import chance_above, outcome_interval, talent_interval
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.players import Players
 from truetalent.batting.transform import bounded, observed_theta, sampling_variance, to_average
-from truetalent.batting.uncertainty import chance_above, outcome_interval, talent_interval
+from truetalent.models.fitting import Fitted
+from truetalent.models.method import Estimate
 from truetalent.stats.arrays import Bools, Floats
 
 # Field to column: a list, an array in which NaN stands for null, or (`explanation`) more columns.

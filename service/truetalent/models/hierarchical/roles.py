@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Chosen
-from truetalent.batting.hierarchical.league import Roles
+from truetalent.models.hierarchical.constants import Chosen
+from truetalent.models.hierarchical.league import Roles
 from truetalent.stats.arrays import Floats
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.hierarchical.constants import Constants, shipped
-from truetalent.batting.hierarchical.features import feature_notes
-from truetalent.batting.hierarchical.league import Kind, League
-from truetalent.batting.hierarchical.learning import learn
-from truetalent.batting.hierarchical.rule import HierarchicalRule
-from truetalent.batting.method import Group, Model, Rule
 from truetalent.batting.players import Players
 from truetalent.batting.wording import listed_lines
 from truetalent.errors import InvalidInputError
+from truetalent.models.hierarchical.constants import Constants, shipped
+from truetalent.models.hierarchical.features import feature_notes
+from truetalent.models.hierarchical.league import Kind, League
+from truetalent.models.hierarchical.learning import learn
+from truetalent.models.hierarchical.rule import HierarchicalRule
+from truetalent.models.method import Group, Model, Rule
 from truetalent.stats.arrays import Ints
 
 

@@ -1,0 +1,1 @@
+"""Predicting, comparing and backtesting, on any model."""

@@ -1,0 +1,1 @@
+"""The methods. Each is fitted to a population, and answers with one shape of posterior."""

@@ -1,0 +1,1 @@
+"""Results, and their JSON, CSV, frames and display."""
