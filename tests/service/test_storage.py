@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
@@ -13,7 +14,7 @@ from tests.leagues import league
 from tests.processes import Server, eventually, run_command
 from truetalent.errors import SetupError
 from truetalent.store.database import is_sqlite, open_database
-from truetalent.store.migrating import CONTEXT_OPTIONS, migrate, require_migrated
+from truetalent.store.migrating import CONTEXT_OPTIONS, alembic_config, migrate, require_migrated
 from truetalent.store.tables import metadata, populations
 
 
@@ -38,10 +39,30 @@ def test_a_database_from_a_newer_release_is_refused_by_name(engine):
     migrate(engine)
     require_migrated(engine)
     with engine.begin() as connection:
-        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+        connection.execute(sa.text("UPDATE truetalent_version SET version_num = '9999'"))
     for attempt in (migrate, require_migrated):
         with pytest.raises(SetupError, match="revision 9999, from a newer release"):
             attempt(engine)
+
+
+def test_another_applications_revision_is_neither_believed_nor_touched(engine):
+    with engine.begin() as connection:
+        connection.execute(sa.text("CREATE TABLE alembic_version (version_num text)"))
+        connection.execute(sa.text("INSERT INTO alembic_version VALUES ('0001')"))
+    migrate(engine)
+    migrate(engine)
+    with engine.connect() as connection:
+        assert connection.execute(populations.select()).all() == []
+        assert connection.scalars(sa.text("SELECT version_num FROM alembic_version")).all() == ["0001"]
+
+
+def test_a_database_of_the_first_release_is_carried_over(engine, monkeypatch):
+    with monkeypatch.context() as first_release, engine.begin() as connection:
+        first_release.setitem(CONTEXT_OPTIONS, "version_table", "alembic_version")
+        command.upgrade(alembic_config(connection), "0001")
+    migrate(engine)
+    require_migrated(engine)
+    assert "alembic_version" not in sa.inspect(engine).get_table_names()
 
 
 def test_only_its_owner_can_read_a_sqlite_database(server):

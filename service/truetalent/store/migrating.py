@@ -16,11 +16,12 @@ from dbos import error as dbos_error
 from truetalent.errors import SetupError
 from truetalent.resources import shipped
 from truetalent.store.database import AWAY, described, is_sqlite
-from truetalent.store.tables import metadata
+from truetalent.store.tables import jobs, metadata
 
 CONTEXT_OPTIONS: dict[str, Any] = {
     "target_metadata": metadata,
-    "version_table": "alembic_version",
+    # Alembic's default name may be another application's, in a database that is shared.
+    "version_table": "truetalent_version",
     # DBOS's tables share the database and are not Alembic's to change.
     "include_name": lambda name, kind, _: kind != "table" or name.startswith("truetalent_"),
     "transactional_ddl": True,
@@ -36,8 +37,9 @@ def migrate(engine: sa.Engine) -> None:
         with engine.begin() as connection:
             lock = "BEGIN IMMEDIATE" if is_sqlite(engine) else f"SELECT pg_advisory_xact_lock({_LOCK_ID})"
             connection.exec_driver_sql(lock)
+            _carry_over_first_release(connection)
             if not _is_current(connection):
-                command.upgrade(_config(connection), "head")
+                command.upgrade(alembic_config(connection), "head")
         DBOS.migrate(engine.url.render_as_string(hide_password=False))
 
 
@@ -47,15 +49,27 @@ def require_migrated(engine: sa.Engine) -> None:
             raise SetupError(f"The database {described(engine)} is not up to date. Run `truetalent migrate`.")
 
 
-def _config(connection: sa.Connection) -> Config:
+def alembic_config(connection: sa.Connection) -> Config:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(shipped("migrations")).replace("%", "%%"))
     return config
 
 
+def _carry_over_first_release(connection: sa.Connection) -> None:
+    """Release 1.0.0 kept its revision, 0001, in Alembic's default table, which we now leave to others."""
+    tables = sa.inspect(connection).get_table_names()
+    if jobs.name not in tables or CONTEXT_OPTIONS["version_table"] in tables:
+        return
+    command.stamp(alembic_config(connection), "0001")
+    if "alembic_version" in tables:
+        connection.exec_driver_sql("DELETE FROM alembic_version WHERE version_num = '0001'")
+        if not connection.exec_driver_sql("SELECT 1 FROM alembic_version").all():
+            connection.exec_driver_sql("DROP TABLE alembic_version")
+
+
 def _is_current(connection: sa.Connection) -> bool:
-    scripts = ScriptDirectory.from_config(_config(connection))
-    revision = MigrationContext.configure(connection).get_current_revision()
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
+    revision = MigrationContext.configure(connection, opts=CONTEXT_OPTIONS).get_current_revision()
     if revision is not None and revision not in {script.revision for script in scripts.walk_revisions()}:
         raise SetupError(
             f"The database {described(connection.engine)} has schema revision {revision}, from a newer "

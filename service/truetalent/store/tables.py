@@ -53,3 +53,6 @@ workers = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("seen_at", sa.Double, nullable=False),
 )
+
+# What the service must remember of itself between starts, such as that it has had keys.
+marks = sa.Table("truetalent_marks", metadata, sa.Column("name", sa.Text, primary_key=True))
