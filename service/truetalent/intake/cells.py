@@ -5,6 +5,9 @@ import re
 import unicodedata
 from typing import Any
 
+from truetalent.batting.names import WORDS as WORDS
+from truetalent.batting.names import fold as fold
+from truetalent.batting.names import slug as slug
 from truetalent.intake.vocabulary import ALL_MONTHS, ALL_SEASONS, BLANKS, MONTHS, NO, PITCHERS, YES
 from truetalent.limits import MAX_TEXT
 from truetalent.output.tables import FORMULA_STARTS
@@ -13,11 +16,8 @@ from truetalent.output.tables import FORMULA_STARTS
 TOTAL = -1.0
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff\u00ad]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
-_SUFFIX = re.compile(r"\W*(jr|sr|ii|iii|iv)\W*")
 _NAMED_SEASON = re.compile(r"([^\W\d]+)\W*(\d{4})")
-_WORDS = re.compile(r"[^\W_]+")
 
 
 def text(cell: Any) -> str:
@@ -39,27 +39,8 @@ def folded(cell: Any) -> str:
     return fold(text(cell))
 
 
-def fold(plain: str) -> str:
-    """Text without case, accents or full-width forms."""
-    if plain.isascii():
-        return plain.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain.replace("−", "-")))
-    return unicodedata.normalize("NFC", bare).casefold()
-
-
 def is_blank(word: str) -> bool:
     return word in BLANKS or not word.strip("-–—.: ")
-
-
-def slug(plain: str) -> str:
-    """`José Ramírez Jr.` as `jose-ramirez-jr`, however an export spells its accents and stops."""
-    words = fold(plain)
-    if words.replace(" ", "").isalnum():
-        return words.replace(" ", "-")
-    surname, comma, given = words.rpartition(",")
-    if comma and not _SUFFIX.fullmatch(given):
-        words = f"{given} {surname}"
-    return "-".join(_WORDS.findall(words.replace("'", "").replace("’", "").replace(".", "")))
 
 
 def identifier(cell: Any) -> str:
@@ -126,7 +107,7 @@ def pitches(cell: Any) -> float:
     # Scorers' numbers, most played first. 10 to 12 are the designated hitter, pinch hitter and runner.
     if re.fullmatch(r"[\d*/dho]+", word):
         return float(word.lstrip("*/").startswith("1") and word not in ("10", "11", "12"))
-    words = _WORDS.findall(word)
+    words = WORDS.findall(word)
     # One who is also a designated hitter bats as a hitter does.
     return float(bool(words) and bool(PITCHERS.fullmatch(words[0])) and "dh" not in words)
 
@@ -150,7 +131,7 @@ def month(cell: Any) -> float:
         return TOTAL
     if dated := re.match(r"\d{4}(?:[-/](\d\d?)|(\d\d)\d\d)\b", word):
         word = dated[1] or dated[2]
-    parts = [part for part in _WORDS.findall(word) if not re.fullmatch(r"\d{4}", part)]
+    parts = [part for part in WORDS.findall(word) if not re.fullmatch(r"\d{4}", part)]
     # Beside a name, a number is a day or a year.
     months = [MONTHS[part] for part in parts if part in MONTHS] or [int(part) for part in parts]
     first, last = min(months), max(months)
