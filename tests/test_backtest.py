@@ -67,14 +67,14 @@ def test_later_counts_never_reach_a_fit_or_a_prediction(monkeypatch):
     monkeypatch.setattr(module, "predict", watching(module.predict, 1))
     run(season(1))
     assert len(seen) == 2 * len(MODELS)
-    assert all(np.isnan([players.later_hits, players.later_at_bats]).all() for players in seen)
+    assert all(np.isnan([players["later_hits"], players["later_at_bats"]]).all() for players in seen)
 
 
 def test_a_season_that_cannot_be_used_is_skipped_with_a_note():
     unscored = [player | {"later_hits": 0, "later_at_bats": 0} for player in season(3)]
     results, notes = run(season(1) + season(2, count=2) + unscored)
     assert [each["season"] for each in results[0]["seasons"]] == [1]
-    assert [note[:8] for note in notes if "skipped" in note] == ["Season 2", "Season 3"]
+    assert [note.message[:8] for note in notes if "skipped" in note.message] == ["Season 2", "Season 3"]
     with pytest.raises(InvalidInputError, match="nobody with 11"):
         run(unscored)
 
@@ -84,7 +84,7 @@ def test_ratios_are_null_where_naives_loss_is_not_clearly_positive():
     results, notes = run(repeated)
     assert [(result["tse"], result["paired_se"]) for result in results] == [(None, None)] * 3
     assert results[0]["rank"] == 1
-    assert any("not clearly above zero" in note for note in notes)
+    assert any("not clearly above zero" in note.message for note in notes)
 
 
 def test_a_result_on_an_end_of_its_interval_counts_half():

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from truetalent.batting.checks import FIELDS, checked_players
-from truetalent.batting.players import HISTORY_FIELDS, NUMBER_FIELDS
+from truetalent.analysis.matching import as_known_to
+from truetalent.batting.checks import checked_players
+from truetalent.batting.fields import FIELDS, HISTORY_FIELDS, NUMBER_FIELDS
 from truetalent.errors import InvalidInputError
 from truetalent.store.forms import FORMAT_VERSION, dump_players, load_players
 
@@ -31,8 +32,8 @@ anything = st.recursive(
 def contents(players):
     return {
         "texts": (players.given_ids, players.names),
-        "numbers": [getattr(players, name) for name in ("rows", "role_at_bats", *NUMBER_FIELDS)],
-        "history": [getattr(players.history, name) for name in ("player", *HISTORY_FIELDS)],
+        "numbers": [players.rows, players.role_at_bats, *(players[name] for name in NUMBER_FIELDS)],
+        "history": [players.history.player, *(players.history[name] for name in HISTORY_FIELDS)],
         "features": dict(players.features),
     }
 
@@ -60,11 +61,11 @@ def test_a_known_player_keeps_what_is_not_sent_again():
     fitted = checked_players([record | {"features": {"x": number}} for number, record in enumerate(FULL)])
     july = {"hits": 30, "at_bats": 90}
     sent = [july | {"id": "c", "history": [], "features": {"x": 9}}, july, july | {"id": "7"}]
-    players = checked_players(sent).as_known_to(fitted)
+    players, _ = as_known_to(checked_players(sent), fitted)
     np.testing.assert_equal(players.pitcher, [0, np.nan, 1])
     np.testing.assert_equal(players.role_at_bats, [20, 90, 20])
     np.testing.assert_equal(players.features["x"], [9, np.nan, 0])
-    assert (players.history.player.tolist(), players.history.strikeouts.tolist()) == ([2], [9])
+    assert (players.history.player.tolist(), players.history["strikeouts"].tolist()) == ([2], [9])
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_a_known_player_keeps_what_is_not_sent_again():
         ({"features": {"x": True}}, "features.x"),
         ({"history": [LAST_YEAR, LAST_YEAR]}, "history.seasons_ago"),
         ({"history": [LAST_YEAR | {"hits": 201}]}, "history.hits"),
-        ({"history": [LAST_YEAR | {"walks": 2}]}, "history.walks"),
+        ({"history": [LAST_YEAR | {"steals": 2}]}, "history.steals"),
         ({"history": [LINE]}, "history.seasons_ago"),
         ({"history": [4]}, "history"),
     ],
@@ -102,7 +103,9 @@ def test_in_a_backtest_an_id_may_return_each_season():
 
 
 @quick
-@given(st.lists(st.dictionaries(st.sampled_from(FIELDS), anything, max_size=3), max_size=3), st.booleans())
+@given(
+    st.lists(st.dictionaries(st.sampled_from(list(FIELDS)), anything, max_size=3), max_size=3), st.booleans()
+)
 def test_any_input_is_refused_cleanly_or_survives_storage(changes, as_columns):
     records = [LINE | change for change in changes]
     columns = {field: [record.get(field) for record in records] for field in set().union(*records)}

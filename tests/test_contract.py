@@ -138,12 +138,12 @@ def test_a_call_up_is_not_read_off_the_regulars_line(model):
 @pytest.mark.parametrize(("hits", "at_bats"), [(300, 300), (90, 2870)])
 def test_an_absurd_line_is_named(model, hits, at_bats):
     columns = simulated()
-    assert not any("row" in note for note in fitted(lines(*columns), **model).notes)
+    assert not any("row" in note.message for note in fitted(lines(*columns), **model).notes)
     for column, value in zip(columns, (hits, at_bats, False), strict=True):
         column[122] = value
     fit = fitted(lines(*columns), **model)
     found = sound(fit)["predicted_average"]
-    assert any("row 123" in note.lower() for note in fit.notes)
+    assert any("row 123" in note.message.lower() for note in fit.notes)
     assert np.median(found[(columns[1] > 100) & ~columns[2]]) == pytest.approx(0.26, abs=0.035)
 
 

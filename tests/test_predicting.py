@@ -5,7 +5,7 @@ import pytest
 
 from tests.leagues import league
 from truetalent.analysis.comparing import compare
-from truetalent.analysis.predicting import predict
+from truetalent.analysis.predicting import forecast, predict
 from truetalent.batting.checks import checked_players
 from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions
 from truetalent.models.fitting import fit_population
@@ -49,7 +49,7 @@ def test_a_players_own_future_at_bats_override_the_requests(fitted):
 
 def test_a_comparison_agrees_with_simulating_the_two_posteriors(fitted):
     a, b = HOT | {"future_at_bats": 200}, COLD
-    estimate = fitted.rule(checked_players([a, b]))
+    estimate = forecast(fitted, checked_players([a, b]), PredictOptions()).posterior.beliefs["avg"]
     random, shape = np.random.default_rng(0), (200_000, 2)
     league_error = random.normal(0, estimate.shared_sd.min(), (shape[0], 1))
     own_sd = np.sqrt(estimate.sd**2 - estimate.shared_sd.min() ** 2)

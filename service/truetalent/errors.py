@@ -19,6 +19,8 @@ class Problem:
     row: int | None
     field: str | None
     message: str
+    # The option that would settle it.
+    option: str | None = None
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [None if self.row is None else f"row {self.row}", self.field]))
@@ -36,8 +38,8 @@ class InvalidInputError(TruetalentError, ValueError):
         return "\n".join(map(str, self.errors))
 
     @classmethod
-    def at(cls, field: str | None, message: str, row: int | None = None) -> Self:
-        return cls([Problem(row, field, message)])
+    def at(cls, field: str | None, message: str, row: int | None = None, option: str | None = None) -> Self:
+        return cls([Problem(row, field, message, option)])
 
 
 class TooLargeError(TruetalentError):

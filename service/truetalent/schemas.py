@@ -13,6 +13,19 @@ class Reply(BaseModel):
     model_config = ConfigDict(extra="allow")
 
 
+class Caution(Reply):
+    """A note that someone should act on."""
+
+    code: str = Field(description="Stable, for programs to branch on.")
+    message: str
+    ids: list[str] = Field(description="Every player concerned.")
+
+
+class Noted(Reply):
+    notes: list[str]
+    warnings: list[Caution] = Field([], description="Those of the notes that someone should act on.")
+
+
 class Diagnostics(Reply):
     converged: bool
     iterations: int | None = None
@@ -49,8 +62,7 @@ class FitSummary(Job):
     model: dict[str, Any] = Field(description="The method and its options, defaults filled in.")
 
 
-class Fit(FitSummary):
-    notes: list[str]
+class Fit(Noted, FitSummary):
     groups: list[Group] = Field(description="Empty until it has succeeded.")
 
 
@@ -86,8 +98,7 @@ class BacktestSummary(Job):
     options: dict[str, Any] = Field(description="The models and the other options, defaults filled in.")
 
 
-class Backtest(BacktestSummary):
-    notes: list[str]
+class Backtest(Noted, BacktestSummary):
     results: list[Result] = Field(description="One for each model, in the order asked; empty until done.")
 
 
@@ -110,12 +121,34 @@ class Explanation(Reply):
     this_season: float
 
 
+class Step(Reply):
+    step: str = Field(description="`league`, and then what moved him.")
+    change: float
+
+
+class StatPrediction(Reply):
+    observed: float | None = Field(description="Null where his line lacks the counts.")
+    predicted: float
+    prior: float
+    talent_low: float | None
+    talent_high: float | None
+    outcome_low: float | None = Field(description="Over the trials that go with future_at_bats.")
+    outcome_high: float | None
+    chance_above: float | None = Field(None, description="With a threshold for this stat.")
+    chance_talent_above: float | None = None
+    steps: list[Step] | None = Field(None, description="With `explain`. They add up to `predicted`.")
+
+
 class Prediction(Reply):
     id: str
     name: str | None
+    team: str | None = None
+    position: str | None = None
     hits: int
     at_bats: int
-    pitcher: bool
+    pitcher: bool | None = Field(description="Null if he is not marked and nobody is marked true.")
+    age: float | None = None
+    future_at_bats: int | None = Field(None, description="His own, if he was sent with them.")
     observed_average: float | None = Field(description="Null at no at-bats.")
     predicted_average: float = Field(ge=0, le=1, description="sin²(theta).")
     theta: float
@@ -126,23 +159,23 @@ class Prediction(Reply):
     outcome_low: float | None = Field(description="The interval for his average over future_at_bats.")
     outcome_high: float | None
     chance_above: float | None = Field(None, description="With `threshold`.")
+    chance_talent_above: float | None = Field(None, description="With `threshold`.")
     explanation: Explanation | None = Field(None, description="With `explain`.")
+    stats: dict[str, StatPrediction] | None = Field(None, description="With `stats` or `thresholds`.")
     flags: list[str]
 
 
-class Predictions(Reply):
+class Predictions(Noted):
     fit: str
     method: str
     fitted_at: datetime
-    notes: list[str]
-    predictions: list[Prediction] | dict[str, list[Any] | dict[str, list[float]]] = Field(
+    predictions: list[Prediction] | dict[str, list[Any] | dict[str, Any]] = Field(
         description="Records, or for players sent as columns an object with an array for each field."
     )
 
 
-class Comparison(Reply):
+class Comparison(Noted):
     fit: str
-    notes: list[str]
     a: Prediction
     b: Prediction
     chance_a_better: float | None = Field(description="That a's true average is the higher.")
@@ -173,6 +206,7 @@ class RowError(Reply):
     row: int | None
     field: str | None
     message: str
+    option: str | None = Field(None, description="The option that would settle it.")
 
 
 class ProblemDetails(Reply):

@@ -24,7 +24,7 @@ def lines(data, **options):
 
 
 def notes(data, **options):
-    return "\n".join(read(data, **options)[1])
+    return "\n".join(map(str, read(data, **options)[1]))
 
 
 def refusal(data, **options):

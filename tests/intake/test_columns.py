@@ -24,7 +24,7 @@ from tests.intake.files import lines, notes, read, refusal
 )
 def test_headers(header):
     players, _ = read(f"{header}\nAl Ash,40,12,9,2")
-    counts = [players.at_bats[0], players.hits[0], players.strikeouts[0], players.home_runs[0]]
+    counts = [players.at_bats[0], players.hits[0], players["strikeouts"][0], players["home_runs"][0]]
     assert (players.names, counts) == (["Al Ash"], [40, 12, 9, 2])
 
 
@@ -65,8 +65,8 @@ def test_counts_all_come_from_one_period():
     data = "id,AB,H,SO,Apr_AB,Apr_H,Apr_HR,Apr_K%\na,400,100,90,40,12,2,0.2"
     assert lines(data) == {"a": (100, 400)}
     april, _ = read(data, columns="hits:Apr_H,at_bats:apr ab")
-    assert (april.hits[0], april.home_runs[0]) == (12, 2)
-    assert np.isnan(april.strikeouts[0])
+    assert (april.hits[0], april["home_runs"][0]) == (12, 2)
+    assert np.isnan(april["strikeouts"][0])
 
 
 def test_two_candidates_are_settled_by_columns():

@@ -19,7 +19,7 @@ MONTHLY = """season,month,id,pitcher,AB,H,SO,HR
 
 def history(players):
     past = players.history
-    columns = (past.seasons_ago, past.hits, past.at_bats, past.strikeouts, past.home_runs)
+    columns = (past.seasons_ago, past.hits, past.at_bats, past["strikeouts"], past["home_runs"])
     return [(players.ids[at], *line) for at, *line in zip(past.player, *columns, strict=True)]
 
 
@@ -49,25 +49,34 @@ def test_last_seasons_absentees_are_counted_or_kept():
 
 def test_a_backtest_splits_each_season_and_gives_it_its_own_history():
     players, said = read(MONTHLY, backtest=True)
-    columns = (players.ids, players.season, players.at_bats, players.later_at_bats, players.later_hits)
+    columns = (
+        players.ids,
+        players["season"],
+        players.at_bats,
+        players["later_at_bats"],
+        players["later_hits"],
+    )
     assert list(zip(*columns, strict=True)) == [
         ("a", 2025, 80, 90, 30),
         ("gone", 2025, 12, 0, 0),
         ("a", 2026, 130, 50, 15),
         ("late", 2026, 0, 40, 10),
     ]
-    assert players.strikeouts.tolist() == [15, 6, 26, 0]
+    assert players["strikeouts"].tolist() == [15, 6, 26, 0]
     assert players.history.player.tolist() == [0, 2, 2]
     assert players.history.seasons_ago.tolist() == [2, 1, 3]
     assert "Not given by month, and so used as history only: 2023." in said
-    assert read(MONTHLY, backtest=True, season=2026, through_month=4)[0].later_at_bats.tolist() == [110, 40]
+    assert read(MONTHLY, backtest=True, season=2026, through_month=4)[0]["later_at_bats"].tolist() == [
+        110,
+        40,
+    ]
 
 
 def test_later_counts_in_their_own_columns():
     data = (
         "id,season,hits,at_bats,strikeouts,later_hits,later_at_bats\na,2025,20,80,9,30,90\na,2026,9,40,5,8,50"
     )
-    assert read(data, backtest=True)[0].later_hits.tolist() == [30, 8]
+    assert read(data, backtest=True)[0]["later_hits"].tolist() == [30, 8]
     assert lines(data) == {"a": (9, 40)}
     np.testing.assert_equal(history(read(data)[0]), [("a", 1, 50, 170, np.nan, np.nan)])
 
@@ -97,7 +106,7 @@ def test_a_column_for_each_month():
     data = "id,AB,H,AB(4),AB(6),AB(9-10),H(4),H(6),H(9-10)\na,60,12,10,20,30,3,4,5\nb,9,2,,,9,,,2"
     assert lines(data) == {"a": (12, 60), "b": (2, 9)}
     assert lines(data, through_month=6) == {"a": (7, 30), "b": (0, 0)}
-    assert read(data, backtest=True)[0].later_hits.tolist() == [5, 2]
+    assert read(data, backtest=True)[0]["later_hits"].tolist() == [5, 2]
     assert "'jun'" in refusal("id,Apr AB,Apr H,May AB,May H,Jun AB\na,9,1,9,1,9").message
 
 

@@ -32,8 +32,8 @@ def test_batting_beside_pitching():
     )
     players, _ = read(data)
     assert lines(data) == {"al-ash": (10, 25), "bo-birch": (8, 20)}
-    assert players.strikeouts.tolist() == [3, 5]
-    assert np.isnan(players.home_runs).all()
+    assert players["strikeouts"].tolist() == [3, 5]
+    assert np.isnan(players["home_runs"]).all()
 
 
 def test_pitching_below_batting_is_refused_once_and_by_name():
@@ -51,8 +51,8 @@ def test_a_sheet_that_writes_no_zeros(zero):
     data = "Name,AB,H,HR,K\nAl Ash,200,60,_,30\nBo Birch,5,_,_,3\nCy Cedar,9,2,_,_\nDi Dogwood,90,30,2,_"
     players, said = read(data.replace("_", zero))
     assert players.hits.tolist() == [60, 0, 2, 30]
-    assert players.home_runs.tolist() == [0, 0, 0, 2]
-    np.testing.assert_array_equal(players.strikeouts, [30, 3, 0, np.nan])
+    assert players["home_runs"].tolist() == [0, 0, 0, 2]
+    np.testing.assert_array_equal(players["strikeouts"], [30, 3, 0, np.nan])
     assert "writes no zeros" in " ".join(said)
     assert refusal(f"{data}\nEd Elm,200,_,_,40".replace("_", zero)).row == 6
     assert refusal(f"{data}\nEd Elm,200,50,0,40".replace("_", zero)).row == 3
@@ -62,7 +62,7 @@ def test_counts_that_were_not_recorded_are_not_zeros():
     players, _ = read(
         "Name,AB,H,HR,K\nAl Ash,200,60,,\nBo Birch,20,5,,3\nCy Cedar,20,5,,3\nDi Dogwood,90,30,2,9"
     )
-    assert np.isnan(players.home_runs[:3]).all()
+    assert np.isnan(players["home_runs"][:3]).all()
 
 
 def test_columns_set_out_with_spaces():

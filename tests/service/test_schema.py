@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.leagues import league, league_columns
 from truetalent import schemas
-from truetalent.batting.checks import FIELDS
+from truetalent.batting.fields import FIELDS
 
 
 def run_examples(server):

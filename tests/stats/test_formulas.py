@@ -5,6 +5,7 @@ import pytest
 from scipy.integrate import quad_vec
 
 from tests.stats.helpers import arcsine, fitted, line_of, lines, mixture, predicted, simulated
+from truetalent.models.fitting import Fitted
 from truetalent.models.papers.method import PaperMethod
 from truetalent.stats import methods
 
@@ -170,5 +171,5 @@ def test_a_new_estimator_is_one_new_file(tmp_path, monkeypatch):
     monkeypatch.setattr(methods, "__path__", [*methods.__path__, str(tmp_path)])
     method = PaperMethod(methods.all_estimators()["fixed_spread"])
     model = {"method": method.name, **method.options}
-    found = method.rule(method.fit(PLAYERS, model)[0], model)(PLAYERS)
-    assert found.theta == exactly(Y - V / (V + 0.001) * (Y - line(1.0)))
+    found = predicted(Fitted(model, *method.fit(PLAYERS, model), PLAYERS, method))
+    assert found["theta"] == exactly(Y - V / (V + 0.001) * (Y - line(1.0)))

@@ -59,7 +59,7 @@ def test_a_term_that_adds_nothing_is_dropped_and_named(covariates, dropped):
     players = scouted(twice=2 * SCOUTED + 1, flat=0 * SCOUTED + 0.3, absent=SCOUTED * np.nan)
     fit = fitted(players, method="eb_ml", covariates=covariates)
     assert dropped not in fit.groups[0]["coefficients"]
-    assert any(f"'{dropped}' was dropped" in note for note in fit.notes)
+    assert any(f"'{dropped}' was dropped" in note.message for note in fit.notes)
     assert predicted(fit)["theta"] == pytest.approx(
         predicted(fitted(players, method="eb_ml", covariates=covariates[:-1]))["theta"]
     )
@@ -68,7 +68,7 @@ def test_a_term_that_adds_nothing_is_dropped_and_named(covariates, dropped):
 def test_terms_are_dropped_for_want_of_players():
     fit = fitted(lines([30, 52, 61, 20], [120, 190, 240, 90]), method="james_stein")
     assert list(fit.groups[0]["coefficients"]) == ["intercept"]
-    assert any("'at_bats' was dropped: there are too few players" in note for note in fit.notes)
+    assert any("'at_bats' was dropped: there are too few players" in note.message for note in fit.notes)
 
 
 def test_an_unknown_or_overlong_covariate_is_refused():
@@ -84,7 +84,7 @@ def test_a_missing_feature_takes_the_mean_and_is_flagged():
     mean = np.nanmean(values[AT_BATS >= 11])
     assert found["theta"][row] == pytest.approx(coefficients["intercept"] + coefficients["scouted"] * mean)
     assert [at for at, flags in enumerate(found["flags"]) if "missing_covariate" in flags] == [row]
-    assert any(f"row {row + 1}" in note for note in fit.notes)
+    assert any(f"row {row + 1}" in note.message for note in fit.notes)
     assert predicted(fit, lines(30, 100))["flags"] == [("missing_covariate",)]
 
 

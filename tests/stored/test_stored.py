@@ -8,7 +8,6 @@ import pytest
 
 from tests.processes import Server
 from tests.stored.record import replies
-from truetalent.store.forms import FORMAT_VERSION
 
 
 def check_holds(now, then, place="reply"):
@@ -23,7 +22,9 @@ def check_holds(now, then, place="reply"):
         assert now == (pytest.approx(then, abs=1e-10) if isinstance(then, float) else then), place
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize(
+    "version", [int(folder.name[-1]) for folder in Path(__file__).parent.glob("format_*")]
+)
 def test_a_database_of_each_format_opens_and_predicts_the_same(version, tmp_path):
     folder = Path(__file__).with_name(f"format_{version}")
     recorded = json.loads((folder / "replies.json").read_text())

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.predicting import predict
+from truetalent.batting.notes import Note
 from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
 from truetalent.batting.players import Players
 from truetalent.batting.scores import baseline, covered, losses, naive_losses, standard_error
@@ -42,14 +43,14 @@ class Season:
 class Plan:
     models: list[Model]
     seasons: list[Season]
-    notes: list[str]
+    notes: list[Note]
 
 
 def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
     """Check a backtest without fitting. A season is kept only if every model can fit it, so scores pair."""
     asked = options.models or [ModelOptions(method=name) for name in DEFAULT_METHODS]
     models = [resolved(model, f"models.{number}.") for number, model in enumerate(asked)]
-    years = np.nan_to_num(players.season, nan=-1)
+    years = np.nan_to_num(players["season"], nan=-1)
     distinct = np.unique(years).astype(int).tolist()
     if len(distinct) > MAX_SEASONS:
         raise InvalidInputError.at("season", f"has {len(distinct):,} values; send at most {MAX_SEASONS}")
@@ -64,12 +65,14 @@ def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
             seasons.append(season)
     if not seasons:
         raise InvalidInputError(reasons or [Problem(None, "players", "is empty; send a season's players")])
-    return Plan(models, seasons, [f"{reason.message.rstrip('.')}. It was skipped." for reason in reasons])
+    return Plan(
+        models, seasons, [Note(f"{reason.message.rstrip('.')}. It was skipped.") for reason in reasons]
+    )
 
 
 def is_scored(players: Players, options: BacktestOptions) -> Bools:
     enough_earlier = players.at_bats >= options.min_earlier_at_bats
-    return enough_earlier & (players.later_at_bats >= options.min_later_at_bats)
+    return enough_earlier & (players["later_at_bats"] >= options.min_later_at_bats)
 
 
 def _reason_to_skip(season: Season, models: list[Model], options: BacktestOptions) -> Problem | None:
@@ -91,21 +94,23 @@ def _reason_to_skip(season: Season, models: list[Model], options: BacktestOption
 
 def backtest(
     players: Players, options: BacktestOptions, progress: Callable[[int, int], None] | None = None
-) -> tuple[list[dict[str, Any]], list[str]]:
+) -> tuple[list[dict[str, Any]], list[Note]]:
     """Each model's result, in the order asked, and notes. `progress` hears (fits done, fits in all)."""
     plan = plan_backtest(players, options)
     naive = [naive_losses(season.scored) for season in plan.seasons]
     pooled_naive = _pooled(naive)
     results: list[dict[str, Any]] = []
     tse_terms = []
-    fit_notes: dict[str, None] = {}
+    fit_notes: dict[Note, None] = {}
     for model in plan.models:
         marks: list[Marks] = []
         by_season: list[dict[str, Any]] = []
         for season, season_naive in zip(plan.seasons, naive, strict=True):
             fitted = fit_population(season.earlier, model)
-            fit_notes |= dict.fromkeys(fitted.notes)
-            asked = replace(season.scored.without_later_counts(), future_at_bats=season.scored.later_at_bats)
+            fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
+            asked = season.scored.without_later_counts().with_numbers(
+                future_at_bats=season.scored["later_at_bats"]
+            )
             marks.append(_marks(season.scored, predict(fitted, asked, PredictOptions(level=options.level))))
             count = sum(group["fitted"] for group in fitted.groups)
             by_season.append({"season": season.year, "fitted": count} | _scores(marks[-1], season_naive))
@@ -123,7 +128,7 @@ def backtest(
 
 
 def _marks(players: Players, predictions: dict[str, Any]) -> Marks:
-    later, predicted = players.later_hits / players.later_at_bats, predictions["predicted_average"]
+    later, predicted = players["later_hits"] / players["later_at_bats"], predictions["predicted_average"]
     return losses(players, predictions["theta"], predicted) | {
         "observed": predictions["observed_average"],
         "predicted": predicted,
@@ -161,11 +166,13 @@ def _rank(results: list[dict[str, Any]], tse_terms: list[Floats], naive_loss: fl
         results[number] |= {"rank": rank, "paired_se": naive_loss and error / naive_loss}
 
 
-def _null_ratio_notes(result: dict[str, Any]) -> list[str]:
+def _null_ratio_notes(result: dict[str, Any]) -> list[Note]:
     null = [name for name in RATIOS if result[name] is None]
     if not null:
         return []
     return [
-        f"With {result['scored']} players scored, naive's loss is not clearly above zero, so ratios to it "
-        f"({', '.join(null)}) are null. The ranks still follow the raw loss."
+        Note(
+            f"With {result['scored']} players scored, naive's loss is not clearly above zero, so ratios "
+            f"to it ({', '.join(null)}) are null. The ranks still follow the raw loss."
+        )
     ]

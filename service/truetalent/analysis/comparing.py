@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.predicting import future_at_bats, predict
+from truetalent.analysis.matching import as_known_to
+from truetalent.analysis.predicting import forecast_matched, future_at_bats
 from truetalent.batting.checks import checked_players
 from truetalent.batting.options import CompareOptions, PredictOptions
 from truetalent.batting.players import Players
@@ -25,21 +26,21 @@ def compare(fitted: Fitted, a: Any, b: Any, options: CompareOptions) -> dict[str
     ]
     if ids[0] is not None and ids[0] == ids[1]:
         raise InvalidInputError.at("b", "is the same player as a; name another")
-    estimates = [fitted.rule(player) for player in pair]
+    shown = PredictOptions(future_at_bats=options.future_at_bats)
+    both = [forecast_matched(fitted, player, shown) for player in pair]
     theta, sd, shared_sd, drift_sd = (
-        np.concatenate([getattr(estimate, name) for estimate in estimates])
+        np.concatenate([getattr(each.posterior.beliefs["avg"], name) for each in both])
         for name in ("theta", "sd", "shared_sd", "drift_sd")
     )
     theta = bounded(theta)
     at_bats = np.concatenate([future_at_bats(player, options.future_at_bats) for player in pair])
     # What the two share, the league's level, drops out of their difference.
     own_variance = np.maximum(sd**2 - shared_sd.min() ** 2, 0)
-    shown = PredictOptions(future_at_bats=options.future_at_bats)
     average = to_average(theta)
     honest = bool(np.isfinite(sd).all())
     return {
-        "a": predict(fitted, pair[0], shown),
-        "b": predict(fitted, pair[1], shown),
+        "a": both[0].columns,
+        "b": both[1].columns,
         "chance_a_better": _chance_better(theta, own_variance) if honest else None,
         "chance_a_outhits": _chance_outhits(average, own_variance + drift_sd**2, at_bats) if honest else None,
         "expected_extra_hits": float(average[0] * at_bats[0] - average[1] * at_bats[1]),
@@ -49,14 +50,14 @@ def compare(fitted: Fitted, a: Any, b: Any, options: CompareOptions) -> dict[str
 def _player(fitted: Fitted, given: Any, side: str) -> Players:
     if isinstance(given, dict):
         try:
-            return checked_players([given]).as_known_to(fitted.players)
+            return as_known_to(checked_players([given], bare_ids=True), fitted.players)[0]
         except InvalidInputError as error:
             problems = (replace(each, row=None, field=f"{side}.{each.field}") for each in error.errors)
             raise InvalidInputError(problems) from None
     if type(given) not in (str, int):
         raise InvalidInputError.at(side, "must be an id in the fit, or a player with hits and at_bats")
     try:
-        return fitted.players.take(np.array([fitted.players.ids.index(str(given))]))
+        return fitted.own_players.take(np.array([fitted.players.ids.index(str(given))]))
     except ValueError:
         message = f"no player in the fit has the id {quoted(given)}; check it, or send his hits and at_bats"
         raise InvalidInputError.at(side, message) from None

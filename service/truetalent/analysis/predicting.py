@@ -1,81 +1,140 @@
 """A fit and players to columns of predictions."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.uncertainty import chance_above, outcome_interval, talent_interval
+from truetalent.analysis.matching import as_known_to
+from truetalent.analysis.uncertainty import Outlook
+from truetalent.batting.notes import Note
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.players import Players
-from truetalent.batting.transform import bounded, observed_theta, sampling_variance, to_average
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.batting.transform import bounded, observed_theta, to_average
 from truetalent.models.fitting import Fitted
-from truetalent.models.method import Estimate
+from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
 
-# Field to column: a list, an array in which NaN stands for null, or (`explanation`) more columns.
-Predictions = dict[str, Any]
+# Field to column: a list, or an array in which NaN stands for null. `explanation` and each of `stats` hold
+# more columns, and a stat's `steps` is a list of {"step": name, "change": column}.
+PredictionColumns = dict[str, Any]
+# These come back, as team and position do, where somebody has them.
+_ECHOED = ("age", "future_at_bats")
 
 
-def predict(fitted: Fitted, players: Players | None, options: PredictOptions) -> Predictions:
+@dataclass(frozen=True)
+class Forecast:
+    columns: PredictionColumns
+    # What the user should know of the players sent; the fit's own notes are not here.
+    notes: list[Note]
+    # As they were predicted, with what they inherited from the fit.
+    players: Players
+    posterior: Posterior
+
+
+def predict(fitted: Fitted, players: Players | None, options: PredictOptions) -> PredictionColumns:
+    return forecast(fitted, players, options).columns
+
+
+def forecast(fitted: Fitted, players: Players | None, options: PredictOptions) -> Forecast:
     """Predict `players`, or everyone who was submitted to the fit. It never refits."""
     if players is None:
-        players, estimate = fitted.players, fitted.own_estimate
-    else:
-        players = players.as_known_to(fitted.players)
-        estimate = fitted.rule(players)
-    theta, flags = bounded(estimate.theta), estimate.flags
-    if options.max_shift is not None:
-        limited = _limited(theta, players, options.max_shift)
-        theta, flags = limited, {**flags, "limited": limited != theta}
+        return forecast_matched(fitted, fitted.own_players, options)
+    known, notes = as_known_to(players, fitted.players)
+    return forecast_matched(fitted, known, options, notes + fitted.ignored_inputs(players))
+
+
+def forecast_matched(
+    fitted: Fitted, players: Players, options: PredictOptions, notes: list[Note] | None = None
+) -> Forecast:
+    """For players who have been through `as_known_to`, or are taken from `fitted.own_players`."""
+    asked = options.stats_asked
+    for name in asked:
+        fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
     future = future_at_bats(players, options.future_at_bats)
-    future_sd = np.sqrt(np.square(estimate.sd) + np.square(estimate.drift_sd))
-    talent = talent_interval(theta, estimate.sd, options.level)
-    outcome = outcome_interval(theta, future_sd, future, options.level)
-    columns: Predictions = {
+    posterior = fitted.rule(players, Question(tuple(dict.fromkeys(("avg", *asked))), options.explain, future))
+    if options.max_shift is not None:
+        posterior = _limited(posterior, players, options.max_shift)
+    belief = posterior.beliefs["avg"]
+    average = Outlook(STATS["avg"], belief, future)
+    columns: PredictionColumns = {
         "id": players.ids,
         "name": players.names,
+        **players.labels,
         "hits": players.hits.astype(np.int64),
         "at_bats": players.at_bats.astype(np.int64),
-        "pitcher": players.is_pitcher,
+        "pitcher": _flag_column(posterior.pitcher),
+        **{name: np.array(players[name]) for name in _ECHOED if name in players},
         "observed_average": players.hits / np.where(players.at_bats, players.at_bats, np.nan),
-        "predicted_average": np.square(np.sin(theta)),
-        "theta": theta,
-        "prior_average": to_average(estimate.prior_theta),
-        "shrinkage_weight": estimate.weight,
-        "talent_low": talent[0],
-        "talent_high": talent[1],
-        "outcome_low": outcome[0],
-        "outcome_high": outcome[1],
+        "predicted_average": average.predicted,
+        "theta": average.theta,
+        "prior_average": to_average(belief.prior_theta),
+        "shrinkage_weight": posterior.weight,
+        **average.intervals(options.level),
+        **average.chances(options.threshold),
     }
-    if options.threshold is not None:
-        columns["chance_above"] = chance_above(theta, future_sd, future, options.threshold)
     if options.explain:
-        columns["explanation"] = _explanation(estimate, columns)
-    columns["flags"] = _flag_names(flags, len(players))
-    return columns
+        columns["explanation"] = dict(posterior.explanation)
+    if asked:
+        columns["stats"] = {
+            name: _stat_columns(STATS[name], posterior.beliefs[name], players, future, options)
+            for name in asked
+        }
+    columns["flags"] = _flag_names(posterior.flags, len(players))
+    return Forecast(columns, notes or [], players, posterior)
 
 
 def future_at_bats(players: Players, default: int) -> Floats:
-    return np.where(np.isnan(players.future_at_bats), default, players.future_at_bats)
+    own = players["future_at_bats"]
+    return np.where(np.isnan(own), float(default), own)
 
 
-def _limited(theta: Floats, players: Players, max_shift: float) -> Floats:
-    """Efron and Morris's limited translation. A player with no at-bats has no line to stay near."""
-    own = observed_theta(players.hits, players.at_bats)
-    reach = max_shift * np.sqrt(sampling_variance(np.maximum(players.at_bats, 1)))
-    return np.where(players.at_bats > 0, np.clip(theta, own - reach, own + reach), theta)
-
-
-def _explanation(estimate: Estimate, columns: Predictions) -> dict[str, Floats]:
-    population = to_average(estimate.population_theta)
-    with_covariates = to_average(estimate.covariates_theta)
-    return {
-        "population": population,
-        "covariates": with_covariates - population,
-        "history": columns["prior_average"] - with_covariates,
-        "this_season": columns["predicted_average"] - columns["prior_average"],
+def _stat_columns(
+    stat: Stat, belief: Belief, players: Players, future: Floats, options: PredictOptions
+) -> dict[str, Any]:
+    outlook = Outlook(stat, belief, future)
+    threshold = options.thresholds.get(stat.name, options.threshold if stat.name == "avg" else None)
+    columns: dict[str, Any] = {
+        "observed": stat.of(players),
+        "predicted": outlook.predicted,
+        "prior": stat.ceiling * to_average(belief.prior_theta),
+        **outlook.intervals(options.level),
+        **outlook.chances(threshold),
     }
+    if options.explain:
+        steps = belief.steps.items()
+        columns["steps"] = [{"step": name, "change": np.ascontiguousarray(each)} for name, each in steps]
+    return columns
+
+
+def _limited(posterior: Posterior, players: Players, max_shift: float) -> Posterior:
+    """Efron and Morris's limited translation, stat by stat. It moves nobody who has no line to stay near."""
+    beliefs, moves = {}, {}
+    for name, belief in posterior.beliefs.items():
+        stat, free = STATS[name], bounded(belief.theta)
+        observed, trials = stat.of(players), np.maximum(stat.trials(players), 1)
+        own = observed_theta(observed / stat.ceiling * trials, trials)
+        reach = max_shift * np.sqrt(0.25 * belief.luck / trials)
+        held = np.where(np.isnan(observed), free, np.clip(free, own - reach, own + reach))
+        moves[name] = stat.ceiling * (to_average(held) - to_average(free))
+        steps = {**belief.steps, "max_shift": moves[name]} if belief.steps else {}
+        beliefs[name] = replace(belief, theta=held, steps=steps)
+    explanation = dict(posterior.explanation)
+    if explanation:
+        explanation["this_season"] = explanation["this_season"] + moves["avg"]
+    flags = {**posterior.flags, "limited": np.any(list(moves.values()), axis=0)}
+    return replace(posterior, beliefs=beliefs, flags=flags, explanation=explanation)
+
+
+def _flag_column(flags: Floats) -> Bools | list[bool | None]:
+    """An array, unless some are unknown."""
+    unknown = np.isnan(flags)
+    if not (count := np.count_nonzero(unknown)):
+        return flags.astype(bool)
+    column: list[bool | None] = [None] * count
+    return column if count == len(flags) else np.where(unknown, np.array(None), flags == 1).tolist()
 
 
 def _flag_names(flags: Mapping[str, Bools], count: int) -> list[tuple[str, ...]]:

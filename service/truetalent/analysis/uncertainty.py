@@ -3,16 +3,59 @@
 Future hits are beta-binomial: the beta has mean sin²θ and, as its arcsine root has variance sd², is worth
 1/(4·sd²) - 1 trials. Wilson and Hilferty's cube root, matched to that distribution's first three moments,
 gives its quantiles and tails in closed form. Unlike a normal it holds for a pitcher's next five at-bats.
+
+Every stat is treated so, as a share of its ceiling. One whose trials are not 0 or 1, such as slugging, has
+as many binomial trials as would give the same luck, and its outcomes are not rounded to whole counts.
 """
 
 from functools import lru_cache
-from math import erfc
+from math import asin, erfc
 from statistics import NormalDist
 
 import numpy as np
 
-from truetalent.batting.transform import to_average
+from truetalent.batting.stat_table import Stat
+from truetalent.batting.transform import bounded, to_average
+from truetalent.models.method import Belief
 from truetalent.stats.arrays import Floats
+
+
+class Outlook:
+    """A belief about one stat, as numbers on the stat's own scale."""
+
+    def __init__(self, stat: Stat, belief: Belief, future_at_bats: Floats) -> None:
+        self._ceiling, self._whole, self._sd = stat.ceiling, stat.is_binomial, belief.sd
+        self.theta = bounded(belief.theta)
+        self.predicted = self._scaled(np.square(np.sin(self.theta)))
+        self._future_sd = np.hypot(belief.sd, belief.drift_sd)
+        self._trials = future_at_bats
+        if stat.name != "avg":
+            trials = np.maximum(future_at_bats * belief.trials_per_at_bat / belief.luck, 1.0)
+            self._trials = np.rint(trials) if self._whole else trials
+
+    def intervals(self, level: float) -> dict[str, Floats]:
+        talent = self._scaled(talent_interval(self.theta, self._sd, level))
+        outcome = self._scaled(
+            outcome_interval(self.theta, self._future_sd, self._trials, level, self._whole)
+        )
+        return {
+            "talent_low": talent[0],
+            "talent_high": talent[1],
+            "outcome_low": outcome[0],
+            "outcome_high": outcome[1],
+        }
+
+    def chances(self, threshold: float | None) -> dict[str, Floats]:
+        if threshold is None:
+            return {}
+        share = threshold / self._ceiling
+        return {
+            "chance_above": chance_above(self.theta, self._future_sd, self._trials, share, self._whole),
+            "chance_talent_above": chance_talent_above(self.theta, self._sd, share),
+        }
+
+    def _scaled(self, shares: Floats) -> Floats:
+        return shares if self._ceiling == 1 else shares * self._ceiling
 
 
 def talent_interval(theta: Floats, sd: Floats, level: float) -> Floats:
@@ -20,30 +63,39 @@ def talent_interval(theta: Floats, sd: Floats, level: float) -> Floats:
     return to_average(theta + _deviates(level) * sd)
 
 
-def outcome_interval(theta: Floats, sd: Floats, at_bats: Floats, level: float) -> Floats:
+def outcome_interval(theta: Floats, sd: Floats, at_bats: Floats, level: float, whole: bool = True) -> Floats:
     """The low and high ends, shape (2, n), for his average over `at_bats`. `sd` includes drift."""
     mean, spread, bend = _hits_moments(theta, sd, at_bats)
     z = _deviates(level) - bend
     bent = bend * z
     # ((1 + bend·z)³ - 1)/(3·bend), multiplied out, so that it holds where there is no skew.
-    hits = np.rint(mean + spread * z * (1.0 + bent * (1.0 + bent / 3.0)))
+    hits = mean + spread * z * (1.0 + bent * (1.0 + bent / 3.0))
+    hits = np.rint(hits) if whole else hits
     # abs, because a count rounded up to zero keeps its minus sign.
     ends: Floats = np.minimum(abs(np.maximum(hits, 0.0)) / at_bats, 1.0)
     return ends
 
 
-def chance_above(theta: Floats, sd: Floats, at_bats: Floats, threshold: float) -> Floats:
+def chance_above(theta: Floats, sd: Floats, at_bats: Floats, threshold: float, whole: bool = True) -> Floats:
     """The chance that his average over `at_bats` is above `threshold`. `sd` includes drift."""
     mean, spread, bend = _hits_moments(theta, sd, at_bats)
     # 0.29 × 100 falls just short of 29 in floating point, and 29 for 100 is not above .290.
-    most_not_above = np.floor(threshold * at_bats + 1e-9)
-    z = (most_not_above + 0.5 - mean) / spread
+    cut = np.floor(threshold * at_bats + 1e-9) + 0.5 if whole else threshold * at_bats
+    z = (cut - mean) / spread
     root = np.cbrt(1.0 + 3.0 * bend * z)
     deviate = bend + 3.0 * z / (1.0 + root * (1.0 + root))
-    # math's erfc, since importing scipy's would double the command's time.
-    tails = np.fromiter(map(erfc, (deviate * 0.5**0.5).tolist()), np.float64, len(deviate))
-    chance: Floats = 0.5 * tails * (most_not_above < at_bats)
+    chance: Floats = _upper_tail(deviate) * (cut < at_bats)
     return chance
+
+
+def chance_talent_above(theta: Floats, sd: Floats, threshold: float) -> Floats:
+    """The chance that his true average is above `threshold`."""
+    return _upper_tail((asin(threshold**0.5) - theta) / np.maximum(sd, 1e-12)) * (threshold < 1)
+
+
+def _upper_tail(deviates: Floats) -> Floats:
+    # math's erfc, since importing scipy's would double the command's time.
+    return 0.5 * np.fromiter(map(erfc, (deviates * 0.5**0.5).tolist()), np.float64, len(deviates))
 
 
 def _hits_moments(theta: Floats, sd: Floats, at_bats: Floats) -> tuple[Floats, Floats, Floats]:

@@ -13,7 +13,8 @@ from starlette.datastructures import QueryParams
 
 from truetalent.api.threads import FEW_PLAYERS
 from truetalent.batting.checks import checked_players
-from truetalent.batting.options import BacktestOptions, Options
+from truetalent.batting.notes import Note
+from truetalent.batting.options import BacktestOptions, Options, PredictOptions
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
 from truetalent.intake.options import FileOptions
@@ -95,7 +96,7 @@ class Sent(Generic[Asked]):
     max_players: int
     file_options: FileOptions | None = None
 
-    def players(self, covariates: Iterable[str] | None) -> tuple[Players, list[str]]:
+    def players(self, covariates: Iterable[str] | None) -> tuple[Players, list[Note]]:
         """Call it once: it lets go of the parsed JSON, which takes many times the memory of the columns."""
         given, self.given = self.given, None
         backtest = isinstance(self.options, BacktestOptions)
@@ -104,7 +105,10 @@ class Sent(Generic[Asked]):
                 "players", "is required; send a list of players or an object of arrays"
             )
         if self.file_options is None:
-            return checked_players(given, backtest=backtest, max_players=self.max_players), []
+            bare_ids = isinstance(self.options, PredictOptions)
+            return checked_players(
+                given, backtest=backtest, bare_ids=bare_ids, max_players=self.max_players
+            ), []
         return read_file(
             given,
             self.file_options,
@@ -160,7 +164,7 @@ def _query_options(query: bytes) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for name in list(parameters)[: MAX_OPTIONS + 1]:
         values = parameters.getlist(name)
-        if len(values) > 1 and name not in ("covariates", "models", "columns"):
+        if len(values) > 1 and name not in ("covariates", "models", "columns", "stats", "thresholds"):
             raise InvalidInputError.at(name[:40], "is in the query twice; give it once")
         text = ",".join(values)
         given[name] = _listed(name, text) if name in ("covariates", "models") else text

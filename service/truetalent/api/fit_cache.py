@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from truetalent.api.threads import query
+from truetalent.batting.notes import Note
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import timestamp
 from truetalent.store import catalog
 from truetalent.store.database import is_sqlite
+from truetalent.store.forms import load_fit
 from truetalent.store.versions import PostgresVersion, SqliteVersion
 
 MOST_FITS = 32
@@ -31,7 +33,7 @@ class FitCache:
         self._versions = SqliteVersion(engine) if is_sqlite(engine) else PostgresVersion(engine)
         self._found: dict[str, tuple[object, catalog.Found]] = {}
 
-    async def get(self, reference: str) -> tuple[StoredFit, list[str]]:
+    async def get(self, reference: str) -> tuple[StoredFit, list[Note]]:
         """The fit that an id or a name stands for now, and the notes that its user should see."""
         found = await self._find(reference)
         stored = self._fits.get(found.id)
@@ -58,9 +60,7 @@ class FitCache:
 
     def _load(self, fit_id: str) -> StoredFit:
         job, players = catalog.read_with_players(self._engine, "fit", fit_id)
-        return StoredFit(
-            job.id, timestamp(job.finished_at), Fitted(job.options, job.results, job.notes, players)
-        )
+        return StoredFit(job.id, timestamp(job.finished_at), load_fit(job, players))
 
     def _trim(self) -> None:
         def players() -> int:

@@ -1,23 +1,13 @@
 """Players in JSON Schema, with examples. They describe what `batting.checks` checks."""
 
+from collections.abc import Callable, Collection
 from typing import Any
 
-from truetalent.batting.checks import BACKTEST_FIELDS, RANGES
-from truetalent.batting.players import HISTORY_FIELDS
+from truetalent.batting.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS, Field
+from truetalent.batting.stat_table import STATS
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
 
 Schema = dict[str, Any]
-
-_MEANINGS = {
-    "id": "Unique in a request (in a backtest, in a season). Default: the row number.",
-    "hits": "At most at_bats.",
-    "pitcher": "Left out, a position player.",
-    "strikeouts": "Within those at-bats.",
-    "home_runs": "Within those hits.",
-    "future_at_bats": "Overrides the request's.",
-    "history": "Earlier seasons.",
-    "features": "The club's own numbers, usable as covariates.",
-}
 
 
 def reference(name: str) -> Schema:
@@ -34,48 +24,65 @@ def players_schema(*, backtest: bool) -> Schema:
 
 
 def player_components() -> dict[str, Schema]:
-    counts = {
-        name: {"type": "integer", "minimum": low, "maximum": high} for name, (low, high) in RANGES.items()
-    }
-    fields: dict[str, Schema] = {
-        "id": {"anyOf": [{"type": "string", "maxLength": MAX_TEXT}, {"type": "integer"}]},
-        "name": {"type": "string", "maxLength": MAX_TEXT},
-        "pitcher": {"enum": [True, False, 1, 0]},
-        **{name: schema for name, schema in counts.items() if name != "seasons_ago"},
-        "history": {"type": "array", "items": reference("EarlierSeason"), "maxItems": MAX_HISTORY},
-        "features": _features({"type": ["number", "null"]}),
-    }
-    components = {
-        "EarlierSeason": _object({name: counts[name] for name in HISTORY_FIELDS}, HISTORY_FIELDS[:3])
-    }
-    for title, left_out, required in (
-        ("Player", BACKTEST_FIELDS, ("hits", "at_bats")),
-        ("BacktestPlayer", (), ("hits", "at_bats", "later_hits", "later_at_bats")),
+    components = {"EarlierSeason": _object(HISTORY_FIELDS.values())}
+    for title, fields in (
+        ("Player", [field for field in FIELDS.values() if not field.backtest_only]),
+        ("BacktestPlayer", list(FIELDS.values())),
     ):
-        record = _object({name: schema for name, schema in fields.items() if name not in left_out}, required)
-        columns: Schema = {
-            name: {"type": "array", "items": each} for name, each in record["properties"].items()
-        }
-        feature_columns = _features({"type": "array", "items": {"type": ["number", "null"]}})
-        columns["features"] = {"anyOf": [columns["features"], feature_columns]}
+        record = _object(fields)
+        columns: Schema = {name: _array(each) for name, each in record["properties"].items()}
+        for name in columns.keys() & MAPPING_FIELDS:
+            columns[name] = {"anyOf": [columns[name], _mapping(FIELDS[name], _array)]}
         components |= {title: record, f"{title}Columns": record | {"properties": columns}}
+    # /predict also takes a bare id.
+    for title in "Player", "PlayerColumns":
+        line = {"required": components[title].pop("required")}
+        components[title]["anyOf"] = [line, {"required": ["id"]}]
     return components
 
 
-def _features(value: Schema) -> Schema:
-    return {"type": "object", "additionalProperties": value, "maxProperties": MAX_FEATURES}
+def _value(field: Field) -> Schema:
+    text = {"type": "string", "maxLength": MAX_TEXT}
+    within = {"minimum": field.low, "maximum": field.high}
+    if field.name in MAPPING_FIELDS:
+        return _mapping(field, dict)
+    schemas: dict[str, Schema] = {
+        "id": {"anyOf": [text, {"type": "integer"}]},
+        "text": text,
+        "flag": {"enum": [True, False, 1, 0]},
+        "count": {"type": "integer", **within},
+        "whole": {"type": "integer", **within},
+        "number": {"type": "number", **within},
+        "level": {"enum": list(LEVELS)},
+        "history": _array(reference("EarlierSeason")) | {"maxItems": MAX_HISTORY * len(LEVELS)},
+    }
+    return schemas[field.kind]
 
 
-def _object(fields: dict[str, Schema], required: tuple[str, ...]) -> Schema:
+def _array(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def _mapping(field: Field, shaped: Callable[[Schema], Schema]) -> Schema:
+    def number(high: float) -> Schema:
+        return shaped({"type": ["number", "null"], "minimum": field.low, "maximum": high})
+
+    if field.kind == "named":
+        return {"type": "object", "additionalProperties": number(field.high), "maxProperties": MAX_FEATURES}
+    stats = {name: number(stat.ceiling) for name, stat in STATS.items()}
+    return {"type": "object", "properties": stats, "additionalProperties": False}
+
+
+def _object(fields: Collection[Field]) -> Schema:
     properties = {
-        name: (schema if name in required else {"anyOf": [schema, {"type": "null"}]})
-        | ({"description": _MEANINGS[name]} if name in _MEANINGS else {})
-        for name, schema in fields.items()
+        field.name: (_value(field) if field.required else {"anyOf": [_value(field), {"type": "null"}]})
+        | {"description": field.meaning}
+        for field in fields
     }
     return {
         "type": "object",
         "properties": properties,
-        "required": list(required),
+        "required": [field.name for field in fields if field.required],
         "additionalProperties": False,
     }
 

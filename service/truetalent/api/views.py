@@ -1,14 +1,19 @@
 """Stored jobs as the routes show them."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from fastapi import Request, Response
 
+from truetalent.batting.notes import Note, told
 from truetalent.output.replies import timestamp, to_json
 from truetalent.store.catalog import Row
+from truetalent.store.forms import load_notes
 
 CSV_TYPE = "text/csv"
+# Two such headers stay within the 4 KB that nginx allows for all of them by default.
+_HEADER_BYTES, _IDS_IN_A_HEADER = 1600, 10
 # What a job's options and results are called in a reply.
 _NAMES = {"fit": ("model", "groups"), "backtest": ("options", "results")}
 
@@ -27,22 +32,28 @@ def summary(job: Row) -> dict[str, Any]:
     }
 
 
-def whole(job: Row, notes: tuple[str, ...] = ()) -> dict[str, Any]:
-    return summary(job) | {"notes": [*notes, *job.notes], _NAMES[job.kind][1]: job.results}
+def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:
+    return summary(job) | told([*notes, *load_notes(job.notes)]) | {_NAMES[job.kind][1]: job.results}
 
 
 def json_response(body: Any) -> Response:
     return Response(to_json(body), media_type="application/json")
 
 
-def csv_response(table: bytes, job_id: str, notes: list[str]) -> Response:
-    """A table has no place for notes, so the first of them go in a header, within what proxies allow."""
-    shown: list[str] = []
-    for note in notes:
-        if len(json.dumps([*shown, note[:400]])) > 3000:
-            break
-        shown.append(note[:400])
-    return Response(table, 200, {"Truetalent-Id": job_id, "Truetalent-Notes": json.dumps(shown)}, CSV_TYPE)
+def csv_response(table: bytes, job_id: str, notes: list[Note]) -> Response:
+    """A table has no place for notes and warnings, so they go in headers, within what proxies allow."""
+    short = [replace(note, message=note.message[:400], ids=note.ids[:_IDS_IN_A_HEADER]) for note in notes]
+    headers = {f"Truetalent-{name.title()}": _first(items) for name, items in told(short).items()}
+    return Response(table, 200, {"Truetalent-Id": job_id, **headers}, CSV_TYPE)
+
+
+def _first(items: list[Any]) -> str:
+    """As many as fit in a header, as a JSON list."""
+    shown: list[Any] = []
+    for item in items:
+        if len(json.dumps([*shown, item])) <= _HEADER_BYTES:
+            shown.append(item)
+    return json.dumps(shown)
 
 
 def wants_csv(request: Request) -> bool:

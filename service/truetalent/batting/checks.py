@@ -3,62 +3,85 @@
 Each check runs over a whole column, and looks at single values only to name the ones at fault.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 
+from truetalent.batting.fields import (
+    COUNTS,
+    FIELDS,
+    HISTORY_FIELDS,
+    LABEL_FIELDS,
+    LATER,
+    LEVELS,
+    MAPPING_FIELDS,
+    Field,
+)
 from truetalent.batting.options import unknown_name
-from truetalent.batting.players import HISTORY_FIELDS, NO_HISTORY, NUMBER_FIELDS, History, Players
+from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
+from truetalent.batting.stat_table import STATS
 from truetalent.batting.values import ColumnReader
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
-from truetalent.limits import MAX_AT_BATS, MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
-from truetalent.stats.arrays import Floats, Ints
+from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.stats.arrays import Bools, Floats, Ints
 
-FIELDS = ("id", "name", *NUMBER_FIELDS, "history", "features")
-BACKTEST_FIELDS = ("later_hits", "later_at_bats", "season")
-_COUNTS = ("hits", "at_bats", "strikeouts", "home_runs", "later_hits", "later_at_bats")
-RANGES = {
-    **dict.fromkeys(_COUNTS, (0, MAX_AT_BATS)),
-    "future_at_bats": (1, MAX_AT_BATS),
-    "season": (0, 9999),
-    "seasons_ago": (1, 200),
-}
+# A covariate or a coefficient of one of these names means something else.
+_NO_FEATURES = ("id", "name", "hits", "at_bats", "pitcher", "intercept", "role")
+_LONG_HITS = ("doubles", "triples", "home_runs")
 
 
 def checked_players(
-    given: Any, *, backtest: bool = False, rows: Ints | None = None, max_players: int = MAX_PLAYERS
+    given: Any,
+    *,
+    backtest: bool = False,
+    bare_ids: bool = False,
+    rows: Ints | None = None,
+    max_players: int = MAX_PLAYERS,
 ) -> Players:
     """Check a list of records or a mapping of columns.
 
     A column is a list, with None for a value not given, or a float array, with NaN. `history` may be a
-    ready `History`, and `features` a mapping of columns. `rows` are the numbers that name the players.
+    ready `History`, and a field such as `features` a mapping of columns. `rows` are the numbers that name
+    the players. With `bare_ids`, a player who has an id may have no line: matching will give him the fit's.
     """
     count = _count(given)
     if count > max_players:
         raise TooLargeError(f"{count:,} players were sent and the limit is {max_players:,}; send fewer.")
     reader = ColumnReader(np.arange(1, count + 1) if rows is None else rows)
     columns = given if isinstance(given, Mapping) else _columns(given, FIELDS, reader)
-    for name in BACKTEST_FIELDS:
-        if name in columns and not backtest:
+    for name in () if backtest else columns:
+        if FIELDS[name].backtest_only:
             reader.refuse(name, "is for backtests only; leave it out")
-    required = ("hits", "at_bats", "later_hits", "later_at_bats") if backtest else ("hits", "at_bats")
-    numbers = _counts(columns, [name for name in NUMBER_FIELDS if name != "pitcher"], required, reader)
+    ids = reader.texts("id", columns.get("id"), integers=True)
+    numbers = _numbers(columns, FIELDS, reader)
+    _require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
+    if backtest:
+        _require(("later_hits", "later_at_bats"), numbers, reader)
+        _check_line(numbers, reader, LATER)
+        if "season" in numbers:
+            reader.reject(
+                "season", np.isnan(numbers["season"]), lambda _: "is given for others; give it here too"
+            )
     history = columns.get("history")
+    labels = {name: reader.texts(name, columns[name]) for name in LABEL_FIELDS if name in columns}
+    mappings: dict[str, Any] = {
+        name: _mapping(FIELDS[name], columns[name], reader) for name in MAPPING_FIELDS if name in columns
+    }
     players = Players(
-        rows=reader.rows,
-        given_ids=reader.texts("id", columns.get("id"), integers=True),
-        names=reader.texts("name", columns.get("name")),
-        pitcher=reader.flags("pitcher", columns.get("pitcher")),
-        role_at_bats=numbers["at_bats"],
-        history_given=_history_given(history, count),
+        reader.rows,
+        ids,
+        reader.texts("name", columns.get("name")),
+        numbers,
+        numbers["at_bats"],
+        _history_given(history, count),
+        nobody(count),
+        *unmatched(count),
         history=_history(history, reader),
-        features=_features(columns.get("features"), reader),
-        **numbers,
+        labels={name: texts for name, texts in labels.items() if texts.count(None) < count},
+        **mappings,
     )
-    if backtest and not np.isnan(players.season).all():
-        reader.reject("season", np.isnan(players.season), lambda _: "is given for others; give it here too")
     reader.finish()
     _check_unique(players, backtest)
     return players
@@ -73,9 +96,10 @@ def _count(given: Any) -> int:
     if unknown:
         raise InvalidInputError(_unknown(None, name, FIELDS) for name in unknown)
     columns = {name: column for name, column in given.items() if not isinstance(column, History)}
-    if isinstance(columns.get("features"), Mapping):
-        _check_feature_names(columns["features"])
-        columns |= {f"features.{name}": column for name, column in columns.pop("features").items()}
+    for outer in MAPPING_FIELDS:
+        if isinstance(columns.get(outer), Mapping):
+            _check_names(FIELDS[outer], columns[outer])
+            columns |= {f"{outer}.{name}": column for name, column in columns.pop(outer).items()}
     for name, column in columns.items():
         if not isinstance(column, list | np.ndarray):
             raise InvalidInputError.at(name, "must be an array; to send one player, put him in a list")
@@ -91,11 +115,11 @@ def _count(given: Any) -> int:
     return count
 
 
-def _unknown(row: int | None, name: object, known: Sequence[str], prefix: str = "") -> Problem:
+def _unknown(row: int | None, name: object, known: Collection[str], prefix: str = "") -> Problem:
     return Problem(row, prefix + str(name)[:MAX_TEXT], unknown_name(name, list(known)))
 
 
-def _columns(records: list[Any], known: Sequence[str], reader: ColumnReader) -> dict[str, Any]:
+def _columns(records: list[Any], known: Collection[str], reader: ColumnReader) -> dict[str, Any]:
     if not set(map(type, records)) <= {dict}:
         strays = np.array([not isinstance(record, Mapping) for record in records])
         reader.reject(
@@ -111,37 +135,81 @@ def _columns(records: list[Any], known: Sequence[str], reader: ColumnReader) -> 
     return {name: list(map(dict.get, records, repeat(name))) for name in names}
 
 
-def _counts(
-    columns: Mapping[str, Any], names: Iterable[str], required: Sequence[str], reader: ColumnReader
+def _numbers(
+    columns: Mapping[str, Any], fields: Mapping[str, Field], reader: ColumnReader
 ) -> dict[str, Floats]:
-    counts = {
-        name: reader.whole_numbers(name, columns.get(name), *RANGES[name], required=name in required)
-        if name in columns or name in required
-        else reader.not_given
-        for name in names
-    }
+    """The numeric columns that somebody has, each checked alone and then as a line."""
+    numbers = {}
+    for name, values in columns.items():
+        field = fields[name]
+        if field.kind in ("count", "whole"):
+            column = reader.whole_numbers(name, values, field.low, field.high)
+        elif field.kind == "number":
+            column = reader.numbers(name, values, field.low, field.high)
+        elif field.kind == "flag":
+            column = reader.flags(name, values)
+        elif field.kind == "level":
+            column = reader.choices(name, values, LEVELS)
+        else:
+            continue
+        if _anybody_has(column):
+            numbers[name] = column
+    _check_line(numbers, reader)
+    return numbers
+
+
+def _anybody_has(column: Floats) -> bool:
+    # The first nearly always settles it.
+    return len(column) > 0 and bool(column[0] == column[0] or not np.isnan(column).all())
+
+
+def _require(
+    names: Sequence[str], numbers: dict[str, Floats], reader: ColumnReader, ids: list[Any] | None = None
+) -> None:
+    """With `ids`, those who have an id and nothing of a line are excused."""
+    for name in names:
+        missing = np.isnan(numbers.setdefault(name, not_given(len(reader.rows))))
+        if ids and np.count_nonzero(missing):
+            missing &= ~_is_bare(numbers, ids)
+        reader.reject(name, missing, lambda _: "is missing; send a whole number, or 0 if there are none")
+
+
+def _is_bare(numbers: Columns, ids: list[Any]) -> Bools:
+    line = [np.isnan(column) for name, column in numbers.items() if FIELDS[name].in_history]
+    bare: Bools = np.logical_and.reduce([*line, np.array([each is not None for each in ids])])
+    return bare
+
+
+def _check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None:
+    """No count may be more than the one that holds it."""
+    line = {name: numbers[prefix + name] for name in COUNTS if prefix + name in numbers}
 
     def at_most(name: str, bound: Floats, what: str) -> None:
-        part = counts[name]
+        part, what = line[name], prefix.replace("_", " ") + what
         reader.reject(
-            name,
+            prefix + name,
             part > bound,
             lambda at: f"{part[at]:.0f} is more than his {bound[at]:.0f} {what}; correct one of them",
         )
 
-    at_most("hits", counts["at_bats"], "at-bats")
-    if "strikeouts" in columns:
-        at_most("strikeouts", np.maximum(counts["at_bats"] - counts["hits"], 0), "at-bats without a hit")
-    if "home_runs" in columns:
-        at_most("home_runs", counts["hits"], "hits")
-    if "later_hits" in columns:
-        at_most("later_hits", counts["later_at_bats"], "later at-bats")
-    return counts
+    if "intentional_walks" in line and "walks" in line:
+        at_most("intentional_walks", line["walks"], "walks")
+    if "hits" not in line or "at_bats" not in line:
+        return
+    at_most("hits", line["at_bats"], "at-bats")
+    if "strikeouts" in line:
+        at_most("strikeouts", np.maximum(line["at_bats"] - line["hits"], 0), "at-bats without a hit")
+    left, what = line["hits"], "hits"
+    for name in reversed(_LONG_HITS):
+        if name in line:
+            at_most(name, left, what)
+            # One that is too many by itself is not held against the others.
+            left, what = np.where(line[name] <= left, left - line[name], left), "hits that were not longer"
 
 
-def _history_given(column: Any, count: int) -> Any:
+def _history_given(column: Any, count: int) -> Bools:
     if column is None:
-        return np.zeros(count, bool)
+        return nobody(count)
     if isinstance(column, History):
         return np.bincount(column.player, minlength=count) > 0
     return np.array([seasons is not None for seasons in column], bool)
@@ -151,46 +219,70 @@ def _history(column: Any, reader: ColumnReader) -> History:
     if column is None:
         return NO_HISTORY
     if isinstance(column, History):
-        player, columns = column.player, {name: getattr(column, name) for name in HISTORY_FIELDS}
+        player, columns = column.player, column.numbers
     else:
         if not reader.has_types("history", column, {list}, "a list of earlier seasons"):
             return NO_HISTORY
         player = np.repeat(np.arange(len(column)), [len(seasons or ()) for seasons in column])
-    too_long = np.bincount(player, minlength=len(reader.rows)) > MAX_HISTORY
-    if reader.reject("history", too_long, lambda _: f"is too long; send the last {MAX_HISTORY} seasons"):
+    if not len(player) or _is_too_long(np.bincount(player) / len(LEVELS), reader):
         return NO_HISTORY
     entries = ColumnReader(reader.rows[player], "history.", reader.problems)
     if not isinstance(column, History):
         columns = _columns(list(chain.from_iterable(filter(None, column))), HISTORY_FIELDS, entries)
-    history = History(player, **_counts(columns, HISTORY_FIELDS, HISTORY_FIELDS[:3], entries))
-    order = np.lexsort((history.seasons_ago, player))
+    numbers = _numbers(columns, HISTORY_FIELDS, entries)
+    _require(("hits", "at_bats"), numbers, entries)
+    history = History(player, numbers)
+    ago, level = history.seasons_ago, np.fmax(history["level"], 0.0).astype(np.int64)
+    entries.reject("seasons_ago", np.isnan(ago), lambda _: "is missing; send 1 for last season, and so on")
+    message = f"is 0, which is this season; send 1 or more, or a level of {' or '.join(LEVELS[1:])}"
+    entries.reject("seasons_ago", (ago == 0) & (level == 0), lambda _: message)
+    career = player * len(LEVELS) + level
+    lengths = np.bincount(career, minlength=len(reader.rows) * len(LEVELS))
+    _is_too_long(lengths.reshape(-1, len(LEVELS)).max(axis=1), reader)
+    order = np.lexsort((ago, career))
     repeated = np.zeros(len(player), bool)
-    repeated[order[1:]] = (np.diff(player[order]) == 0) & (np.diff(history.seasons_ago[order]) == 0)
+    repeated[order[1:]] = (np.diff(career[order]) == 0) & (np.diff(ago[order]) == 0)
     entries.reject("seasons_ago", repeated, lambda _: "stands twice in his history; add that season up")
     return history
 
 
-def _features(column: Any, reader: ColumnReader) -> dict[str, Floats]:
-    if column is None:
-        return {}
+def _is_too_long(seasons: Any, reader: ColumnReader) -> bool:
+    message = f"is too long; send the last {MAX_HISTORY} seasons"
+    return reader.reject("history", seasons > MAX_HISTORY, lambda _: message)
+
+
+def _mapping(field: Field, column: Any, reader: ColumnReader) -> Columns:
     if not isinstance(column, Mapping):
-        if not reader.has_types("features", column, {dict}, 'an object such as {"projection": 0.291}'):
+        example = "avg" if field.kind == "stats" else "name"
+        if not reader.has_types(field.name, column, {dict}, f'an object such as {{"{example}": 0.291}}'):
             return {}
         names = set().union(*filter(None, column))
-        _check_feature_names(names)
+        _check_names(field, names, lambda name: _first_row(name, column, reader))
         column = {name: [given.get(name) if given else None for given in column] for name in names}
-    return {name: reader.numbers(f"features.{name}", column[name]) for name in sorted(column)}
+    checked = {}
+    for name in sorted(column):
+        high = STATS[name].ceiling if field.kind == "stats" else field.high
+        values = reader.numbers(f"{field.name}.{name}", column[name], field.low, high)
+        # A covariate may name a feature that nobody has.
+        if field.name == "features" or _anybody_has(values):
+            checked[name] = values
+    return checked
 
 
-def _check_feature_names(names: Any) -> None:
+def _first_row(name: Any, column: list[Any], reader: ColumnReader) -> int:
+    return int(reader.rows[next(at for at, given in enumerate(column) if given and name in given)])
+
+
+def _check_names(field: Field, names: Any, row_of: Callable[[Any], int | None] = lambda _: None) -> None:
     if len(names) > MAX_FEATURES:
-        raise InvalidInputError.at("features", f"has {len(names):,} names; send at most {MAX_FEATURES}")
+        raise InvalidInputError.at(field.name, f"has {len(names):,} names; send at most {MAX_FEATURES}")
     for name in names:
+        if field.kind == "stats" and name not in STATS:
+            raise InvalidInputError.at(field.name, unknown_name(name, list(STATS), "stat"), row_of(name))
         usable = isinstance(name, str) and name.isprintable() and 0 < len(name) <= MAX_TEXT
-        if not usable or ":" in name or name in (*FIELDS, "intercept", "role"):
-            raise InvalidInputError.at(
-                "features", f"{quoted(name)} can't name a feature; use short text, no ':', that no field has"
-            )
+        if not usable or (field.name == "features" and (":" in name or name in _NO_FEATURES)):
+            message = f"{quoted(name)} can't be a name here; use short text, no ':', that no field has"
+            raise InvalidInputError.at(field.name, message, row_of(name))
 
 
 def _check_unique(players: Players, by_season: bool) -> None:
@@ -200,7 +292,7 @@ def _check_unique(players: Players, by_season: bool) -> None:
     ids = players.ids
     keys: Sequence[Any] = ids
     if by_season:
-        keys = list(zip(np.nan_to_num(players.season).tolist(), ids, strict=True))
+        keys = list(zip(np.nan_to_num(players["season"]).tolist(), ids, strict=True))
     if len(set(keys)) == len(keys):
         return
     first_row: dict[Any, int] = {}

@@ -4,8 +4,18 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic_core import from_json
 
+from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.limits import MAX_AT_BATS, MAX_COVARIATES, MAX_MODELS, MAX_OPTIONS, MAX_TEXT
 
@@ -30,6 +40,46 @@ def unknown_name(name: object, known: list[str], what: str = "field") -> str:
     return f"unknown {what} {quoted(name)}; {remedy}"
 
 
+def _known_stat(name: str) -> str:
+    if name not in STATS:
+        raise ValueError(unknown_name(name, list(STATS), "stat"))
+    return name
+
+
+def _reachable(thresholds: dict[str, float]) -> dict[str, float]:
+    for name, value in thresholds.items():
+        if not 0 <= value <= STATS[name].ceiling:
+            raise ValueError(f"{name} is {value:g}; send a number from 0 to {STATS[name].ceiling:g}")
+    return thresholds
+
+
+def _listed(value: object, info: ValidationInfo) -> object:
+    """As text, `obp,woba` or JSON."""
+    if not (info.context and isinstance(value, str)):
+        return value
+    if value.startswith(("[", "{")):
+        return from_json(value)
+    return [part.strip() for part in value.split(",") if part.strip()]
+
+
+def _paired(value: object, info: ValidationInfo) -> object:
+    """As text, `obp:0.35,woba:0.34` or JSON."""
+    parts = _listed(value, info)
+    if parts is value or not isinstance(parts, list):
+        return parts
+    pairs = [str(part).replace("=", ":").split(":") for part in parts]
+    if any(len(pair) != 2 for pair in pairs):
+        raise ValueError("write each as a stat and a number, such as woba:0.34")
+    return dict(pairs)
+
+
+StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*STATS]})]
+StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(_listed)]
+Thresholds = Annotated[
+    dict[StatName, float], Field(max_length=len(STATS)), BeforeValidator(_paired), AfterValidator(_reachable)
+]
+
+
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
     # What stands beside the options in a request.
@@ -45,31 +95,35 @@ class Options(BaseModel):
                 raise InvalidInputError.at(None, f"has {len(options):,} options; put players under `players`")
         given = {name: value for name, value in given.items() if value is not None}
         try:
-            return cls.model_validate(given, strict=not from_text)
+            return cls.model_validate(given, strict=not from_text, context=from_text)
         except ValidationError as error:
             raise InvalidInputError(map(cls._problem, error.errors(include_url=False))) from None
 
     @classmethod
     def _problem(cls, detail: Mapping[str, Any]) -> Problem:
-        place = detail["loc"]
+        place = [part for part in detail["loc"] if part != "[key]"]
         field = ".".join(str(part) for part in place)[:MAX_TEXT] or None
         if detail["type"] == "extra_forbidden":
             if place[0] in ("hits", "at_bats"):
                 return Problem(None, field, f"is a player's field; put it under `{cls.beside[0]}`")
             known = [*cls.model_fields, *cls.beside] if len(place) == 1 else list(ModelOptions.model_fields)
             return Problem(None, field, unknown_name(place[-1], known))
+        option = str(place[0]) if place else None
         if detail["type"] == "missing":
-            return Problem(None, field, "is required; add it")
+            return Problem(None, field, "is required; add it", option)
         message = detail["msg"].removeprefix("Value error, ")
         if field in ("level", "threshold"):
             message += f", such as {'0.9' if field == 'level' else '0.300'}"
-        return Problem(None, field, message[0].lower() + message[1:])
+        return Problem(None, field, message[0].lower() + message[1:], option)
 
 
 class ModelOptions(Options):
     """A method and its options. One that the method can't honour is refused; `GET /methods` lists them."""
 
     method: Text | None = Field(None, description="The estimator. Default: hierarchical.")
+    league: Literal["auto", "mlb", "own"] | None = Field(
+        None, description="mlb: major leaguers, however they were picked. own: learn the league from them."
+    )
     covariates: Annotated[list[Text], Field(max_length=MAX_COVARIATES)] | None = Field(
         None, description="Terms beside the intercept: pitcher, at_bats, a feature's name, or a:b, a product."
     )
@@ -83,10 +137,18 @@ class PredictOptions(Options):
     level: float = Field(0.9, gt=0, lt=1, description="The share that the intervals hold.")
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
     threshold: float | None = Field(None, ge=0, le=1, description="An average; adds chance_above.")
+    stats: StatNames = Field(default_factory=list, description="Adds `stats`, with these.")
+    thresholds: Thresholds = Field(
+        default_factory=dict, description="By stat; adds that stat and its chances."
+    )
     max_shift: float | None = Field(
         None, ge=0, le=1000, description="Stay within this many standard errors of the player's own line."
     )
     explain: bool = Field(False, description="Split each prediction into its parts.")
+
+    @property
+    def stats_asked(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.stats, *self.thresholds]))
 
 
 class CompareOptions(Options):

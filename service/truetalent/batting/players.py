@@ -3,87 +3,126 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import repeat
 from typing import Self
 
 import numpy as np
 
+from truetalent.batting.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
 from truetalent.stats.arrays import Bools, Floats, Ints
 
-HISTORY_FIELDS = ("seasons_ago", "hits", "at_bats", "strikeouts", "home_runs")
-NUMBER_FIELDS = (
-    "hits",
-    "at_bats",
-    "pitcher",
-    "strikeouts",
-    "home_runs",
-    "future_at_bats",
-    "later_hits",
-    "later_at_bats",
-    "season",
-)
+Columns = Mapping[str, Floats]
+Texts = list[str | None]
+
+# Slices of these stand for columns that hold one value throughout. They are read-only and take no memory.
+_NAN, _NOWHERE, _FALSE = (np.broadcast_to(value, 2**31 - 1) for value in (np.nan, np.int64(-1), False))
+
+
+def nobody(count: int) -> Bools:
+    return _FALSE[:count]
+
+
+def not_given(count: int) -> Floats:
+    return _NAN[:count]
+
+
+class _Lines:
+    """Batting lines, whose numbers are found by their fields' names."""
+
+    numbers: Columns
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def __getitem__(self, name: str) -> Floats:
+        column = self.numbers.get(name)
+        return not_given(len(self)) if column is None else column
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.numbers
+
+    @property
+    def hits(self) -> Floats:
+        return self["hits"]
+
+    @property
+    def at_bats(self) -> Floats:
+        return self["at_bats"]
 
 
 @dataclass(frozen=True)
-class History:
-    """Earlier seasons in long form: entry k belongs to the player at position `player[k]`, which ascends."""
+class History(_Lines):
+    """Other seasons in long form: entry k belongs to the player at position `player[k]`, which ascends."""
 
     player: Ints
-    seasons_ago: Floats
-    hits: Floats
-    at_bats: Floats
-    strikeouts: Floats
-    home_runs: Floats
+    numbers: Columns
 
     def __len__(self) -> int:
         return len(self.player)
+
+    @property
+    def seasons_ago(self) -> Floats:
+        return self["seasons_ago"]
+
+    @property
+    def in_minors(self) -> Bools:
+        return self["level"] > 0
+
+    def entries(self, which: Ints | Bools | slice) -> "History":
+        return History(self.player[which], _taken(self.numbers, which))
 
     def take(self, positions: Ints) -> "History":
         """The seasons of the players at `positions`, who are renumbered from 0; -1 stands for nobody."""
         if not len(self):
             return self
-        starts = np.searchsorted(self.player, positions)
-        counts = np.searchsorted(self.player, positions, side="right") - starts
-        player = np.repeat(np.arange(len(positions)), counts)
-        entries = np.arange(len(player)) + (starts - np.cumsum(counts) + counts)[player]
-        return History(player, *(getattr(self, name)[entries] for name in HISTORY_FIELDS))
+        starts = self.player.searchsorted(positions)
+        counts = self.player.searchsorted(positions, side="right") - starts
+        player = np.arange(len(positions)).repeat(counts)
+        entries = np.arange(len(player)) + (starts - counts.cumsum() + counts)[player]
+        return History(player, _taken(self.numbers, entries))
 
     def joined(self, other: "History") -> "History":
         if not len(self) or not len(other):
             return self if len(self) else other
         player = np.concatenate([self.player, other.player])
-        order = np.argsort(player, kind="stable")
-        columns = (np.concatenate([getattr(self, name), getattr(other, name)]) for name in HISTORY_FIELDS)
-        return History(player[order], *(column[order] for column in columns))
+        columns = {
+            name: np.concatenate([self[name], other[name]]) for name in {**self.numbers, **other.numbers}
+        }
+        return History(player, columns).entries(np.argsort(player, kind="stable"))
 
 
-NO_HISTORY = History(np.empty(0, np.int64), *(np.empty(0) for _ in HISTORY_FIELDS))
+NO_HISTORY = History(np.empty(0, np.int64), {})
 
 
 @dataclass(frozen=True)
-class Players:
+class Players(_Lines):
     """Checked columns of one length. Build them with `batting.checks.checked_players`."""
 
     # The numbers by which errors and notes name the players.
     rows: Ints
     # None where the user wrote no id: a defaulted id never matches another request's.
-    given_ids: list[str | None]
-    names: list[str | None]
-    hits: Floats
-    at_bats: Floats
-    pitcher: Floats
-    strikeouts: Floats
-    home_runs: Floats
-    future_at_bats: Floats
-    later_hits: Floats
-    later_at_bats: Floats
-    season: Floats
+    given_ids: Texts
+    names: Texts
+    # Only the columns that somebody has.
+    numbers: Columns
     # The at-bats that stand for a player's role. They stay as fitted when he is sent again with more.
     role_at_bats: Floats
     # An empty history that was sent differs from none: it replaces the one in the fit.
     history_given: Bools
+    # Whether his id was made from his name, in a file that gave none.
+    id_from_name: Bools
+    # His position in the fit that he is predicted from, or -1.
+    in_fit: Ints
+    # Whether all that precedes this season's line is as that fit had it.
+    as_fitted: Bools
     history: History = NO_HISTORY
-    features: Mapping[str, Floats] = field(default_factory=dict)
+    features: Columns = field(default_factory=dict)
+    preseason_projection: Columns = field(default_factory=dict)
+    current_projection: Columns = field(default_factory=dict)
+    baselines: Columns = field(default_factory=dict)
+    # `team` and `position`, if somebody has them.
+    labels: Mapping[str, Texts] = field(default_factory=dict)
+    # A file's further id columns, by id system.
+    other_ids: Mapping[str, Texts] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -95,53 +134,82 @@ class Players:
         rows = self.rows.tolist()
         return [str(row) if given is None else given for row, given in zip(rows, self.given_ids, strict=True)]
 
+    def ids_of(self, which: Ints | Bools) -> tuple[str, ...]:
+        """As a warning lists them."""
+        return tuple(map(self.ids.__getitem__, _positions(which).tolist()))
+
     @cached_property
     def position_of(self) -> dict[str | None, int]:
         """Where each written id stands."""
         return {given: position for position, given in enumerate(self.given_ids) if given is not None}
 
     @property
+    def team(self) -> Texts:
+        return self.labels.get("team") or [None] * len(self)
+
+    @property
+    def position(self) -> Texts:
+        return self.labels.get("position") or [None] * len(self)
+
+    @property
+    def pitcher(self) -> Floats:
+        return self["pitcher"]
+
+    @property
     def is_pitcher(self) -> Bools:
         marked: Bools = self.pitcher == 1
         return marked
 
+    @cached_property
+    def has_pitchers(self) -> bool:
+        return "pitcher" in self and bool(np.count_nonzero(self.is_pitcher))
+
+    def pitcher_flags(self, fitted: "Players") -> Floats:
+        """1, 0, or NaN for unknown. If anyone here or in the fit is marked true, the rest are hitters."""
+        return np.fmax(self.pitcher, 0.0) if fitted.has_pitchers or self.has_pitchers else self.pitcher
+
     def take(self, which: Ints | Bools) -> Self:
-        positions: Ints = np.flatnonzero(which) if which.dtype == np.bool_ else which.astype(np.int64)
+        positions = _positions(which)
         listed = positions.tolist()
-        arrays = ("rows", "role_at_bats", "history_given", *NUMBER_FIELDS)
+
+        def texts(column: Texts) -> Texts:
+            return [column[position] for position in listed]
+
+        arrays = ("rows", "role_at_bats", "history_given", "id_from_name", "in_fit", "as_fitted")
+        changes = {name: getattr(self, name)[positions] for name in arrays}
+        changes |= {name: _taken(getattr(self, name), positions) for name in ("numbers", *MAPPING_FIELDS)}
         return replace(
             self,
-            given_ids=[self.given_ids[position] for position in listed],
-            names=[self.names[position] for position in listed],
+            given_ids=texts(self.given_ids),
+            names=texts(self.names),
             history=self.history.take(positions),
-            features={name: values[positions] for name, values in self.features.items()},
-            **{name: getattr(self, name)[positions] for name in arrays},
+            labels={name: texts(column) for name, column in self.labels.items()},
+            other_ids={name: texts(column) for name, column in self.other_ids.items()},
+            **changes,
         )
+
+    def with_numbers(self, **columns: Floats) -> Self:
+        return replace(self, numbers={**self.numbers, **columns})
+
+    def without(self, *names: str) -> Self:
+        return replace(self, numbers={name: each for name, each in self.numbers.items() if name not in names})
+
+    def later_counts(self) -> Columns:
+        """A backtest's later counts under the counts' own names, as a `Stat` takes them."""
+        return {name: self[LATER + name] for name in COUNTS if LATER + name in self}
 
     def without_later_counts(self) -> Self:
-        unknown = np.full(len(self), np.nan)
-        return replace(self, later_hits=unknown, later_at_bats=unknown, future_at_bats=unknown)
+        return replace(self.without(*LATER_COUNTS, "future_at_bats"), baselines={})
 
-    def as_known_to(self, fitted: "Players") -> Self:
-        """These players, with the role, pitcher flag, history and features that their ids had in a fit."""
-        found = np.fromiter(map(fitted.position_of.get, self.given_ids, repeat(-1)), np.int64, len(self))
-        known = found >= 0
-        if not np.count_nonzero(known):
-            return self
 
-        def kept(sent: Floats | None, before: Floats) -> Floats:
-            if sent is None:
-                return np.where(known, before[found], np.nan)
-            return np.where(known & np.isnan(sent), before[found], sent)
+def unmatched(count: int) -> tuple[Ints, Bools]:
+    """`in_fit` and `as_fitted` for players who have not been looked for in a fit."""
+    return _NOWHERE[:count], nobody(count)
 
-        features = {name: kept(self.features.get(name), before) for name, before in fitted.features.items()}
-        history = self.history
-        if len(fitted.history):
-            history = history.joined(fitted.history.take(np.where(self.history_given, -1, found)))
-        return replace(
-            self,
-            pitcher=kept(self.pitcher, fitted.pitcher),
-            role_at_bats=np.where(known, fitted.at_bats[found], self.at_bats),
-            history=history,
-            features={**self.features, **features},
-        )
+
+def _positions(which: Ints | Bools) -> Ints:
+    return np.flatnonzero(which) if which.dtype == np.bool_ else which.astype(np.int64)
+
+
+def _taken(columns: Columns, which: Ints | Bools | slice) -> Columns:
+    return {name: column[which] for name, column in columns.items()}

@@ -9,12 +9,12 @@ from truetalent.stats.arrays import Floats
 
 def losses(players: Players, theta: Floats, average: Floats) -> dict[str, Floats]:
     """Each player's squared error, less the part of it that is chance in his later at-bats."""
-    later_theta = observed_theta(players.later_hits, players.later_at_bats)
-    later = players.later_hits / players.later_at_bats
-    loss = (later_theta - theta) ** 2 - sampling_variance(players.later_at_bats)
+    later_theta = observed_theta(players["later_hits"], players["later_at_bats"])
+    later = players["later_hits"] / players["later_at_bats"]
+    loss = (later_theta - theta) ** 2 - sampling_variance(players["later_at_bats"])
     return {
         "tse": loss,
-        "tse_r": (later - average) ** 2 - later * (1 - later) / players.later_at_bats,
+        "tse_r": (later - average) ** 2 - later * (1 - later) / players["later_at_bats"],
         "twse": loss * players.at_bats,
     }
 

@@ -1,16 +1,17 @@
 """One column of users' values at a time, to an array, with a problem for each value that won't do."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import repeat
 from types import NoneType
 from typing import Any
 
 import numpy as np
 
+from truetalent.batting.players import not_given
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
-from truetalent.limits import MAX_FEATURE_SIZE, MAX_TEXT
+from truetalent.limits import MAX_TEXT
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Postgres can't store a NUL, and nothing can store half of a surrogate pair.
@@ -50,26 +51,34 @@ class ColumnReader:
         bad = np.array([type(value) not in allowed for value in values])
         return not self.reject(name, bad, lambda at: f"is {quoted(values[at])}; send {wanted}")
 
-    def whole_numbers(self, name: str, values: Any, low: int, high: int, *, required: bool) -> Floats:
-        wanted = f"a whole number from {low} to {high:,}"
+    def whole_numbers(self, name: str, values: Any, low: float, high: float) -> Floats:
+        wanted = f"a whole number from {low:.0f} to {high:,.0f}"
         array = self._floats(name, values, {int, float}, wanted)
         nearest = np.minimum(np.maximum(np.rint(array), low), high)
         if np.count_nonzero(nearest != array):
             self.reject(name, abs(nearest - array) > 0, lambda at: f"is {array[at]:.15g}; send {wanted}")
-            if required:
-                self.reject(name, np.isnan(array), lambda _: f"is missing; send {wanted}")
             return np.where(nearest == array, array, np.nan)
         return array
 
-    def numbers(self, name: str, values: Any) -> Floats:
-        wanted = f"a finite number within ±{MAX_FEATURE_SIZE:g}"
+    def numbers(self, name: str, values: Any, low: float, high: float) -> Floats:
+        wanted = f"a finite number from {low:g} to {high:g}"
         array = self._floats(name, values, {int, float}, wanted)
-        self.reject(name, abs(array) > MAX_FEATURE_SIZE, lambda at: f"is {array[at]:.15g}; send {wanted}")
+        self.reject(name, (array < low) | (array > high), lambda at: f"is {array[at]:.15g}; send {wanted}")
+        return array
+
+    def choices(self, name: str, values: Any, known: Sequence[str]) -> Floats:
+        """Each text's place in `known`. A float array holds those places already."""
+        if isinstance(values, np.ndarray) and values.dtype.kind == "f":
+            return self.whole_numbers(name, values, 0, len(known) - 1)
+        wanted = f"one of {', '.join(known)}"
+        if not self.has_types(name, values, {str}, wanted):
+            return not_given(len(self.rows))
+        places = {None: np.nan} | {text: float(place) for place, text in enumerate(known)}
+        array = np.fromiter(map(places.get, values, repeat(-1.0)), np.float64, len(values))
+        self.reject(name, array < 0, lambda at: f"is {quoted(values[at])}; send {wanted}")
         return array
 
     def flags(self, name: str, values: Any) -> Floats:
-        if values is None:
-            return self.not_given
         wanted = "true, false, 1 or 0"
         array = self._floats(name, values, {bool, int, float}, wanted)
         bad = abs(array - (array != 0)) > 0
@@ -96,16 +105,9 @@ class ColumnReader:
             self.reject(name, bad, lambda _: "holds a NUL or a lone surrogate; remove it")
         return texts
 
-    @cached_property
-    def not_given(self) -> Floats:
-        """One array stands for every absent column."""
-        absent = np.full(len(self.rows), np.nan)
-        absent.flags.writeable = False
-        return absent
-
     def _floats(self, name: str, values: Any, allowed: set[type], wanted: str) -> Floats:
         if values is None:
-            return self.not_given
+            return not_given(len(self.rows))
         if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
             return values.astype(np.float64)
         values = values if isinstance(values, list) else values.tolist()

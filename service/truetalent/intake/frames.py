@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.checks import FIELDS
+from truetalent.batting.fields import FIELDS
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError
 from truetalent.intake.contents import recognise_by_content
@@ -74,7 +75,7 @@ def _of_levels(levels: tuple[Any, ...]) -> str:
     return next((str(level) for level in levels[::-1] if level not in ("", "sum", "first")), "")
 
 
-def read_frame(frame: Frame, request: Request) -> tuple[Players, list[str]]:
+def read_frame(frame: Frame, request: Request) -> tuple[Players, list[Note]]:
     """Read a frame as a file is read, but with rows counted from 1."""
     if not header_score(frame.header, request.named):
         raise no_header([frame.header], request.named)
@@ -89,4 +90,4 @@ def read_frame(frame: Frame, request: Request) -> tuple[Players, list[str]]:
             raise InvalidInputError.at(frame.header[place], "holds lists; give one value a cell") from None
     notes: list[str] = []
     table = Table(layout, np.arange(1, len(frame.series[0]) + 1), columns)
-    return read_table(table, request, notes), notes
+    return read_table(table, request, notes), list(map(Note, notes))

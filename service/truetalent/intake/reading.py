@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from truetalent.batting.checks import checked_players
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.batting.wording import counted
 from truetalent.errors import InvalidInputError, Problem, quoted
@@ -34,7 +35,7 @@ def read_file(
     backtest: bool = False,
     max_players: int = MAX_PLAYERS,
     covariates: Iterable[str] | None = None,
-) -> tuple[Players, list[str]]:
+) -> tuple[Players, list[Note]]:
     """Read delimited text, a workbook or a web page's table, whichever the content is.
 
     A column that one of the model's `covariates` names is read as that feature.
@@ -42,7 +43,7 @@ def read_file(
     notes: list[str] = []
     request = Request(options, backtest, max_players, list(covariates or ()))
     table = find_table(_sheets(data, request, notes), request, notes)
-    return read_table(table, request, notes), notes
+    return read_table(table, request, notes), list(map(Note, notes))
 
 
 def _sheets(data: bytes, request: Request, notes: list[str]) -> list[Sheet]:
@@ -125,7 +126,7 @@ def _pitching_notes(layout: Layout) -> Iterator[str]:
 
 def _totals_note(players: Players) -> str:
     pitchers = int(players.is_pitcher.sum())
-    unit = "player-season" if len(np.unique(players.season)) > 1 else "player"
+    unit = "player-season" if len(np.unique(players["season"])) > 1 else "player"
     return (
         f"Read {counted(len(players), unit)} ({counted(pitchers, 'pitcher')} marked), with "
         f"{counted(int(players.hits.sum()), 'hit')} in {counted(int(players.at_bats.sum()), 'at-bat')}."

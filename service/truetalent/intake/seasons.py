@@ -182,7 +182,7 @@ def _history(lines: Lines, years: Groups, player: Ints, chosen: Ints, now: Float
             name: whole[name] + later.get(name, np.where(later["at_bats"], np.nan, 0)) for name in COUNTS
         }
     totals = {name: years.sum(values)[entries] for name, values in whole.items()}
-    return History(owner, now[owner] - season[entries], **totals)
+    return History(owner, {"seasons_ago": now[owner] - season[entries], **totals})
 
 
 def _season_note(now: Floats, history: History) -> str:

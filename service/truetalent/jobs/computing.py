@@ -13,6 +13,7 @@ import numpy as np
 
 from truetalent.analysis.backtesting import backtest
 from truetalent.batting.checks import checked_players
+from truetalent.batting.notes import Note
 from truetalent.batting.options import BacktestOptions, ModelOptions
 from truetalent.errors import TruetalentError
 from truetalent.logs import configure_logs, log
@@ -33,7 +34,9 @@ class Task:
 @dataclass(frozen=True)
 class Outcome:
     results: list[Any] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    # Those that the release which queued it did not have.
+    options: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
 
 
@@ -59,8 +62,8 @@ def compute(task: Task) -> Outcome:
         players = load_players(task.players, task.format_version)
         if task.kind == "backtest":
             return Outcome(*backtest(players, BacktestOptions.read(task.options)))
-        fitted = fit_population(players, task.options)
-        return Outcome(fitted.groups, fitted.notes)
+        fitted = fit_population(players, resolved(ModelOptions.read(task.options)))
+        return Outcome(fitted.groups, fitted.notes, dict(fitted.model))
     except TruetalentError as error:
         return Outcome(error=str(error))
     except MemoryError:

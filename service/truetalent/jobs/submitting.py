@@ -7,12 +7,13 @@ from uuid import uuid4
 import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, QueueFullError
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.changes import announce
 from truetalent.store.database import now, reading
-from truetalent.store.forms import FORMAT_VERSION, dump_players
+from truetalent.store.forms import FORMAT_VERSION, dump_notes, dump_players
 from truetalent.store.progress import count_live
 from truetalent.store.tables import jobs, populations
 
@@ -31,7 +32,7 @@ class Submission:
     name: str | None
     options: dict[str, Any]
     players: Players
-    notes: list[str]
+    notes: list[Note]
     idempotency_key: str | None = None
     request_digest: str | None = None
 
@@ -85,8 +86,8 @@ class Submitter:
 
     def _create(self, submission: Submission) -> Row:
         job_id, queue = str(uuid4()), submission.queue
-        copied = ("kind", "name", "options", "notes", "idempotency_key", "request_digest", "queue")
-        row = {name: getattr(submission, name) for name in copied}
+        copied = ("kind", "name", "options", "idempotency_key", "request_digest", "queue")
+        row = {name: getattr(submission, name) for name in copied} | {"notes": dump_notes(submission.notes)}
         players = dump_players(submission.players)
         workflow: EnqueueOptions = {
             "workflow_name": WORKFLOW,

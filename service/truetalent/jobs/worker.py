@@ -19,6 +19,7 @@ from truetalent.store import heartbeats, progress
 from truetalent.store.catalog import Row
 from truetalent.store.changes import Listener
 from truetalent.store.database import AWAY
+from truetalent.store.forms import load_notes
 
 T = TypeVar("T")
 
@@ -117,9 +118,8 @@ class Worker:
             log("job interrupted", level=logging.WARNING, job_id=job.id, attempt=job.attempts)
             return False
         if (error := outcome.error) is None:
-            _patiently(
-                lambda: progress.succeed(self._engine, job.id, outcome.results, job.notes + outcome.notes)
-            )
+            options, notes = job.options | outcome.options, load_notes(job.notes) + outcome.notes
+            _patiently(lambda: progress.succeed(self._engine, job.id, options, outcome.results, notes))
         else:
             _patiently(lambda: progress.fail(self._engine, job.id, error))
         seconds = round(time.perf_counter() - began, 4)

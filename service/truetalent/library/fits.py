@@ -7,6 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from truetalent.analysis import comparing, predicting
+from truetalent.batting.notes import Note, told
 from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions, Text
 from truetalent.intake.frames import plain
 from truetalent.intake.options import FileOptions
@@ -57,7 +58,7 @@ class Fit(Result):
     fitted: Fitted
     name: str | None
     created_at: str
-    notes: list[str]
+    said: list[Note]
 
     @property
     def model(self) -> Model:
@@ -80,18 +81,19 @@ class Fit(Result):
         """
         source, given = opened(players, options)
         sent = None
-        notes: list[str] = []
+        notes: list[Note] = []
         if source is None:
             asked = PredictOptions.read(given)
         else:
             asked = _PredictOptions.read(given)
-            sent, notes = load_players(source, asked, self.model.get("covariates") or ())
+            sent, notes = load_players(source, asked, self.model.get("covariates") or (), bare_ids=True)
+        found = predicting.forecast(self.fitted, sent, asked)
         return Predictions(
             fit=self.id,
             method=self.model["method"],
             fitted_at=self.created_at,
-            notes=[*self.notes, *notes],
-            columns=predicting.predict(self.fitted, sent, asked),
+            said=[*self.said, *notes, *found.notes],
+            columns=found.columns,
             options=asked,
             fitted=self.fitted,
             fit_name=self.name,
@@ -112,12 +114,13 @@ class Fit(Result):
         from truetalent import schemas
 
         comparison = comparing.compare(self.fitted, plain(a), plain(b), CompareOptions.read(plain(options)))
-        reply = comparison_reply(fit=self.id, notes=self.notes, comparison=comparison)
+        reply = comparison_reply(fit=self.id, notes=self.said, comparison=comparison)
         return schemas.Comparison.model_validate(plain(reply))
 
     def _reply(self) -> dict[str, Any]:
-        shown = ("id", "name", "status", "created_at", "submitted", "notes")
+        shown = ("id", "name", "status", "created_at", "submitted")
         return {name: getattr(self, name) for name in shown} | {
+            **told(self.said),
             "model": dict(self.model),
             "error": None,
             "groups": self.fitted.groups,

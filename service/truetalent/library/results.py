@@ -12,6 +12,7 @@ import numpy as np
 import orjson
 
 from truetalent.analysis import predicting
+from truetalent.batting.notes import Note, told
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
 from truetalent.models.fitting import Fitted
@@ -27,6 +28,12 @@ _SHOWN = 20
 
 
 class Result(ABC):
+    said: list[Note]
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.message for note in self.said]
+
     @abstractmethod
     def _reply(self) -> dict[str, Any]: ...
 
@@ -58,8 +65,6 @@ class Result(ABC):
 
 
 class TableResult(Result):
-    notes: list[str]
-
     @abstractmethod
     def _flat(self) -> Mapping[str, Any]: ...
 
@@ -100,9 +105,9 @@ class Predictions(TableResult):
     fit: str
     method: str
     fitted_at: str
-    notes: list[str]
+    said: list[Note]
     # By field, an array in which NaN stands for null, or a list.
-    columns: predicting.Predictions
+    columns: predicting.PredictionColumns
     options: PredictOptions
     fitted: Fitted
     fit_name: str | None
@@ -129,7 +134,7 @@ class Predictions(TableResult):
             fit=self.fit,
             method=self.method,
             fitted_at=self.fitted_at,
-            notes=self.notes,
+            notes=self.said,
             predictions=self.columns,
             columns=self.sent_as_columns,
         )
@@ -145,7 +150,7 @@ class Predictions(TableResult):
     def to_report(self, title: str | None = None) -> bytes:
         from truetalent.plots.report import fit_report
 
-        job = {"name": title or self.fit_name, "created_at": self.fitted_at, "notes": self.notes}
+        job = {"name": title or self.fit_name, "created_at": self.fitted_at, **told(self.said)}
         return fit_report(job, self.fitted, self.sent, self.options)
 
     def display(self, top: int | None = None) -> Display:
@@ -165,7 +170,7 @@ class Predictions(TableResult):
         who = zip(ranked("name"), ranked("id"), ranked("pitcher"), strict=True)
         shown = {
             "#": list(map(str, range(1, len(order) + 1))),
-            "Player": [(name or player) + " (P)" * pitcher for name, player, pitcher in who],
+            "Player": [(name or player) + " (P)" * bool(pitcher) for name, player, pitcher in who],
             "AB": list(map(str, ranked("at_bats"))),
             "H": list(map(str, ranked("hits"))),
             "AVG": list(map(average_text, ranked("observed_average"))),
@@ -202,7 +207,7 @@ class Backtest(TableResult):
 
     name: str | None
     players: Players
-    notes: list[str]
+    said: list[Note]
     # As `results`, but plain dicts.
     scores: list[dict[str, Any]]
     options: BacktestOptions
@@ -224,7 +229,7 @@ class Backtest(TableResult):
             "name": self.name,
             "status": "succeeded",
             "submitted": self.submitted,
-            "notes": self.notes,
+            **told(self.said),
             "results": self.scores,
         }
 

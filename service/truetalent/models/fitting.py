@@ -1,27 +1,67 @@
 """A model fitted to a population."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
-from truetalent.models.method import Estimate, Group, Model, Rule
-from truetalent.models.registry import METHODS
+from truetalent.batting.stat_table import STATS
+from truetalent.errors import InvalidInputError
+from truetalent.models.inputs import has_counts, ignored_input_notes
+from truetalent.models.method import Group, Model, Predictor, Rule
+from truetalent.models.registry import DEFAULT_METHOD, METHODS
 
 
 @dataclass(frozen=True)
 class Fitted:
     model: Model
     groups: list[Group]
-    notes: list[str]
+    notes: list[Note]
     players: Players
+    # For a fit in an older stored format, what stands in for today's method.
+    frozen: Predictor | None = None
+
+    @property
+    def predictor(self) -> Predictor:
+        return self.frozen or METHODS[self.model["method"]]
 
     @cached_property
     def rule(self) -> Rule:
-        return METHODS[self.model["method"]].rule(self.groups, self.model)
+        return self.predictor.rule(self.groups, self.model, self.players)
 
     @cached_property
-    def own_estimate(self) -> Estimate:
-        return self.rule(self.players)
+    def own_players(self) -> Players:
+        """Its players, each matched to himself."""
+        count = len(self.players)
+        return replace(self.players, in_fit=np.arange(count), as_fitted=np.ones(count, bool))
+
+    @cached_property
+    def stats(self) -> tuple[str, ...]:
+        """Those that it can predict."""
+        given = self.predictor.stats
+        return tuple(name for name in STATS if name in given and has_counts(self.players, STATS[name]))
+
+    @cached_property
+    def _reads(self) -> frozenset[str]:
+        return frozenset(self.predictor.reads(self.model))
+
+    def check_stat(self, name: str, option: str = "stats") -> None:
+        """Refuse a stat that it can't predict. `option` is the one that asked for it."""
+        if name in self.stats:
+            return
+        if name in self.predictor.stats:
+            needs = ", ".join(count for count in STATS[name].needs if count not in ("hits", "at_bats"))
+            why = f"needs {needs}, and nobody in the fit has all of that; fit players who do"
+        elif self.frozen:
+            why = "can't come from a fit stored by release 1, which gives only averages; fit it again"
+        else:
+            why = f"can't come from {self.model['method']}, which gives only averages; use {DEFAULT_METHOD}"
+        raise InvalidInputError.at(option, f"{name} {why}, or ask for {', '.join(self.stats)}", option=option)
+
+    def ignored_inputs(self, players: Players) -> list[Note]:
+        return ignored_input_notes(players, self.players, self.model["method"], self._reads)
 
 
 def check_population(players: Players, model: Model) -> None:
@@ -30,5 +70,7 @@ def check_population(players: Players, model: Model) -> None:
 
 def fit_population(players: Players, model: Model) -> Fitted:
     check_population(players, model)
-    groups, notes = METHODS[model["method"]].fit(players, model)
-    return Fitted(model, groups, notes, players)
+    method = METHODS[model["method"]]
+    groups, notes = method.fit(players, model)
+    ignored = ignored_input_notes(players, players, method.name, method.reads(model))
+    return Fitted(model, groups, [*notes, *ignored], players)

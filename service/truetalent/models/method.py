@@ -1,42 +1,100 @@
 """What a method is: the one interface between the estimators and everything that uses them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, TypedDict
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.stats.arrays import Bools, Floats
 
 # `method` and exactly the options that the method takes, with its defaults filled in.
 Model = Mapping[str, Any]
-# A fitted group as plain JSON: group, fitted, coefficients, prior, diagnostics and constants.
-Group = dict[str, Any]
+
+
+class Diagnostics(TypedDict):
+    converged: bool
+    iterations: int | None
+    log_likelihood: float | None
+    optimality_gap: float | None
+    r_squared: float | None
+
+
+class Group(TypedDict):
+    """Players who were fitted together, and what was learned. It is stored and shown as it is, as JSON."""
+
+    group: str
+    fitted: int
+    # β̂ and Ĝ.
+    coefficients: dict[str, float]
+    prior: dict[str, Any]
+    diagnostics: Diagnostics
+    # Every other number that the rule uses.
+    constants: dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """What a rule says of each player. Locations and sds are on the scale of θ, and all but `sd` finite."""
+class Question:
+    # It always holds "avg".
+    stats: tuple[str, ...]
+    explain: bool
+    future_at_bats: Floats
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What a rule says of one stat. Locations and sds are on the scale of θ = arcsin √(stat / ceiling)."""
 
     theta: Floats
-    # The share of `theta` that comes from the prior.
-    weight: Floats
-    # The posterior sd of his talent, the uncertainty of β̂ and τ included; NaN where there is no honest one.
+    # Before this season's line.
+    prior_theta: Floats
+    # The posterior sd of his talent, the fit's own uncertainty included; NaN where there is no honest one.
     sd: Floats
     # The part of `sd` that everyone shares, through the league's level. It cancels in a comparison.
     shared_sd: Floats
-    # How far talent moves before the season ends.
+    # How far talent moves over the span asked.
     drift_sd: Floats
-    # The way to `theta`: the league alone, then with his covariates, then with his history too.
-    population_theta: Floats
-    covariates_theta: Floats
-    prior_theta: Floats
+    # The league's value, on the stat's own scale.
+    league: Floats | float
+    # The stat's denominator for each future at-bat.
+    trials_per_at_bat: Floats | float = 1.0
+    # The variance of one trial, as a multiple of a binomial's at the same θ.
+    luck: Floats | float = 1.0
+    # With `explain`: changes on the stat's own scale, "league" first, which add up to the prediction.
+    steps: Mapping[str, Floats] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Posterior:
+    # For each stat asked.
+    beliefs: Mapping[str, Belief]
+    # The share of the average's θ that comes from the prior.
+    weight: Floats
+    # 1, 0, or NaN for unknown: see `Players.pitcher_flags`.
+    pitcher: Floats
     flags: Mapping[str, Bools] = field(default_factory=dict)
+    # With `explain`: population, covariates, history and this_season, which add up to the average.
+    explanation: Mapping[str, Floats] = field(default_factory=dict)
 
 
-Rule = Callable[[Players], Estimate]
+Rule = Callable[[Players, Question], Posterior]
 
 
-class Method(Protocol):
+class Predictor(Protocol):
+    """The half of a method that a stored fit needs."""
+
+    @property
+    def stats(self) -> Collection[str]:
+        """Those that it can give."""
+
+    def reads(self, model: Model) -> Collection[str]:
+        """The inputs that it uses beyond hits, at-bats and pitcher: see `models.inputs`."""
+
+    def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
+        """Prepare, from what is stored alone, the function that predicts."""
+
+
+class Method(Predictor, Protocol):
     @property
     def name(self) -> str: ...
 
@@ -51,8 +109,5 @@ class Method(Protocol):
     def check(self, players: Players, model: Model) -> None:
         """Raise InvalidInputError if `fit` would. Cheap: the API calls it before it stores anything."""
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[str]]:
+    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
         """The fitted groups, and notes for the user."""
-
-    def rule(self, groups: list[Group], model: Model) -> Rule:
-        """Prepare, from the stored numbers alone, the function that predicts."""

@@ -15,15 +15,17 @@ def resolved(options: ModelOptions, prefix: str = "") -> Model:
     given = options.model_dump(include=set(ModelOptions.model_fields), exclude_none=True)
     name = given.pop("method", DEFAULT_METHOD)
     if name not in METHODS:
-        raise InvalidInputError.at(f"{prefix}method", unknown_name(name, list(METHODS), "method"))
+        raise InvalidInputError.at(
+            f"{prefix}method", unknown_name(name, list(METHODS), "method"), option="method"
+        )
     defaults = METHODS[name].options
     # Asking a method for what it does anyway is no error.
-    inert: dict[str, object] = {"by_group": False, "scale": "arcsine"}
+    inert: dict[str, object] = {"by_group": False, "scale": "arcsine", "league": "auto"}
     if METHODS[name] in PAPER_METHODS:
         inert["covariates"] = []
     refused = [key for key, value in given.items() if key not in defaults and inert.get(key) != value]
     if refused:
-        raise InvalidInputError(Problem(None, prefix + key, _not_taken(name, key)) for key in refused)
+        raise InvalidInputError(Problem(None, prefix + key, _not_taken(name, key), key) for key in refused)
     return {"method": name} | {key: given.get(key, default) for key, default in defaults.items()}
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.analysis.predicting import Predictions
+from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.notes import Note, told
 
 
 def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -17,6 +18,8 @@ def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     for name, column in columns.items():
         if isinstance(column, dict):
             column = as_records(column)
+        elif name == "steps":
+            column = _steps(column)
         # Filling copies of one blank record, a column at a time, is quicker than dict(zip(...)).
         records = records or list(map(dict.copy, repeat(dict.fromkeys(columns), len(column))))
         for record, value in zip(
@@ -26,14 +29,21 @@ def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     return records
 
 
+def _steps(steps: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    each_step = (
+        [{"step": step["step"], "change": each} for each in step["change"].tolist()] for step in steps
+    )
+    return list(map(list, zip(*each_step, strict=True)))
+
+
 def prediction_reply(
-    *, fit: str, method: str, fitted_at: str, notes: list[str], predictions: Predictions, columns: bool
+    *, fit: str, method: str, fitted_at: str, notes: list[Note], predictions: PredictionColumns, columns: bool
 ) -> dict[str, Any]:
     return {
         "fit": fit,
         "method": method,
         "fitted_at": fitted_at,
-        "notes": notes,
+        **told(notes),
         "predictions": predictions if columns else as_records(predictions),
     }
 
@@ -46,6 +56,6 @@ def to_json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def comparison_reply(*, fit: str, notes: list[str], comparison: dict[str, Any]) -> dict[str, Any]:
+def comparison_reply(*, fit: str, notes: list[Note], comparison: dict[str, Any]) -> dict[str, Any]:
     sides = {side: as_records(comparison[side])[0] for side in "ab"}
-    return {"fit": fit, "notes": notes} | comparison | sides
+    return {"fit": fit, **told(notes)} | comparison | sides

@@ -31,10 +31,14 @@ def model_text(model: Mapping[str, Any]) -> str:
 
 
 def flat_columns(predictions: Mapping[str, Any]) -> dict[str, Any]:
-    """One plain column a field: the parts of `explanation` stand apart, and `flags` are joined."""
+    """One plain column a field: `stats` and `explanation` are taken apart, and `flags` are joined."""
     flat: dict[str, Any] = {}
     for name, column in predictions.items():
-        if isinstance(column, dict):
+        if name == "stats":
+            for stat, fields in column.items():
+                flat |= {f"{stat}_{field}": values for field, values in fields.items() if field != "steps"}
+                flat |= {f"{stat}_step_{step['step']}": step["change"] for step in fields.get("steps", ())}
+        elif isinstance(column, dict):
             flat |= {f"{name}.{part}": values for part, values in column.items()}
         else:
             flat[name] = list(map(" ".join, column)) if name == "flags" else column
@@ -80,4 +84,6 @@ def _cell(value: Any) -> Any:
     if isinstance(value, str):
         runs = value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)
         return f"'{value}" if runs else value
+    if isinstance(value, bool):
+        return "true" if value else "false"
     return value if value == value else None

@@ -109,9 +109,11 @@ def _upright(x: float) -> Json:
 
 def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     years = [-1 if season["season"] is None else season["season"] for season in best["seasons"]]
-    rows = np.flatnonzero(is_scored(players, options) & np.isin(np.nan_to_num(players.season, nan=-1), years))
+    rows = np.flatnonzero(
+        is_scored(players, options) & np.isin(np.nan_to_num(players["season"], nan=-1), years)
+    )
     earlier = players.hits[rows] / players.at_bats[rows]
-    later = players.later_hits[rows] / players.later_at_bats[rows]
+    later = players["later_hits"][rows] / players["later_at_bats"][rows]
     shown = figure.evenly(np.arange(len(rows)), earlier)
     hovers = [
         f"{_who(players, rows[each])}<br>{average_text(earlier[each])}, then {average_text(later[each])}"
@@ -141,4 +143,4 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
 
 def _who(players: Players, row: int) -> str:
     name = plain(figure.shortened(players.names[row] or players.ids[row], 60))
-    return name if np.isnan(players.season[row]) else f"{name}, {players.season[row]:.0f}"
+    return name if np.isnan(players["season"][row]) else f"{name}, {players['season'][row]:.0f}"

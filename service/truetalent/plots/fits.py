@@ -1,6 +1,6 @@
 """The plots of a fit. They rest on its predictions, so a new method needs nothing here."""
 
-from truetalent.analysis.predicting import Predictions
+from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.models.fitting import Fitted
 from truetalent.plots.figure import Json
@@ -13,7 +13,7 @@ from truetalent.plots.talent import talent
 SHOWN = PredictOptions(threshold=0.3, explain=True)
 
 
-def fit_plots(fitted: Fitted, predictions: Predictions) -> Json:
+def fit_plots(fitted: Fitted, predictions: PredictionColumns) -> Json:
     """`figures` and `movers`. Where nobody has batted there is nothing to draw."""
     roster = Roster(predictions, fitted.model)
     if not len(roster.batted):

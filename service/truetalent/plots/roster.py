@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from truetalent.analysis.predicting import Predictions
+from truetalent.analysis.predicting import PredictionColumns
 from truetalent.models.method import Model
 from truetalent.output.tables import average_text
 from truetalent.plots.figure import BLUE, ORANGE, Json, dots, plain, shortened
@@ -20,7 +20,7 @@ LEAST_MOVE = 0.001
 
 
 class Roster:
-    def __init__(self, predictions: Predictions, model: Model) -> None:
+    def __init__(self, predictions: PredictionColumns, model: Model) -> None:
         self._predictions = predictions
         self.hits: Floats = predictions["hits"].astype(np.float64)
         self.at_bats: Floats = predictions["at_bats"].astype(np.float64)
@@ -28,7 +28,7 @@ class Roster:
         self.predicted: Floats = predictions["predicted_average"]
         self.prior: Floats = predictions["prior_average"]
         self.weight: Floats = predictions["shrinkage_weight"]
-        self.marked_pitcher: Bools = predictions["pitcher"]
+        self.marked_pitcher: Bools = np.array(predictions["pitcher"], bool)
         likely = np.array(["likely_pitcher" in flags for flags in predictions["flags"]], bool)
         self.pitcher: Bools = self.marked_pitcher | likely
         least = max(model.get("min_at_bats", 0), MIN_AT_BATS)

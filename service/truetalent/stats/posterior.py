@@ -9,7 +9,7 @@ from truetalent.stats.arrays import Floats
 from truetalent.stats.priors import Prior, Update
 
 
-class Posterior(NamedTuple):
+class Shrunk(NamedTuple):
     mean: Floats
     prior_mean: Floats
     # The share of `mean` that comes from the prior.
@@ -34,7 +34,7 @@ class Rule:
         self._lines = np.vstack([line, *(self._uncertainty["mean_error_root"] if self._uncertainty else ())])
         self._ones = np.ones(len(self._lines) - 1)
 
-    def __call__(self, y: Floats, precision: Floats, z: Floats) -> Posterior:
+    def __call__(self, y: Floats, precision: Floats, z: Floats) -> Shrunk:
         """`precision` is 1/v, and 0 for a row with no observation. `z` has shape (p, n)."""
         if self._common_variance is not None:
             was_fitted = precision >= self._least_precision * (1 - 1e-9)
@@ -55,13 +55,13 @@ class Rule:
         if self._uncertainty is None:
             known = update.variance if self._prior.exact_variance else None
             sd = np.full(len(y), np.nan) if known is None else np.sqrt(known)
-            return Posterior(mean, prior_mean, update.weight, sd, np.zeros(len(y)))
+            return Shrunk(mean, prior_mean, update.weight, sd, np.zeros(len(y)))
         variance = self._variance(update, residual, precision, self._uncertainty)
         if unit is not None:
             variance /= held
         errors = lines[1:] * update.weight
         variance += self._ones.dot(errors * errors)
-        return Posterior(mean, prior_mean, update.weight, np.sqrt(variance), errors[0])
+        return Shrunk(mean, prior_mean, update.weight, np.sqrt(variance), errors[0])
 
     def _variance(
         self, update: Update, residual: Floats, precision: Floats, error: Mapping[str, Any]

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.errors import NotFoundError, NotReadyError, quoted
 from truetalent.store.changes import announce
@@ -34,7 +35,7 @@ class Found:
     status: str
     error: str | None
     # What the reader should know of newer jobs under the name.
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
@@ -55,7 +56,7 @@ def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
     if good.id == newest.id:
         return Found(*good)
     note = f"The name {quoted(reference)} has a newer {kind} than the one used here. {standing}"
-    return Found(good.id, good.status, None, (note,))
+    return Found(good.id, good.status, None, (Note(note, "newer_job"),))
 
 
 def find_succeeded(engine: sa.Engine, kind: Kind, reference: str) -> Found:

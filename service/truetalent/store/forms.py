@@ -1,32 +1,36 @@
-"""The stored form of a population: JSON columns, with null for a value not given.
+"""The stored forms of a population, of notes and of a fit. All are JSON.
 
-FORMAT_VERSION covers this form and that of a fit's groups. Whoever changes either must keep
-reading the old one; the fixtures in tests/stored hold later releases to that.
+FORMAT_VERSION covers them all. Whoever changes one must keep reading the old; the fixtures in tests/stored
+hold later releases to that. Format 2 only added to the players and the notes, so one reader serves both.
 """
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import orjson
 
-from truetalent.batting.players import HISTORY_FIELDS, NO_HISTORY, NUMBER_FIELDS, History, Players
+from truetalent.batting.fields import HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS
+from truetalent.batting.notes import Note
+from truetalent.batting.players import Columns, History, Players, unmatched
 from truetalent.errors import NotReadyError
-from truetalent.stats.arrays import Floats
+from truetalent.models.fitting import Fitted
+from truetalent.store.format_1 import Format1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def dump_players(players: Players) -> bytes:
-    def given(source: Any, names: tuple[str, ...]) -> dict[str, Floats]:
-        return {name: column for name in names if not np.isnan(column := getattr(source, name)).all()}
-
+    """Columns, with null for a value not given."""
     form = {
         "row": players.rows,
         "id": players.given_ids,
         "name": players.names,
-        **given(players, NUMBER_FIELDS),
-        "history": {"player": players.history.player, **given(players.history, HISTORY_FIELDS)},
-        "features": dict(players.features),
+        "id_from_name": np.flatnonzero(players.id_from_name),
+        **players.labels,
+        **players.numbers,
+        **{name: dict(getattr(players, name)) for name in (*MAPPING_FIELDS, "other_ids")},
+        "history": {"player": players.history.player, **players.history.numbers},
     }
     # orjson takes contiguous arrays itself, and hands any other to `default`.
     return orjson.dumps(form, option=orjson.OPT_SERIALIZE_NUMPY, default=np.ndarray.tolist)
@@ -38,28 +42,43 @@ def load_players(data: bytes, format_version: int) -> Players:
             f"It is stored in format {format_version}, by a newer release. Upgrade truetalent."
         )
     form = orjson.loads(data)
-
-    def columns(source: dict[str, Any], names: tuple[str, ...], count: int) -> dict[str, Floats]:
-        return {
-            name: np.array(source[name], float) if name in source else np.full(count, np.nan)
-            for name in names
-        }
-
-    count = len(form["row"])
-    numbers = columns(form, NUMBER_FIELDS, count)
+    count, numbers = len(form["row"]), _arrays(form, NUMBER_FIELDS)
     player = np.array(form["history"]["player"], np.int64)
-    history = (
-        History(player, **columns(form["history"], HISTORY_FIELDS, len(player)))
-        if len(player)
-        else NO_HISTORY
-    )
+    mappings: dict[str, Any] = {
+        name: _arrays(form[name], form[name]) for name in MAPPING_FIELDS if name in form
+    }
     return Players(
-        rows=np.array(form["row"], np.int64),
-        given_ids=form["id"],
-        names=form["name"],
-        role_at_bats=numbers["at_bats"],
-        history_given=np.bincount(player, minlength=count) > 0,
-        history=history,
-        features=columns(form["features"], tuple(form["features"]), count),
-        **numbers,
+        np.array(form["row"], np.int64),
+        form["id"],
+        form["name"],
+        numbers,
+        numbers["at_bats"],
+        np.bincount(player, minlength=count) > 0,
+        np.isin(np.arange(count), form.get("id_from_name", ())),
+        *unmatched(count),
+        history=History(player, _arrays(form["history"], HISTORY_FIELDS)),
+        labels={name: form[name] for name in LABEL_FIELDS if name in form},
+        other_ids=form.get("other_ids", {}),
+        **mappings,
     )
+
+
+def _arrays(form: Mapping[str, Any], names: Iterable[str]) -> Columns:
+    return {name: np.array(form[name], float) for name in names if name in form}
+
+
+def dump_notes(notes: Iterable[Note]) -> list[Any]:
+    """A plain note is its text, and any other an object."""
+    return [note.message if note == Note(note.message) else vars(note) for note in notes]
+
+
+def load_notes(stored: Iterable[Any]) -> list[Note]:
+    return [
+        Note(each) if isinstance(each, str) else Note(**each | {"ids": tuple(each["ids"])}) for each in stored
+    ]
+
+
+def load_fit(job: Any, players: Players) -> Fitted:
+    """From a succeeded fit's row."""
+    frozen = Format1() if job.format_version == 1 else None
+    return Fitted(job.options, job.results, load_notes(job.notes), players, frozen)

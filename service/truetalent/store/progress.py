@@ -5,9 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from truetalent.batting.notes import Note
 from truetalent.store.catalog import Row
 from truetalent.store.changes import announce
 from truetalent.store.database import now, reading
+from truetalent.store.forms import FORMAT_VERSION, dump_notes
 from truetalent.store.tables import LIVE, jobs, populations
 
 _IS_LIVE = sa.or_(*(jobs.c.status == status for status in LIVE))
@@ -41,8 +43,12 @@ def wait_again(engine: sa.Engine, job_id: str) -> None:
         announce(connection)
 
 
-def succeed(engine: sa.Engine, job_id: str, results: list[Any], notes: list[str]) -> None:
-    _finish(engine, job_id, status="succeeded", results=results, notes=notes)
+def succeed(
+    engine: sa.Engine, job_id: str, options: dict[str, Any], results: list[Any], notes: list[Note]
+) -> None:
+    """An older release may have queued it, so the options as they were run and the format are written too."""
+    outcome = {"options": options, "results": results, "notes": dump_notes(notes)}
+    _finish(engine, job_id, status="succeeded", format_version=FORMAT_VERSION, **outcome)
 
 
 def fail(engine: sa.Engine, job_id: str, reason: str) -> None:

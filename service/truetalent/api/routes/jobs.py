@@ -16,6 +16,7 @@ from truetalent.api.openapi import described, submission
 from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query, write
+from truetalent.batting.notes import Note
 from truetalent.batting.options import unknown_name
 from truetalent.errors import InvalidInputError, NotReadyError
 from truetalent.jobs.submitting import Submission
@@ -26,6 +27,7 @@ from truetalent.output.tables import backtest_csv
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.database import AWAY
+from truetalent.store.forms import load_notes
 from truetalent.store.tables import LIVE
 
 router = APIRouter()
@@ -96,9 +98,9 @@ def _wait_seconds(request: Request) -> float:
     return 0 if "respond-async" in preferences else DEFAULT_WAIT_SECONDS
 
 
-def _shown(request: Request, job: Row, notes: tuple[str, ...] = ()) -> Response:
+def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response:
     if job.kind == "backtest" and job.status == "succeeded" and views.wants_csv(request):
-        return views.csv_response(backtest_csv(job.results), job.id, [*notes, *job.notes])
+        return views.csv_response(backtest_csv(job.results), job.id, [*notes, *load_notes(job.notes)])
     return views.json_response(views.whole(job, notes))
 
 

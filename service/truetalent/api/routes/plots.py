@@ -12,6 +12,7 @@ from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
+from truetalent.batting.notes import told
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
 from truetalent.plots.backtests import backtest_plots
@@ -79,7 +80,7 @@ async def report_fit(request: Request, reference: Reference) -> Response:
     service = service_of(request)
     stored, notes = await service.fits.get(reference)
     request.scope["job_id"] = stored.id
-    job = views.summary(await query(catalog.read, service.engine, "fit", stored.id)) | {"notes": notes}
+    job = views.summary(await query(catalog.read, service.engine, "fit", stored.id)) | told(notes)
     return HTMLResponse(
         await aside(len(stored.fitted.players), fit_report, job, stored.fitted), headers=_AS_FILE
     )

@@ -12,6 +12,7 @@ from truetalent.api.openapi import computation
 from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
 from truetalent.api.threads import MODEST_PLAYERS, compute
+from truetalent.batting.notes import Note
 from truetalent.output.replies import comparison_reply, prediction_reply
 from truetalent.output.tables import predictions_csv
 
@@ -47,23 +48,24 @@ class Shortcut:
 
 def _work(given: object, fitted: int) -> int:
     """In players. Past a handful the fit's size counts too, since `npeb` sets each against all."""
-    column = given.get("hits") if isinstance(given, dict) else given
+    column = given.get("hits", given.get("id")) if isinstance(given, dict) else given
     asked = len(column) if isinstance(column, list) else fitted if given is None else 0
     return asked if asked <= 10 else max(asked, min(fitted, MODEST_PLAYERS))
 
 
-def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[str], csv: bool) -> Response:
+def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note], csv: bool) -> Response:
     model = stored.fitted.model
     shape = sent.options.shape or ("columns" if isinstance(sent.given, dict) else "records")
     players, file_notes = (None, []) if sent.given is None else sent.players(model.get("covariates"))
-    predictions = predicting.predict(stored.fitted, players, sent.options)
+    found = predicting.forecast(stored.fitted, players, sent.options)
+    predictions, notes = found.columns, [*notes, *file_notes, *found.notes]
     if csv:
-        return views.csv_response(predictions_csv(predictions), stored.id, notes + file_notes)
+        return views.csv_response(predictions_csv(predictions), stored.id, notes)
     reply = prediction_reply(
         fit=stored.id,
         method=model["method"],
         fitted_at=stored.fitted_at,
-        notes=notes + file_notes,
+        notes=notes,
         predictions=predictions,
         columns=shape == "columns",
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.batting.wording import listed_lines
 from truetalent.errors import InvalidInputError
@@ -23,6 +24,7 @@ class Hierarchical:
     # Others than the shipped ones, for the benchmarks that derive and test them.
     constants: Constants | None = None
 
+    stats = ("avg",)
     name = "hierarchical"
     summary = (
         "The default, and the most accurate. It needs only hits and at-bats, uses pitcher flags, earlier "
@@ -32,7 +34,10 @@ class Hierarchical:
 
     @property
     def options(self) -> Mapping[str, Any]:
-        return {"min_at_bats": 1}
+        return {"league": "auto", "min_at_bats": 1}
+
+    def reads(self, model: Model) -> tuple[str, ...]:
+        return ("history", "strikeouts", "home_runs", "features")
 
     def check(self, players: Players, model: Model) -> None:
         if not np.count_nonzero(players.at_bats >= model["min_at_bats"]):
@@ -40,12 +45,12 @@ class Hierarchical:
             remedy = "an at-bat; send one" if needed == 1 else f"{needed} at-bats; lower min_at_bats"
             raise InvalidInputError.at("players", f"too few players to fit: there is no player with {remedy}")
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[str]]:
+    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
         enough = players.at_bats >= model["min_at_bats"]
         players = players if enough.all() else players.take(enough)
         learned = learn(players, self.constants or shipped())
         league = learned.league
-        group = {
+        group: Group = {
             "group": "all",
             "fitted": int(np.count_nonzero(~learned.absurd)),
             "coefficients": _coefficients(league),
@@ -61,9 +66,11 @@ class Hierarchical:
             "constants": league.model_dump(),
         }
         absurd = _absurd_notes(players, np.flatnonzero(learned.absurd))
-        return [group], [*absurd, *_unmarked_notes(league), *feature_notes(players, league.features)]
+        return [group], list(
+            map(Note, [*absurd, *_unmarked_notes(league), *feature_notes(players, league.features)])
+        )
 
-    def rule(self, groups: list[Group], model: Model) -> Rule:
+    def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
         return HierarchicalRule(League.model_validate(groups[0]["constants"]))
 
 

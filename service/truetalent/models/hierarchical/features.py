@@ -112,7 +112,7 @@ def feature_notes(players: Players, features: list[Feature]) -> Iterator[str]:
 
 def _repeats_a_count(values: Floats, players: Players) -> bool:
     """Whether it is this season's strikeout or home-run rate over again, which the model counts itself."""
-    for count in players.strikeouts, players.home_runs:
+    for count in players["strikeouts"], players["home_runs"]:
         both = ~np.isnan(values + count)
         if np.count_nonzero(both) >= _FEWEST_PLAYERS:
             at_bats = players.at_bats[both]

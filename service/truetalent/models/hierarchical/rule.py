@@ -4,21 +4,24 @@ His prior is a beta. Earlier seasons update it, age and features shift it, and t
 Its strength is counted in `trials`, the at-bats that it is worth: on the scale of θ, 1/(4·variance).
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from truetalent.batting.players import History, Players
+from truetalent.batting.transform import to_average
+from truetalent.models.averages import explained
 from truetalent.models.hierarchical import features, seasons, splits, unmarked
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.priors import Prior, Priors
-from truetalent.models.method import Estimate
+from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
 
 FEW_AT_BATS = 11
 
 
-class Belief(NamedTuple):
+class Beta(NamedTuple):
     """A player's talent before this season's line is counted, and after."""
 
     prior_theta: Floats
@@ -26,12 +29,12 @@ class Belief(NamedTuple):
     theta: Floats
     trials: Floats
 
-    def shifted(self, shift: Floats, explained: Floats | float = 0.0) -> "Belief":
+    def shifted(self, shift: Floats, share: Floats | float = 0.0) -> "Beta":
         """The same evidence, on a prior that is moved and has lost a share of its variance."""
-        prior_trials = self.prior_trials / (1 - explained)
+        prior_trials = self.prior_trials / (1 - share)
         trials = prior_trials + (self.trials - self.prior_trials)
         pull = (shift * prior_trials + (self.theta - self.prior_theta) * self.trials) / trials
-        return Belief(self.prior_theta + shift, prior_trials, self.prior_theta + pull, trials)
+        return Beta(self.prior_theta + shift, prior_trials, self.prior_theta + pull, trials)
 
 
 class HierarchicalRule:
@@ -41,9 +44,12 @@ class HierarchicalRule:
         measured = league.shipped.measured
         skills = (measured.strikeouts, measured.home_runs, measured.in_play, measured.hits)
         self._decays = np.array([[skill.decay] for skill in skills])
+        self._average = float(to_average(np.array(league.population_theta)))
         self._unseen = np.array([not league.hitters.fitted, not league.pitchers.fitted])
 
-    def __call__(self, players: Players) -> Estimate:
+    def __call__(self, players: Players, question: Question) -> Posterior:
+        if "level" in players.history:
+            players = replace(players, history=players.history.entries(~players.history.in_minors))
         league = self._league
         pitcher, prior, belief = self.without_features(players)
         flags = {
@@ -71,19 +77,12 @@ class HierarchicalRule:
         variance += line_share * line_share * (prior.line_variance + prior.tau_variance * moved * moved)
         if shift_variance is not None:
             variance += weight * weight * shift_variance
-        return Estimate(
-            theta=belief.theta,
-            weight=weight,
-            sd=np.sqrt(variance),
-            shared_sd=line_share * prior.level_sd,
-            drift_sd=prior.drift_sd,
-            population_theta=np.full(len(pitcher), league.population_theta),
-            covariates_theta=covariates_theta,
-            prior_theta=belief.prior_theta,
-            flags=flags,
-        )
+        sds = np.sqrt(variance), line_share * prior.level_sd, prior.drift_sd
+        average = Belief(belief.theta, belief.prior_theta, *sds, self._average)
+        posterior = Posterior({"avg": average}, weight, players.pitcher, flags)
+        return explained(posterior, covariates_theta) if question.explain else posterior
 
-    def without_features(self, players: Players) -> tuple[Bools, Prior, Belief]:
+    def without_features(self, players: Players) -> tuple[Bools, Prior, Beta]:
         """Who is taken for a pitcher, each player's prior, and what his seasons make of it."""
         past, has_history = self._league.past, len(players.history) > 0
         kept_role = seasons.kept_role(players, past, self._constants) if has_history else None
@@ -97,16 +96,16 @@ class HierarchicalRule:
             belief = belief.shifted(seasons.ageing(players, past, self._constants))
         return pitcher, prior, belief
 
-    def _from_hits(self, players: Players, prior: Prior) -> Belief:
+    def _from_hits(self, players: Players, prior: Prior) -> Beta:
         theta, average, trials = prior.theta, np.square(np.sin(prior.theta)), prior.trials
         if len(players.history):
             earlier = seasons.earlier(players, "hits", self._league.past, self._constants.measured.hits.decay)
             average, trials = _updated(average, trials, earlier[0], earlier[1])
             theta = np.arcsin(np.sqrt(average))
         average, all_trials = _updated(average, trials, players.hits, players.at_bats)
-        return Belief(theta, trials, np.arcsin(np.sqrt(average)), all_trials)
+        return Beta(theta, trials, np.arcsin(np.sqrt(average)), all_trials)
 
-    def _from_splits(self, players: Players, pitcher: Bools, prior: Prior) -> Belief:
+    def _from_splits(self, players: Players, pitcher: Bools, prior: Prior) -> Beta:
         """Seasons with strikeouts or home runs count first, rate by rate, and then those with hits alone."""
         rates, rate_trials = self._priors.of_splits(pitcher, prior.role)
         usual = splits.prior_rates(np.square(np.sin(prior.theta)), rates[0], rates[1])
@@ -118,12 +117,14 @@ class HierarchicalRule:
             earlier *= self._decays**block.seasons_ago
             for total, row in zip(tallies[0].reshape(8, -1), earlier.reshape(8, -1), strict=True):
                 np.add.at(total, block.player, row)
-        now = splits.tallies([players.hits, players.strikeouts, players.home_runs], players.at_bats, usual)
+        now = splits.tallies(
+            [players.hits, players["strikeouts"], players["home_runs"]], players.at_bats, usual
+        )
         tallies[1] = tallies[0] + now
         average, left = splits.combined(usual, rate_trials, tallies[:, 0, :3], tallies[:, 1, :3])
         average, trials = _updated(average, prior.trials / left, tallies[:, 0, 3], tallies[:, 1, 3])
         theta = np.arcsin(np.sqrt(average))
-        return Belief(theta[0], trials[0], theta[1], trials[1])
+        return Beta(theta[0], trials[0], theta[1], trials[1])
 
     def _pitchers(self, players: Players) -> Bools:
         """Those who are marked, and the unmarked who all but surely are pitchers."""
@@ -145,4 +146,4 @@ def _updated(average: Floats, trials: Floats, hits: Floats, at_bats: Floats) -> 
 
 
 def _has_splits(lines: Players | History) -> bool:
-    return int(np.count_nonzero(np.isnan(np.fmax(lines.strikeouts, lines.home_runs)))) < len(lines.hits)
+    return int(np.count_nonzero(np.isnan(np.fmax(lines["strikeouts"], lines["home_runs"])))) < len(lines.hits)

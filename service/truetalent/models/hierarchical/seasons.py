@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.players import HISTORY_FIELDS, History, Players
+from truetalent.batting.players import History, Players
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Past
 from truetalent.models.hierarchical.roles import regular_at_bats
@@ -17,14 +17,13 @@ _BLOCK = 20_000
 
 def blocks(history: History) -> Iterator[History]:
     for start in range(0, len(history), _BLOCK):
-        part = slice(start, start + _BLOCK)
-        yield History(history.player[part], *(getattr(history, name)[part] for name in HISTORY_FIELDS))
+        yield history.entries(slice(start, start + _BLOCK))
 
 
 def restated(seasons: History, count: str, past: Past) -> Floats:
     """`count` as it would be in this season's league. A season older than any fitted stays as it is."""
     ratios = np.array([1.0, *past.ratios[count], 1.0]).take(seasons.seasons_ago.astype(int), mode="clip")
-    counts: Floats = np.minimum(getattr(seasons, count) * ratios, seasons.at_bats)
+    counts: Floats = np.minimum(seasons[count] * ratios, seasons.at_bats)
     return counts
 
 
@@ -41,7 +40,7 @@ def earlier(players: Players, count: str, past: Past, decay: float) -> Floats:
 
 def pooled(players: Players, count: str, past: Past, decay: float) -> Floats:
     """`earlier`, and this season too."""
-    now = getattr(players, count)
+    now = players[count]
     both: Floats = earlier(players, count, past, decay) + np.where(np.isnan(now), 0.0, [now, players.at_bats])
     return both
 
@@ -91,13 +90,13 @@ def _ratios(players: Players, hitters: Bools, count: str, constants: Constants) 
     It takes in the league's change and the usual ageing together.
     """
     depth = int(players.history.seasons_ago.max(initial=0)) + 1
-    rate_now = np.where(hitters, getattr(players, count) / players.at_bats, np.nan)
+    rate_now = np.where(hitters, players[count] / players.at_bats, np.nan)
     # At-bats at an unchanged rate, as many as the prior on the change is worth.
     unchanged = getattr(constants.measured, count).level * 0.25 / constants.chosen.era_sd**2
     now, then = np.full(depth, unchanged), np.full(depth, unchanged)
     for seasons in blocks(players.history):
         ago, at_bats = seasons.seasons_ago.astype(int), players.at_bats[seasons.player]
-        rates = np.array([rate_now[seasons.player], getattr(seasons, count) / np.maximum(seasons.at_bats, 1)])
+        rates = np.array([rate_now[seasons.player], seasons[count] / np.maximum(seasons.at_bats, 1)])
         weight = at_bats * seasons.at_bats / (at_bats + seasons.at_bats)
         weighted = np.where(np.isnan(rates[0] + rates[1]), 0.0, rates * weight)
         now += np.bincount(ago, weighted[0], depth)

@@ -31,7 +31,7 @@ def check_covariates(terms: Sequence[str], players: Players) -> None:
     ]
     messages += [unknown_name(name, known, "covariate") for name in variables_of(terms) if name not in known]
     if messages:
-        raise InvalidInputError(Problem(None, "covariates", message) for message in messages)
+        raise InvalidInputError(Problem(None, "covariates", message, "covariates") for message in messages)
 
 
 def values_of(players: Players, name: str) -> Floats:

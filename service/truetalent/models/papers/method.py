@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS
@@ -32,6 +33,8 @@ DRIFT_SD = [0.015, 0.036]
 @dataclass(frozen=True)
 class PaperMethod:
     estimator: Estimator
+
+    stats = ("avg",)
 
     @property
     def name(self) -> str:
@@ -63,15 +66,17 @@ class PaperMethod:
                     "players",
                     f"too few {who} to fit: {self.name} needs at least {needed} with {model['min_at_bats']} "
                     f"or more at-bats and got {len(members)}; send more, {other}or lower min_at_bats",
+                    option="min_at_bats",
                 )
             if limit and len(members) > limit and len(_distinct(players, members, model)[0]) > limit:
                 raise InvalidInputError.at(
                     "players",
                     f"{self.name} compares every line with every other and takes at most {limit:,} distinct "
                     f"lines; send fewer {who}, or use gmleb",
+                    option="method",
                 )
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[str]]:
+    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
         groups, notes = [], []
         for name, members in _groups(players, model):
             group, group_notes = self._fit_group(players, members, model, name)
@@ -79,10 +84,15 @@ class PaperMethod:
             notes += group_notes
         return groups, notes
 
-    def rule(self, groups: list[Group], model: Model) -> Rule:
-        return PaperRule(self.estimator, groups, model)
+    def reads(self, model: Model) -> list[str]:
+        return [f"features.{name}" for name in variables_of(model.get("covariates", ()))]
 
-    def _fit_group(self, players: Players, members: Ints, model: Model, name: str) -> tuple[Group, list[str]]:
+    def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
+        return PaperRule(self.estimator, groups, model, fitted)
+
+    def _fit_group(
+        self, players: Players, members: Ints, model: Model, name: str
+    ) -> tuple[Group, list[Note]]:
         lines, count = _distinct(players, members, model)
         hits, at_bats, pitcher = players.hits[lines], players.at_bats[lines], players.is_pitcher[lines]
         asked = list(dict.fromkeys(model.get("covariates", ())))
@@ -96,7 +106,7 @@ class PaperMethod:
         pooled, noise = _pooled(float(count @ hits), float(count @ at_bats), model["scale"])
         sample = Sample.of(observed(hits, at_bats, model["scale"]), noise / at_bats, z[kept], count)
         fit = self.estimator.fit(sample, **{option: model[option] for option in self.estimator.options})
-        group = {
+        group: Group = {
             "group": name,
             "fitted": len(members),
             "coefficients": dict(zip(["intercept", *terms], fit.beta.tolist(), strict=True)),

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta
 from truetalent.batting.wording import listed, listed_lines
@@ -17,27 +18,28 @@ _ODD_SDS, _SPREAD = 6.0, 0.04
 _ODD_TIMES, _SEASON = 4, 750
 
 
-def dropped_note(group: str, terms: Sequence[str], reason: str) -> Iterator[str]:
+def dropped_note(group: str, terms: Sequence[str], reason: str) -> Iterator[Note]:
     where = "" if group == "all" else f" for {group}"
     for term in terms:
-        yield f"The covariate {quoted(term)} was dropped{where}: {reason}."
+        yield Note(f"The covariate {quoted(term)} was dropped{where}: {reason}.")
 
 
-def stopped_note(group: str, fit: Fit) -> Iterator[str]:
+def stopped_note(group: str, fit: Fit) -> Iterator[Note]:
     if not fit.converged:
         where = "" if group == "all" else f" for {group}"
         gap = "" if fit.optimality_gap is None else f", at an optimality gap of {fit.optimality_gap:.1e}"
-        yield f"The solver stopped before it converged{where}{gap}; the fit is the best that it found."
+        message = f"The solver stopped before it converged{where}{gap}; the fit is the best that it found."
+        yield Note(message, "not_converged")
 
 
-def missing_notes(players: Players, members: Ints, variables: Sequence[str]) -> Iterator[str]:
+def missing_notes(players: Players, members: Ints, variables: Sequence[str]) -> Iterator[Note]:
     for name in variables:
         if name in players.features and len(lacking := members[np.isnan(players.features[name][members])]):
             rows = listed(players.rows[lacking], str)
-            yield f"The mean of {quoted(name)} stands in where it is missing: row {rows}."
+            yield Note(f"The mean of {quoted(name)} stands in where it is missing: row {rows}.")
 
 
-def odd_line_notes(players: Players, members: Ints, lines: Ints, count: Floats) -> Iterator[str]:
+def odd_line_notes(players: Players, members: Ints, lines: Ints, count: Floats) -> Iterator[Note]:
     """Name the lines that look mistyped. Medians judge them, since such a line can bend a fit to itself."""
     at_bats, pitcher = players.at_bats[lines], players.is_pitcher[lines]
     y, v = observed_theta(players.hits[lines], at_bats), 0.25 / at_bats
@@ -50,9 +52,11 @@ def odd_line_notes(players: Players, members: Ints, lines: Ints, count: Floats) 
     if odd.any():
         line = players.at_bats + 1j * players.hits
         found = members[np.isin(line[members], line[lines[odd]])]
-        yield (
+        yield Note(
             f"Check {listed_lines(players, found)}: far outside the rest of the population. "
-            "This method fits every line as given, so a mistyped one moves other players' predictions."
+            "This method fits every line as given, so a mistyped one moves other players' predictions.",
+            "odd_lines",
+            players.ids_of(found),
         )
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from truetalent.batting.players import Players
-from truetalent.batting.transform import observed_theta, to_theta
-from truetalent.models.method import Estimate, Group, Model
+from truetalent.batting.transform import observed_theta, to_average, to_theta
+from truetalent.models.averages import explained
+from truetalent.models.method import Belief, Group, Model, Posterior, Question
 from truetalent.models.papers.covariates import Design, values_of
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.estimator import Estimator
-from truetalent.stats.posterior import Posterior
+from truetalent.stats.posterior import Shrunk
 
 
 def observed(hits: Floats, at_bats: Floats, scale: str) -> Floats:
@@ -17,7 +18,8 @@ def observed(hits: Floats, at_bats: Floats, scale: str) -> Floats:
 
 
 class PaperRule:
-    def __init__(self, estimator: Estimator, groups: list[Group], model: Model) -> None:
+    def __init__(self, estimator: Estimator, groups: list[Group], model: Model, fitted: Players) -> None:
+        self._fitted = fitted
         self._groups = [_GroupRule(estimator, group, model) for group in groups]
         self._min_at_bats = float(model["min_at_bats"])
         self._drift_sd = np.array(groups[0]["constants"]["drift_sd"])
@@ -25,14 +27,14 @@ class PaperRule:
         self._any_unseen = bool(self._unseen.any())
         means = [group["constants"]["mean_prior"] for group in groups]
         population = np.average(means, weights=[group["fitted"] for group in groups], keepdims=True)
-        self._population = np.repeat(population if model["scale"] == "arcsine" else to_theta(population), 2)
+        self._league = to_average(population if model["scale"] == "arcsine" else to_theta(population)).item()
 
-    def __call__(self, players: Players) -> Estimate:
+    def __call__(self, players: Players, question: Question) -> Posterior:
         pitcher = players.is_pitcher
         found, flags = self._groups[0](players, pitcher)
         if len(self._groups) == 2 and pitcher.any():
             theirs, their_flags = self._groups[1](players, pitcher)
-            found = Posterior(*np.where(pitcher, theirs, found))
+            found = Shrunk(*np.where(pitcher, theirs, found))
             flags = {
                 name: np.where(pitcher, their_flags.get(name, False), flags.get(name, False))
                 for name in {**flags, **their_flags}
@@ -41,17 +43,10 @@ class PaperRule:
         if self._any_unseen:
             flags["unseen_group"] = self._unseen.take(pitcher)
             sd = np.where(flags["unseen_group"], np.nan, sd)
-        return Estimate(
-            theta=found.mean,
-            weight=found.weight,
-            sd=sd,
-            shared_sd=found.shared_sd,
-            drift_sd=self._drift_sd.take(pitcher),
-            population_theta=self._population.take(pitcher),
-            covariates_theta=found.prior_mean,
-            prior_theta=found.prior_mean,
-            flags=flags,
-        )
+        drift_sd = self._drift_sd.take(pitcher)
+        belief = Belief(found.mean, found.prior_mean, sd, found.shared_sd, drift_sd, self._league)
+        posterior = Posterior({"avg": belief}, found.weight, players.pitcher_flags(self._fitted), flags)
+        return explained(posterior, found.prior_mean) if question.explain else posterior
 
 
 class _GroupRule:
@@ -67,7 +62,7 @@ class _GroupRule:
         self._pooled_below = {"posterior": 0, "own": 1, "pooled": model["min_at_bats"]}[estimator.unfitted]
         self._held_at_bats = constants["at_bats_range"] if group["prior"]["unit"] == "sigma" else None
 
-    def __call__(self, players: Players, pitcher: Bools) -> tuple[Posterior, dict[str, Bools]]:
+    def __call__(self, players: Players, pitcher: Bools) -> tuple[Shrunk, dict[str, Bools]]:
         """The posterior on the scale of θ, and flags."""
         at_bats = players.at_bats
         z, flags = self._design([values_of(players, name) for name in self._design.variables], pitcher)
@@ -80,8 +75,8 @@ class _GroupRule:
             # The arcsine root's slope at the pooled average, where the model fixes the variance.
             slope = 0.5 * self._precision_per_at_bat**0.5
             mean, prior_mean = to_theta(found.mean), to_theta(found.prior_mean)
-            found = Posterior(mean, prior_mean, found.weight, found.sd * slope, found.shared_sd * slope)
+            found = Shrunk(mean, prior_mean, found.weight, found.sd * slope, found.shared_sd * slope)
         if self._pooled_below and (few := at_bats < self._pooled_below).any():
             pooled = np.array([[self._pooled], [self._pooled], [1.0], [np.nan], [0.0]])
-            found = Posterior(*np.where(few, pooled, found))
+            found = Shrunk(*np.where(few, pooled, found))
         return found, flags

@@ -1,0 +1,42 @@
+"""What a user is told beside a result. A note with a code is a warning: someone should act on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+# Programs branch on these, so none is ever renamed. docs/api.md says what each means.
+Code = Literal[
+    "selected_players",
+    "merged_by_name",
+    "matched_by_name",
+    "unmatched_players",
+    "ignored_input",
+    "skipped_rows",
+    "odd_lines",
+    "unmarked_pitchers",
+    "not_converged",
+    "newer_job",
+]
+
+
+@dataclass(frozen=True)
+class Note:
+    message: str
+    code: Code | None = None
+    # Every player concerned.
+    ids: tuple[str, ...] = ()
+    # The option that would change what it tells of. The command shows its flag.
+    option: str | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def told(notes: Iterable[Note]) -> dict[str, list[Any]]:
+    """A reply's `notes` and `warnings`."""
+    messages, warnings = [], []
+    for note in notes:
+        messages.append(note.message)
+        if note.code:
+            warnings.append({"code": note.code, "message": note.message, "ids": note.ids})
+    return {"notes": messages, "warnings": warnings}

@@ -1,0 +1,64 @@
+"""What was sent that a method does not use, and which stats a population has the counts for.
+
+A method names what it reads by field, with `minors` for a history's other levels. `features` stands for
+those that the fit has, and `features.NAME` for one whether or not the fit has it.
+"""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from truetalent.batting.fields import FIELDS
+from truetalent.batting.notes import Note
+from truetalent.batting.players import History, Players
+from truetalent.batting.stat_table import Stat
+from truetalent.errors import quoted
+from truetalent.stats.arrays import Bools
+
+_EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)
+EVERY_INPUT = _EVIDENCE | {"minors"}
+
+
+def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:
+    """Warn of all that `players` have and a fit to `fitted` makes no use of."""
+    unread = dict(_unread(players, reads))
+    lacking: dict[str, Bools] = {}
+    for name, column in players.features.items():
+        if f"features.{name}" not in reads and not ("features" in reads and name in fitted.features):
+            (lacking if "features" in reads else unread)[f"the feature {quoted(name)}"] = ~np.isnan(column)
+    return [
+        *_note(players, unread, f"This fit by {method} does not use"),
+        *_note(players, lacking, "Nobody in the fit has, and so it can't use,"),
+    ]
+
+
+def _note(players: Players, who_has: dict[str, Bools], opening: str) -> Iterator[Note]:
+    if who_has := {name: has for name, has in who_has.items() if has.any()}:
+        ids = players.ids_of(np.logical_or.reduce(list(who_has.values())))
+        yield Note(f"{opening} what was sent as {', '.join(who_has)}.", "ignored_input", ids)
+
+
+def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Bools]]:
+    """Each input that is not read, and who has it."""
+    history = players.history
+
+    def owners(entries: Bools) -> Bools:
+        return np.bincount(history.player[entries], minlength=len(players)) > 0
+
+    in_history = history.numbers if "history" in reads else {}
+    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]).difference(reads)):
+        has = ~np.isnan(players[name])
+        yield name, has | owners(~np.isnan(history[name])) if name in in_history else has
+    if len(history) and "history" not in reads:
+        yield "history", owners(np.ones(len(history), bool))
+    elif "level" in history and "minors" not in reads:
+        yield "minor-league seasons", owners(history.in_minors)
+    for name in "preseason_projection", "current_projection":
+        if name not in reads and (columns := getattr(players, name)):
+            yield name, ~np.isnan(np.fmax.reduce(list(columns.values())))
+
+
+def has_counts(players: Players, stat: Stat) -> bool:
+    """Whether any one line, of this season or another, has all that the stat needs."""
+    both: tuple[Players | History, ...] = players, players.history
+    return any(not np.isnan(sum(lines[name] for name in stat.needs)).all() for lines in both)
