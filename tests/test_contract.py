@@ -72,7 +72,8 @@ def test_less_spread_than_chance_gives(model):
     hits = np.tile([24, 25, 26], 20)
     found = averages(lines(hits, 100), **model)
     assert found == pytest.approx(0.25, abs=0.015)
-    if model["method"] not in ("naive", "james_stein_origin"):
+    # These don't learn the spread of talent.
+    if model["method"] not in ("naive", "james_stein_origin", "marcel"):
         assert np.ptp(found) < 0.25 * np.ptp(hits / 100)
 
 

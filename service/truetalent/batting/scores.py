@@ -1,10 +1,23 @@
-"""How predictions are scored against what came later: section 2 of Jiang and Zhang (2010)."""
+"""How predictions are scored against what came later: by talent error, and as Jiang and Zhang (2010) do."""
 
 import numpy as np
 
 from truetalent.batting.players import Players
+from truetalent.batting.stat_table import Counts, Stat
 from truetalent.batting.transform import observed_theta, sampling_variance
 from truetalent.stats.arrays import Floats
+
+
+def talent_losses(stat: Stat, later: Counts, predicted: Floats) -> Floats:
+    """Each player's squared miss times his later trials, less his sample variance, which is luck's part."""
+    trials = stat.trials(later)
+    luck = stat.luck_variance(later) * trials / np.maximum(trials - 1, 1)
+    return trials * (stat.of(later) - predicted) ** 2 - luck
+
+
+def talent_error(terms: Floats, trials: Floats) -> float:
+    """The typical miss of talent, from `talent_losses` and the later trials."""
+    return float(np.sqrt(max(terms.sum() / trials.sum(), 0.0)))
 
 
 def losses(players: Players, theta: Floats, average: Floats) -> dict[str, Floats]:

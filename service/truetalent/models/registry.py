@@ -3,10 +3,11 @@
 from truetalent.batting.options import ModelOptions, unknown_name
 from truetalent.errors import InvalidInputError, Problem
 from truetalent.models.hierarchical import HIERARCHICAL
+from truetalent.models.marcel.method import MARCEL
 from truetalent.models.method import Method, Model
 from truetalent.models.papers.method import PAPER_METHODS
 
-METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, *PAPER_METHODS)}
+METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, MARCEL, *PAPER_METHODS)}
 DEFAULT_METHOD = HIERARCHICAL.name
 
 
