@@ -47,17 +47,19 @@ __all__ = [
 if TYPE_CHECKING:
     from truetalent.client import Client
     from truetalent.library.backtests import backtest
-    from truetalent.library.fits import Fit, fit
-    from truetalent.library.results import Backtest, Predictions
+    from truetalent.library.fits import fit
+    from truetalent.results.backtests import Backtest
+    from truetalent.results.fits import Fit
+    from truetalent.results.predictions import Predictions
 
     __version__: str
 else:
     # Loaded on first use, so that the command starts at once and the library needs no httpx.
     _HOMES = {
-        "Backtest": "library.results",
+        "Backtest": "results.backtests",
         "Client": "client",
-        "Fit": "library.fits",
-        "Predictions": "library.results",
+        "Fit": "results.fits",
+        "Predictions": "results.predictions",
         "backtest": "library.backtests",
         "fit": "library.fits",
     }

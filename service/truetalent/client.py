@@ -3,8 +3,10 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
 from time import monotonic, sleep
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -13,12 +15,21 @@ import orjson
 from pydantic import ValidationError
 
 from truetalent import errors, schemas
+from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.options import PredictOptions, Shaped
 from truetalent.intake.frames import Frame, plain
 from truetalent.intake.sources import opened, with_models
+from truetalent.output.replies import as_arrays
+from truetalent.results.backtests import Backtest
+from truetalent.results.fits import Fit
+from truetalent.results.predictions import Predictions
 from truetalent.statuses import STATUS_OF
 
+if TYPE_CHECKING:
+    from truetalent.plots.figure import Figure
+
 Reply = TypeVar("Reply", bound=schemas.Reply)
-Job = TypeVar("Job", schemas.Fit, schemas.Backtest)
+Job = TypeVar("Job", Fit, Backtest)
 
 # A proxy answers 502 or 504 for a server that is away.
 _ERRORS = {status: error for error, status in STATUS_OF.items()} | dict.fromkeys(
@@ -63,36 +74,42 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Results hold their client, and may be pickled. The key must not go with them."""
+        return Client, (str(self._http.base_url.copy_with(userinfo=b"")),)
+
     def fit(
         self, players: Any, *, wait: float = 600, idempotency_key: str | None = None, **options: Any
-    ) -> schemas.Fit:
+    ) -> Fit:
         """Submit a fit, and wait up to `wait` seconds for it. With 0 it comes back at once, unfinished."""
-        return self._submit("fit", schemas.Fit, _body(*opened(players, options)), wait, idempotency_key)
+        return self._submit("fit", Fit, _body(*opened(players, options)), wait, idempotency_key)
 
     def backtest(
         self, players: Any, *, wait: float = 3600, idempotency_key: str | None = None, **options: Any
-    ) -> schemas.Backtest:
+    ) -> Backtest:
         source, given = opened(players, options)
         body = _body(source, with_models(given))
-        return self._submit("backtest", schemas.Backtest, body, wait, idempotency_key)
+        return self._submit("backtest", Backtest, body, wait, idempotency_key)
 
-    def predict(
-        self, fit: str | schemas.FitSummary, players: Any = None, **options: Any
-    ) -> schemas.Predictions:
+    def predict(self, fit: str | schemas.FitSummary, players: Any = None, **options: Any) -> Predictions:
         """Predict `players`, or everyone who was submitted to the fit, which is an id, a name or a fit."""
         source, given = opened(players, options)
-        body = _body(source, given | {"fit": _reference(fit)})
-        return _read(schemas.Predictions, self._send("POST", "/predict", **body))
+        as_columns = Shaped.read({"shape": given.get("shape")}).wants_columns(isinstance(players, Mapping))
+        given |= {"fit": _reference(fit), "shape": "columns"}
+        response = self._send("POST", "/predict", **_body(source, given))
+        result = self._predictions(response, given, as_columns=as_columns)
+        again = partial(self._predict_again, source, given | {"fit": result.fit})
+        return result.of_fit(partial(self._fit_reply, result.fit), again)
 
-    def compare(self, fit: str | schemas.FitSummary, a: Any, b: Any, **options: Any) -> schemas.Comparison:
-        body = _body(None, plain(options | {"fit": _reference(fit), "a": a, "b": b}))
+    def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> schemas.Comparison:
+        body = _body(None, plain(dict(zip("ab", players, strict=False)) | options | {"fit": _reference(fit)}))
         return _read(schemas.Comparison, self._send("POST", "/compare", **body))
 
-    def get_fit(self, fit: str | schemas.FitSummary) -> schemas.Fit:
-        return _read(schemas.Fit, self._send("GET", _path("fit", fit)))
+    def get_fit(self, fit: str | schemas.FitSummary) -> Fit:
+        return self._job(Fit, self._send("GET", _path("fit", fit)))
 
-    def get_backtest(self, backtest: str | schemas.BacktestSummary) -> schemas.Backtest:
-        return _read(schemas.Backtest, self._send("GET", _path("backtest", backtest)))
+    def get_backtest(self, backtest: str | schemas.BacktestSummary) -> Backtest:
+        return self._job(Backtest, self._send("GET", _path("backtest", backtest)))
 
     def fits(self, name: str | None = None, page_size: int = 200) -> Iterator[schemas.FitSummary]:
         """Every fit, newest first, fetched a page at a time."""
@@ -110,11 +127,44 @@ class Client:
     def delete_backtest(self, backtest: str | schemas.BacktestSummary) -> None:
         self._send("DELETE", _path("backtest", backtest))
 
+    def backtest_figures(self, backtest: Backtest) -> "list[Figure]":
+        from truetalent.plots.figure import Figure
+
+        response = self._send("GET", "/plots" + _path("backtest", backtest))
+        with _understood(response):
+            return [Figure(**figure) for figure in orjson.loads(response.content)["figures"]]
+
+    def backtest_report(self, backtest: Backtest, title: str | None) -> bytes:
+        query = {"title": title} if title else {}
+        return self._send("GET", "/reports" + _path("backtest", backtest), params=query).content
+
     def methods(self) -> list[schemas.MethodInfo]:
         return _read(schemas.Methods, self._send("GET", "/methods")).methods
 
     def ready(self) -> schemas.Readiness:
         return _read(schemas.Readiness, self._send("GET", "/health/ready"))
+
+    def _job(self, shape: type[Job], response: httpx.Response) -> Job:
+        with _understood(response):
+            return shape.of(orjson.loads(response.content)).kept_in(self)
+
+    def _predictions(self, response: httpx.Response, given: Mapping[str, Any], **how: Any) -> Predictions:
+        """From a reply in columns, which are the quicker to send. `given` are the options that it answers."""
+        options = PredictOptions.read(
+            {name: given.get(name) for name in PredictOptions.model_fields}, from_text=True
+        )
+        with _understood(response):
+            head = orjson.loads(response.content)
+            return Predictions.of_columns(head, as_arrays(head["predictions"]), options, **how)
+
+    def _predict_again(
+        self, source: Any, given: Mapping[str, Any], options: PredictOptions
+    ) -> PredictionColumns:
+        asked = {**given, **options.model_dump(exclude_none=True)}
+        return self._predictions(self._send("POST", "/predict", **_body(source, asked)), asked).columns
+
+    def _fit_reply(self, fit: str) -> dict[str, Any]:
+        return self.get_fit(fit).to_dict()
 
     def _submit(self, kind: str, shape: type[Job], body: dict[str, Any], wait: float, key: str | None) -> Job:
         if key is not None and not (key.isascii() and key.isprintable()):
@@ -124,7 +174,7 @@ class Client:
         held = int(min(wait, self._timeout / 2, 20))
         prefer = f"wait={held}" if held > 0 else "respond-async"
         headers = body["headers"] | {"Idempotency-Key": key or str(uuid4()), "Prefer": prefer}
-        job = _read(shape, self._send("POST", f"/{kind}", **body | {"headers": headers}))
+        job = self._job(shape, self._send("POST", f"/{kind}", **body | {"headers": headers}))
         pause = 0.05
         while wait and job.status in ("queued", "running"):
             if monotonic() > deadline:
@@ -134,7 +184,7 @@ class Client:
                 raise errors.NotReadyError(message)
             sleep(pause)
             pause = min(pause * 1.5, 1)
-            job = _read(shape, self._send("GET", _path(kind, job)))
+            job = self._job(shape, self._send("GET", _path(kind, job)))
         if job.status == "failed":
             raise errors.NotReadyError(f"The {kind} {job.id} failed: {job.error}")
         return job
@@ -215,9 +265,15 @@ def _json(value: Any) -> bytes:
 
 
 def _read(shape: type[Reply], response: httpx.Response) -> Reply:
-    try:
+    with _understood(response):
         return shape.model_validate_json(response.content)
-    except ValidationError as error:
+
+
+@contextmanager
+def _understood(response: httpx.Response) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         message = f"The answer to {response.url.path} is not a truetalent server's; check the address."
         raise errors.UnavailableError(message) from error
 
@@ -230,7 +286,7 @@ def _error(response: httpx.Response) -> errors.TruetalentError:
     else:
         detail, rows = (
             problem.detail,
-            [errors.Problem(each.row, each.field, each.message) for each in problem.errors],
+            [errors.Problem(each.row, each.field, each.message, each.option) for each in problem.errors],
         )
     if response.status_code == 422:
         return errors.InvalidInputError(rows or [errors.Problem(None, None, detail)])

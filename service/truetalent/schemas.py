@@ -1,4 +1,4 @@
-"""The shapes of the service's replies. They describe it in OpenAPI, and the client returns them."""
+"""The shapes of the service's replies. They describe it in OpenAPI, and the results are made of them."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -10,7 +10,13 @@ Status = Literal["queued", "running", "succeeded", "failed"]
 
 class Reply(BaseModel):
     # A later server may say more than an earlier client knows of.
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+    def __getitem__(self, name: str) -> Any:
+        """`reply["code"]` is `reply.code`, so that code written for the JSON runs on these too."""
+        if name not in type(self).model_fields and name not in (self.model_extra or ()):
+            raise KeyError(name)
+        return getattr(self, name)
 
 
 class Caution(Reply):
@@ -63,6 +69,7 @@ class FitSummary(Job):
 
 
 class Fit(Noted, FitSummary):
+    stats: list[str] = Field(["avg"], description="Those that it can predict.")
     groups: list[Group] = Field(description="Empty until it has succeeded.")
 
 

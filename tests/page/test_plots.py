@@ -32,7 +32,7 @@ ODD_POPULATIONS = {
 def plotted(players, **options):
     fitted = fit_population(checked_players(players), resolved(ModelOptions(**options)))
     predictions = predict(fitted, None, SHOWN)
-    plots = fit_plots(fitted, predictions)
+    plots = fit_plots(vars(fitted), predictions)
     return {figure.name: figure for figure in plots["figures"]}, plots["movers"], predictions, fitted
 
 
@@ -87,7 +87,7 @@ def test_whatever_can_be_fitted_can_be_drawn(name):
 def test_where_nobody_has_batted_nothing_is_drawn():
     fitted = plotted(league_columns(50))[3]
     nobody = checked_players({"hits": [0, 0], "at_bats": [0, 0]})
-    assert fit_plots(fitted, predict(fitted, nobody, SHOWN)) == {"figures": [], "movers": None}
+    assert fit_plots(vars(fitted), predict(fitted, nobody, SHOWN)) == {"figures": [], "movers": None}
 
 
 def test_a_normal_prior_is_drawn_as_that_normal():

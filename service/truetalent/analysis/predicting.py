@@ -8,6 +8,7 @@ import numpy as np
 
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.uncertainty import Outlook
+from truetalent.batting.fields import FIELDS
 from truetalent.batting.notes import Note
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.players import Players
@@ -65,8 +66,8 @@ def forecast_matched(
         **players.labels,
         "hits": players.hits.astype(np.int64),
         "at_bats": players.at_bats.astype(np.int64),
-        "pitcher": _flag_column(posterior.pitcher),
-        **{name: np.array(players[name]) for name in _ECHOED if name in players},
+        "pitcher": as_given("pitcher", posterior.pitcher),
+        **{name: as_given(name, players[name]) for name in _ECHOED if name in players},
         "observed_average": players.hits / np.where(players.at_bats, players.at_bats, np.nan),
         "predicted_average": average.predicted,
         "theta": average.theta,
@@ -128,13 +129,17 @@ def _limited(posterior: Posterior, players: Players, max_shift: float) -> Poster
     return replace(posterior, beliefs=beliefs, flags=flags, explanation=explanation)
 
 
-def _flag_column(flags: Floats) -> Bools | list[bool | None]:
-    """An array, unless some are unknown."""
-    unknown = np.isnan(flags)
+def as_given(name: str, values: Floats) -> Any:
+    """A field's column in the field's own type: an array, or a list if that type has no NaN for its gaps."""
+    if (kind := FIELDS[name].kind) == "number":
+        return values.copy()
+    whole = bool if kind == "flag" else np.int64
+    unknown = np.isnan(values)
     if not (count := np.count_nonzero(unknown)):
-        return flags.astype(bool)
-    column: list[bool | None] = [None] * count
-    return column if count == len(flags) else np.where(unknown, np.array(None), flags == 1).tolist()
+        return values.astype(whole)
+    if count == len(values):
+        return [None] * count
+    return np.where(unknown, np.array(None), np.fmax(values, 0.0).astype(whole)).tolist()
 
 
 def _flag_names(flags: Mapping[str, Bools], count: int) -> list[tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """The options of each route: those that the library takes, and those that only the service has."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import Path
 from pydantic import AfterValidator, Field
@@ -11,6 +11,7 @@ from truetalent.batting.options import (
     ModelOptions,
     Options,
     PredictOptions,
+    Shaped,
     Text,
 )
 from truetalent.store.catalog import ID_SHAPE
@@ -44,10 +45,8 @@ class BacktestRequest(Named, BacktestOptions):
     pass
 
 
-class PredictRequest(OnFit, PredictOptions):
-    shape: Literal["records", "columns"] | None = Field(
-        None, description="The shape of `predictions`. Default: that of `players`, else records."
-    )
+class PredictRequest(OnFit, PredictOptions, Shaped):
+    pass
 
 
 class CompareRequest(OnFit, CompareOptions):

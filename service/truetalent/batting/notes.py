@@ -28,6 +28,10 @@ class Note:
     # The option that would change what it tells of. The command shows its flag.
     option: str | None = None
 
+    @property
+    def kind(self) -> str:
+        return "warning" if self.code else "note"
+
     def __str__(self) -> str:
         return self.message
 

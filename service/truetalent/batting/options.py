@@ -81,7 +81,7 @@ Thresholds = Annotated[
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
     # What stands beside the options in a request.
     beside: ClassVar[tuple[str, ...]] = ("players",)
 
@@ -149,6 +149,15 @@ class PredictOptions(Options):
     @property
     def stats_asked(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.stats, *self.thresholds]))
+
+
+class Shaped(Options):
+    shape: Literal["records", "columns"] | None = Field(
+        None, description="The shape of `predictions`. Default: that of `players`, else records."
+    )
+
+    def wants_columns(self, sent_as_columns: bool) -> bool:
+        return self.shape == "columns" if self.shape else sent_as_columns
 
 
 class CompareOptions(Options):

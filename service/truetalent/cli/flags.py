@@ -17,6 +17,10 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Write to this fil
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no notes.")]
 
 Method = Annotated[str | None, Option(metavar="NAME", help="The estimator; `truetalent methods` lists them.")]
+League = Annotated[
+    str | None,
+    Option(metavar="auto|mlb|own", help="mlb: major leaguers, however picked. own: learn it from them."),
+]
 Covariates = Annotated[
     list[str] | None,
     Option(metavar="A,B", help="Such as pitcher,at_bats,pitcher:at_bats, or a column's header; '' for none."),
@@ -43,5 +47,13 @@ RepeatedRows = Annotated[
 ]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="For text that is not Unicode or Windows-1252, such as cp932.")
+]
+Stats = Annotated[
+    list[str] | None,
+    Option(metavar="A,B", help="Of avg, obp, slg, ops, woba, k_rate, bb_rate and hr_rate."),
+]
+Thresholds = Annotated[
+    list[str] | None,
+    Option(metavar="STAT:VALUE,...", help="Add the chance of beating each, as in woba:0.34."),
 ]
 Level = Annotated[float | None, Option(metavar="SHARE", help="What the intervals hold. Default: 0.9.")]

@@ -12,14 +12,15 @@ from typer import Option
 
 import truetalent
 from truetalent.cli import flags
-from truetalent.cli.messages import Progress, say
+from truetalent.cli.messages import Progress, say_notes
 from truetalent.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from truetalent.library.results import TableResult
+    from truetalent.results.base import TableResult
 
 _OF_COMMAND = ("file", "format", "output", "report", "quiet", "top", "players")
-_OF_PREDICTION = ("level", "future_at_bats", "threshold", "max_shift", "explain")
+_OF_PREDICTION = ("level", "future_at_bats", "threshold", "stats", "thresholds", "max_shift", "explain")
+_IN_THE_TABLE = ("avg", "obp", "slg", "woba")
 
 Report = Annotated[
     Path | None,
@@ -39,6 +40,7 @@ def predict(
         str | None, Option(metavar="FILE", help="Predict this file's players from the fit to FILE.")
     ] = None,
     method: flags.Method = None,
+    league: flags.League = None,
     covariates: flags.Covariates = None,
     min_at_bats: flags.MinAtBats = None,
     by_group: flags.ByGroup = False,
@@ -58,16 +60,19 @@ def predict(
     threshold: Annotated[
         float | None, Option(metavar="AVERAGE", help="Add each player's chance of hitting above it.")
     ] = None,
+    stats: flags.Stats = None,
+    thresholds: flags.Thresholds = None,
     max_shift: Annotated[
         float | None, Option(metavar="K", help="Stay within K standard errors of the player's own line.")
     ] = None,
-    explain: Annotated[bool, Option("--explain", help="Split each prediction into its parts.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Say what moved each prediction.")] = False,
 ) -> None:
-    """Fit a file's players and predict their rest-of-season averages.
+    """Fit a file's players and predict their rest-of-season lines.
 
     \b
     Examples:
       truetalent predict batting.csv --top 25
+      truetalent predict batting.csv --stats woba,k_rate --thresholds woba:0.34 --explain
       truetalent predict batting.xlsx --threshold 0.3 --output predictions.csv
       truetalent predict batting.csv --report deadline.html
       truetalent predict Batting.csv --season 2002 --method gmleb --format json
@@ -84,6 +89,8 @@ def predict(
     with Progress("reading and fitting") as progress:
         fit = truetalent.fit(_source(file), **options)
         progress.doing = "predicting"
+        if format == "table" and not stats:
+            of_prediction["stats"] = [name for name in _IN_THE_TABLE if name in fit.stats]
         predictions = fit.predict(players and _source(players), **of_prediction)
     if report:
         _write(predictions.to_report(fit.name or _title(file)), report)
@@ -101,6 +108,7 @@ def backtest(
         list[str] | None, Option(metavar="A,B", help="The methods to score. Default: a useful spread.")
     ] = None,
     method: flags.Method = None,
+    league: flags.League = None,
     covariates: flags.Covariates = None,
     min_at_bats: flags.MinAtBats = None,
     by_group: flags.ByGroup = False,
@@ -161,7 +169,11 @@ def _library_options(context: typer.Context) -> dict[str, Any]:
             continue
         if name == "columns":
             options[name] = ",".join(value)
-        elif name in ("covariates", "models"):
+        elif name == "thresholds":
+            from truetalent.batting.options import PredictOptions
+
+            options[name] = PredictOptions.read({name: ",".join(value)}, from_text=True).thresholds
+        elif name in ("covariates", "models", "stats"):
             options[name] = [part.strip() for part in ",".join(value).split(",") if part.strip()]
         else:
             options[name] = value
@@ -200,7 +212,7 @@ def _show(
     result: "TableResult", format: Any, output: Path | None, quiet: bool, top: int | None = None
 ) -> None:
     if not quiet:
-        say("note", result.notes)
+        say_notes(result.said)
     if format == "table":
         text = result.display(top).text() + "\n"
         _write(text.encode() if output else _for_terminal(text), output)

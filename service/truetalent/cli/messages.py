@@ -1,36 +1,47 @@
 """What goes to stderr: notes, progress, and, in this one place, errors."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import wraps
 from threading import Event, Thread
 from typing import ParamSpec, Self
 
 import typer
 
-from truetalent.errors import TruetalentError
+from truetalent.batting.notes import Note
+from truetalent.errors import InvalidInputError, Problem, TruetalentError
 from truetalent.output.display import printable
 
 Arguments = ParamSpec("Arguments")
 
-# Options as the routes spell them, in a message's own words; quoted text is the user's.
-_OPTION = re.compile(
-    r"""(?<!\w)('[^']*'|"[^"]*")|\b(?:(columns|repeated_rows)=|(through_month|keep_absent|min_\w*at_bats)\b"""
-    r"|(?<=set )(sheet|encoding|method)\b)"
-)
+
+def say_notes(notes: Iterable[Note]) -> None:
+    for note in notes:
+        _say(note.kind, _with_flag(note.message, note.option) + (f" [{note.code}]" if note.code else ""))
 
 
-def _as_flag(match: re.Match[str]) -> str:
-    if match[1]:
-        return match[1]
-    return "--" + (match[2] or match[3] or match[4]).replace("_", "-") + (" " if match[2] else "")
+def _say_problem(problem: Problem) -> None:
+    if problem.option and problem.field == problem.option:
+        problem = replace(problem, field=_flag(problem.option))
+    _say("error", _with_flag(str(problem), problem.option))
 
 
-def say(kind: str, lines: Iterable[str]) -> None:
-    for line in lines:
-        typer.echo(f"{kind}: {printable(_OPTION.sub(_as_flag, line))}", err=True)
+def _with_flag(text: str, option: str | None) -> str:
+    """Messages give advice as `option=value`, which suits a query and a keyword; here it is a flag."""
+    if option is None:
+        return text
+    text = text.replace(f" {option}=", f" {_flag(option)} ")
+    return text if _flag(option) in text else f"{text} (see {_flag(option)})"
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _say(kind: str, text: str) -> None:
+    typer.echo(f"{kind}: {printable(text)}", err=True)
 
 
 def reporting_errors(command: Callable[Arguments, None]) -> Callable[Arguments, None]:
@@ -39,7 +50,9 @@ def reporting_errors(command: Callable[Arguments, None]) -> Callable[Arguments, 
         try:
             command(*args, **kwargs)
         except TruetalentError as error:
-            say("error", str(error).splitlines())
+            lines = (Problem(None, None, line) for line in str(error).splitlines())
+            for problem in error.errors if isinstance(error, InvalidInputError) else lines:
+                _say_problem(problem)
             raise typer.Exit(1) from None
 
     return run

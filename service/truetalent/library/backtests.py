@@ -1,14 +1,20 @@
 """`truetalent.backtest`."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from truetalent.analysis import backtesting as scoring
 from truetalent.batting.options import BacktestOptions, Text
+from truetalent.batting.players import Players
 from truetalent.intake.options import FileOptions
 from truetalent.intake.sources import opened, with_models
 from truetalent.library.loading import load_players
-from truetalent.library.results import Backtest
+from truetalent.output.replies import local_job
+from truetalent.results.backtests import Backtest
+
+if TYPE_CHECKING:
+    from truetalent.plots.figure import Figure
 
 
 class _BacktestOptions(BacktestOptions, FileOptions):
@@ -26,4 +32,25 @@ def backtest(players: Any, *, progress: Callable[[int, int], None] | None = None
     asked = _BacktestOptions.read(with_models(given))
     population, notes = load_players(source, asked, asked.covariates_named(), backtest=True)
     scores, scoring_notes = scoring.backtest(population, asked, progress)
-    return Backtest(asked.name, population, [*notes, *scoring_notes], scores, asked)
+    chosen = asked.model_dump(include=set(BacktestOptions.model_fields))
+    chosen["models"] = [result["model"] for result in scores]
+    reply = local_job(asked.name, len(population)) | {"options": chosen, "results": scores}
+    return Backtest.of(reply, [*notes, *scoring_notes]).kept_in(_Scored(population, asked))
+
+
+@dataclass(frozen=True)
+class _Scored:
+    players: Players
+    options: BacktestOptions
+
+    def backtest_figures(self, backtest: Backtest) -> "Sequence[Figure]":
+        from truetalent.plots.backtests import backtest_plots
+
+        figures: Sequence[Figure] = backtest_plots(backtest["results"], self.players, self.options)["figures"]
+        return figures
+
+    def backtest_report(self, backtest: Backtest, title: str | None) -> bytes:
+        from truetalent.plots.report import backtest_report
+
+        job = backtest.to_dict() | {"name": title or backtest.name}
+        return backtest_report(job, self.players, self.options)

@@ -1,6 +1,7 @@
 """The reply to a prediction, built once for the routes, the command and the library."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import repeat
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.predicting import PredictionColumns, as_given
+from truetalent.batting.fields import FIELDS, LABEL_FIELDS
 from truetalent.batting.notes import Note, told
 
 
@@ -37,7 +39,13 @@ def _steps(steps: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
 
 
 def prediction_reply(
-    *, fit: str, method: str, fitted_at: str, notes: list[Note], predictions: PredictionColumns, columns: bool
+    *,
+    fit: str,
+    method: str,
+    fitted_at: str,
+    notes: Sequence[Note],
+    predictions: PredictionColumns,
+    columns: bool,
 ) -> dict[str, Any]:
     return {
         "fit": fit,
@@ -48,6 +56,29 @@ def prediction_reply(
     }
 
 
+def as_arrays(columns: Mapping[str, Any]) -> PredictionColumns:
+    """A reply's columns, as they were before they became JSON."""
+    return {name: _as_array(name, column) for name, column in columns.items()}
+
+
+def _as_array(name: str, column: Any) -> Any:
+    if isinstance(column, dict):
+        return as_arrays(column)
+    if name in ("id", "name", "step", *LABEL_FIELDS):
+        return column
+    if name in ("steps", "flags"):
+        return list(map(as_arrays if name == "steps" else tuple, column))
+    numbers = np.array(column, float)
+    return as_given(name, numbers) if name in FIELDS else numbers
+
+
+def local_job(name: str | None, submitted: int) -> dict[str, Any]:
+    """What the service says of every job, for one that was done in this process."""
+    now = timestamp(time.time())
+    standing = {"status": "succeeded", "created_at": now, "finished_at": now, "attempts": 1, "error": None}
+    return {"id": "local", "name": name, **standing, "submitted": submitted}
+
+
 def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
@@ -56,6 +87,6 @@ def to_json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def comparison_reply(*, fit: str, notes: list[Note], comparison: dict[str, Any]) -> dict[str, Any]:
+def comparison_reply(*, fit: str, notes: Sequence[Note], comparison: dict[str, Any]) -> dict[str, Any]:
     sides = {side: as_records(comparison[side])[0] for side in "ab"}
     return {"fit": fit, **told(notes)} | comparison | sides

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.batting.stat_table import Stat
+
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -18,6 +20,23 @@ def average_text(average: float | None) -> str:
         return "-"
     # Baseball rounds a half up: 5 for 16 is .313.
     return f"{average + 1e-9:.3f}".removeprefix("0")
+
+
+def percent_text(share: float | None) -> str:
+    return "-" if share is None or math.isnan(share) else f"{share:.0%}"
+
+
+def stat_text(value: float | None, stat: Stat) -> str:
+    """.342, or for a rate 21.5%."""
+    if not stat.is_rate or value is None or math.isnan(value):
+        return average_text(value)
+    return f"{value:.1%}"
+
+
+def change_text(change: float | None, stat: Stat) -> str:
+    if change is None or math.isnan(change):
+        return "-"
+    return ("-" if round(change, 3) < 0 else "+") + stat_text(abs(change), stat)
 
 
 def model_text(model: Mapping[str, Any]) -> str:

@@ -2,7 +2,6 @@
 
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import PredictOptions
-from truetalent.models.fitting import Fitted
 from truetalent.plots.figure import Json
 from truetalent.plots.regression import regression
 from truetalent.plots.roster import Roster
@@ -13,14 +12,14 @@ from truetalent.plots.talent import talent
 SHOWN = PredictOptions(threshold=0.3, explain=True)
 
 
-def fit_plots(fitted: Fitted, predictions: PredictionColumns) -> Json:
-    """`figures` and `movers`. Where nobody has batted there is nothing to draw."""
-    roster = Roster(predictions, fitted.model)
+def fit_plots(job: Json, predictions: PredictionColumns) -> Json:
+    """`figures` and `movers`, for the fit whose reply is `job`. There are none where nobody has batted."""
+    roster = Roster(predictions, job["model"])
     if not len(roster.batted):
         return {"figures": [], "movers": None}
     figures = [
         shrinkage(roster),
-        talent(roster, fitted.model, fitted.groups),
+        talent(roster, job["model"], job["groups"]),
         regression(roster),
         weights(roster),
     ]

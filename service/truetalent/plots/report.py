@@ -1,12 +1,12 @@
 """The page's view of a fit or a backtest as one HTML file, which needs no server and loads nothing."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
-from truetalent.analysis.predicting import predict
+from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
-from truetalent.models.fitting import Fitted
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json
@@ -16,16 +16,16 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";$', re.MULTILINE
 
 
 def fit_report(
-    job: Json, fitted: Fitted, players: Players | None = None, options: PredictOptions = SHOWN
+    job: Json, predict: Callable[[PredictOptions], PredictionColumns], options: PredictOptions = SHOWN
 ) -> bytes:
-    """`job` has the fit's name, notes and created_at. `players` and `options` are as `predict` takes them."""
-    groups = [group | {"prior": None, "constants": None} for group in fitted.groups]
-    job = job | {"model": dict(fitted.model), "groups": groups}
+    """`job` is the fit's reply, and `predict` gives the predictions of the players to show."""
     threshold = SHOWN.threshold if options.threshold is None else options.threshold
     options = options.model_copy(update={"explain": True, "threshold": threshold})
-    predictions = predict(fitted, players, options)
+    predictions = predict(options)
+    plots = fit_plots(job, predictions)
+    job = job | {"groups": [group | {"prior": None, "constants": None} for group in job["groups"]]}
     shown = {name: getattr(options, name) for name in PredictOptions.model_fields}
-    return _report("fit", job, fit_plots(fitted, predictions), predictions=predictions, options=shown)
+    return _report("fit", job, plots, predictions=predictions, options=shown)
 
 
 def backtest_report(job: Json, players: Players, options: BacktestOptions) -> bytes:

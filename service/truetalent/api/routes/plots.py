@@ -1,5 +1,6 @@
 """The plots and the report of a stored fit or backtest."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -8,12 +9,13 @@ from pydantic import Field
 
 from truetalent.analysis.predicting import predict
 from truetalent.api import views
+from truetalent.api.fit_cache import StoredFit
 from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
 from truetalent.batting.notes import told
-from truetalent.batting.options import BacktestOptions, PredictOptions
+from truetalent.batting.options import BacktestOptions, PredictOptions, Text
 from truetalent.batting.players import Players
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import fit_plots
@@ -56,12 +58,11 @@ class BacktestPlots(Reply):
 @router.get("/plots/fits/{id:path}", **described(FitPlots, 404, 409))
 async def plot_fit(request: Request, reference: Reference) -> Response:
     """A fit's figures, and who is likeliest to rise and to fall. Each draws some 2,000 at most."""
-    stored, _ = await service_of(request).fits.get(reference)
-    request.scope["job_id"] = stored.id
+    job, stored = await _stored_fit(request, reference)
 
     def reply() -> Response:
         predictions = predict(stored.fitted, None, PredictOptions())
-        return views.json_response({"fit": stored.id} | fit_plots(stored.fitted, predictions))
+        return views.json_response({"fit": stored.id} | fit_plots(job, predictions))
 
     return await aside(len(stored.fitted.players), reply)
 
@@ -77,20 +78,26 @@ async def plot_backtest(request: Request, reference: Reference) -> Response:
 @router.get("/reports/fits/{id:path}", **described("text/html", 404, 409))
 async def report_fit(request: Request, reference: Reference) -> Response:
     """A fit's table and figures as one file, which opens with no server."""
-    service = service_of(request)
-    stored, notes = await service.fits.get(reference)
-    request.scope["job_id"] = stored.id
-    job = views.summary(await query(catalog.read, service.engine, "fit", stored.id)) | told(notes)
+    job, stored = await _stored_fit(request, reference)
     return HTMLResponse(
-        await aside(len(stored.fitted.players), fit_report, job, stored.fitted), headers=_AS_FILE
+        await aside(len(stored.fitted.players), fit_report, job, partial(predict, stored.fitted, None)),
+        headers=_AS_FILE,
     )
 
 
-@router.get("/reports/backtests/{id:path}", **described("text/html", 404, 409))
-async def report_backtest(request: Request, reference: Reference) -> Response:
+@router.get("/reports/backtests/{id:path}", **described("text/html", 404, 409, 422))
+async def report_backtest(request: Request, reference: Reference, title: Text | None = None) -> Response:
     """A backtest's table and figures as one file, which opens with no server."""
     job, players, options = await _stored_backtest(request, reference)
+    job["name"] = title or job["name"]
     return HTMLResponse(await aside(len(players), backtest_report, job, players, options), headers=_AS_FILE)
+
+
+async def _stored_fit(request: Request, reference: str) -> tuple[dict[str, Any], StoredFit]:
+    service = service_of(request)
+    stored, notes = await service.fits.get(reference)
+    request.scope["job_id"] = stored.id
+    return views.whole(await query(catalog.read, service.engine, "fit", stored.id)) | told(notes), stored
 
 
 async def _stored_backtest(

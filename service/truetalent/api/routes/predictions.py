@@ -55,10 +55,10 @@ def _work(given: object, fitted: int) -> int:
 
 def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note], csv: bool) -> Response:
     model = stored.fitted.model
-    shape = sent.options.shape or ("columns" if isinstance(sent.given, dict) else "records")
+    as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
     players, file_notes = (None, []) if sent.given is None else sent.players(model.get("covariates"))
     found = predicting.forecast(stored.fitted, players, sent.options)
-    predictions, notes = found.columns, [*notes, *file_notes, *found.notes]
+    predictions, notes = found.columns, list(dict.fromkeys([*notes, *file_notes, *found.notes]))
     if csv:
         return views.csv_response(predictions_csv(predictions), stored.id, notes)
     reply = prediction_reply(
@@ -67,7 +67,7 @@ def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note
         fitted_at=stored.fitted_at,
         notes=notes,
         predictions=predictions,
-        columns=shape == "columns",
+        columns=as_columns,
     )
     return views.json_response(reply)
 

@@ -1,0 +1,142 @@
+"""Predictions as the table that people read, the best first."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.options import PredictOptions
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.output.display import Display
+from truetalent.output.tables import average_text, change_text, percent_text, stat_text
+
+SLASH_LINE = ("avg", "obp", "slg")
+_WORDS = ("Player", "Team", "Why", "Flags")
+
+Cells = dict[str, list[str]]
+
+
+def prediction_display(
+    columns: PredictionColumns,
+    method: str,
+    options: PredictOptions,
+    notes: Sequence[str],
+    top: int | None,
+    already_sorted: bool,
+) -> Display:
+    """One stat leads: it sets the order, and its intervals and steps are shown."""
+    stats = columns.get("stats") or {"avg": _average(columns)}
+    lead = STATS["woba" if "woba" in stats else next(iter(stats))]
+    predicted = stats[lead.name]["predicted"]
+    rank = -predicted if lead.higher_is_better else predicted
+    rows = _Rows((np.arange(len(rank)) if already_sorted else np.argsort(rank, kind="stable"))[:top].tolist())
+    alone = list(stats) == ["avg"]
+    shown = _who(rows, columns) | (_hits(rows, columns) if alone else _lines(rows, stats, lead))
+    for name in "talent", "outcome":
+        header = name.title() if alone else f"{lead.label} {name}"
+        shown[f"{header} {options.level * 100:g}%"] = _spans(rows, stats[lead.name], name, lead)
+    legend = [
+        f"Talent: his true {lead.label}. Outcome: what he does over the at-bats to come "
+        f"({options.future_at_bats} unless he has his own)."
+    ]
+    if alone:
+        shown["Weight"] = rows.written(columns["shrinkage_weight"], percent_text)
+        legend.append("Weight: the share of the prediction that comes from the prior, not from this season.")
+    shown |= _chances_and_changes(rows, columns, stats, options)
+    if steps := stats[lead.name].get("steps"):
+        shown["Why"] = _reasons(rows, steps, lead)
+        legend.append(f"Why: the league's {lead.label}, then what moved him from it.")
+    if any(flags := rows.written(columns["flags"], " ".join)):
+        shown["Flags"] = flags
+    count = len(predicted)
+    among = f"the top {len(rows.order):,} of {count:,}" if len(rows.order) < count else f"all {count:,}"
+    return Display(
+        f"Rest-of-season {'averages' if alone else 'lines'} by {method}: {among}",
+        list(shown),
+        list(zip(*shown.values(), strict=True)),
+        [place for place, name in enumerate(shown) if name in _WORDS],
+        notes,
+        "\n".join(legend),
+    )
+
+
+class _Rows:
+    def __init__(self, order: list[int]) -> None:
+        self.order = order
+
+    def of(self, column: Any) -> list[Any]:
+        if isinstance(column, np.ndarray):
+            return list(column[self.order].tolist())
+        return list(map(column.__getitem__, self.order))
+
+    def written(self, column: Any, write: Callable[..., str], *more: Any) -> list[str]:
+        return [write(value, *more) for value in self.of(column)]
+
+
+def _average(columns: PredictionColumns) -> dict[str, Any]:
+    """The columns that every reply has, as those of a stat."""
+    steps = [{"step": name, "change": each} for name, each in columns.get("explanation", {}).items()]
+    return {**columns, "predicted": columns["predicted_average"], "steps": steps}
+
+
+def _who(rows: _Rows, columns: PredictionColumns) -> Cells:
+    who = zip(*(rows.of(columns[name]) for name in ("name", "id", "pitcher")), strict=True)
+    shown = {
+        "#": list(map(str, range(1, len(rows.order) + 1))),
+        "Player": [(name or player) + " (P)" * bool(pitcher) for name, player, pitcher in who],
+    }
+    if "team" in columns:
+        shown["Team"] = [team or "" for team in rows.of(columns["team"])]
+    return shown | {"AB": rows.written(columns["at_bats"], str)}
+
+
+def _hits(rows: _Rows, columns: PredictionColumns) -> Cells:
+    return {
+        "H": rows.written(columns["hits"], str),
+        "AVG": rows.written(columns["observed_average"], average_text),
+        "Predicted": rows.written(columns["predicted_average"], average_text),
+    }
+
+
+def _lines(rows: _Rows, stats: Mapping[str, Any], lead: Stat) -> Cells:
+    """His slash line so far, or else the leading stat's, and then each prediction."""
+    so_far = SLASH_LINE if stats.keys() >= set(SLASH_LINE) else (lead.name,)
+    observed = (rows.written(stats[name]["observed"], stat_text, STATS[name]) for name in so_far)
+    header = "So far" if len(so_far) > 1 else f"{lead.label} so far"
+    return {header: list(map("/".join, zip(*observed, strict=True)))} | {
+        STATS[name].label: rows.written(each["predicted"], stat_text, STATS[name])
+        for name, each in stats.items()
+    }
+
+
+def _spans(rows: _Rows, columns: Mapping[str, Any], name: str, stat: Stat) -> list[str]:
+    ends = (rows.written(columns[f"{name}_{end}"], stat_text, stat) for end in ("low", "high"))
+    return [low if low == "-" else f"{low}-{high}" for low, high in zip(*ends, strict=True)]
+
+
+def _chances_and_changes(
+    rows: _Rows, columns: PredictionColumns, stats: Mapping[str, Any], options: PredictOptions
+) -> Cells:
+    shown = {}
+    chances = [(STATS[name], value, stats[name]) for name, value in options.thresholds.items()]
+    if options.threshold is not None:
+        chances.insert(0, (STATS["avg"], options.threshold, columns))
+    for stat, value, holder in chances:
+        header = f"{stat.label} above {stat_text(value, stat)}"
+        shown[header] = rows.written(holder["chance_above"], percent_text)
+    for name, each in stats.items():
+        if "change" in each:
+            shown[f"{STATS[name].label} change"] = rows.written(each["change"], change_text, STATS[name])
+    return shown
+
+
+def _reasons(rows: _Rows, steps: Sequence[Mapping[str, Any]], stat: Stat) -> list[str]:
+    """As in "league .318, history +.031, power -.004": the largest first, and none too small to show."""
+    names = [step["step"].replace("_", " ") for step in steps]
+    reasons = []
+    for start, *changes in zip(*(rows.of(step["change"]) for step in steps), strict=True):
+        moves = sorted(zip(names[1:], changes, strict=True), key=lambda move: -abs(move[1]))
+        parts = [f"{name} {change_text(change, stat)}" for name, change in moves if round(change, 3)]
+        reasons.append(", ".join([f"league {stat_text(start, stat)}", *parts]))
+    return reasons

@@ -1,0 +1,60 @@
+"""`/fit`'s reply, which can go on to predict."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from pydantic import PrivateAttr
+
+from truetalent import schemas
+from truetalent.output.display import Display
+from truetalent.output.tables import model_text
+from truetalent.results.base import DrawnResult
+from truetalent.results.predictions import Predictions
+
+if TYPE_CHECKING:
+    from truetalent.plots.figure import Figure
+
+
+class FitHome(Protocol):
+    """Where a fit is kept: in this process, or on the server of a `Client`."""
+
+    def predict(self, fit: "Fit", players: Any = None, **options: Any) -> Predictions: ...
+
+    def compare(self, fit: "Fit", *players: Any, **options: Any) -> schemas.Comparison: ...
+
+
+class Fit(DrawnResult, schemas.Fit):
+    """Once it has succeeded, it never changes."""
+
+    _home: FitHome = PrivateAttr()
+
+    def kept_in(self, home: FitHome) -> Self:
+        self._home = home
+        return self
+
+    def predict(self, players: Any = None, **options: Any) -> Predictions:
+        """Predict `players`, given as to `fit`, or everyone who was submitted. It never refits.
+
+        `options` are those of `/predict`, such as stats, thresholds, level and explain, and a file's.
+        """
+        return self._home.predict(self, players, **options)
+
+    def compare(self, *players: Any, **options: Any) -> schemas.Comparison:
+        """Each player is an id in the fit or a record. `options` are those of `/compare`."""
+        return self._home.compare(self, *players, **options)
+
+    def display(self, top: int | None = None) -> Display:
+        rows = [
+            [group.group, f"{group.fitted:,}", term, f"{value:.4g}" if term else ""]
+            for group in self.groups
+            for term, value in (group.coefficients or {"": 0}).items()
+        ]
+        standing = "fitted to" if self.status == "succeeded" else f"{self.status}, with"
+        title = f"{model_text(self.model)}, {standing} a population of {self.submitted:,}"
+        return Display(title, ["Group", "Fitted", "Term", "Coefficient"], rows[:top], (0, 2), self.notes)
+
+    def _figures(self) -> "Sequence[Figure]":
+        return self.predict()._figures()
+
+    def to_report(self, title: str | None = None) -> bytes:
+        return self.predict().to_report(title)

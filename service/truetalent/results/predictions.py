@@ -1,0 +1,102 @@
+"""`/predict`'s reply."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
+
+from truetalent import schemas
+from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.notes import Note, told
+from truetalent.batting.options import PredictOptions
+from truetalent.output.display import Display
+from truetalent.output.ranking import prediction_display
+from truetalent.output.replies import as_records, to_json
+from truetalent.output.tables import flat_columns
+from truetalent.results.base import DrawnResult, TableResult
+
+if TYPE_CHECKING:
+    from truetalent.plots.figure import Figure
+
+_RECORDS = TypeAdapter(list[schemas.Prediction], config={"defer_build": True})
+
+
+class Predictions(TableResult, DrawnResult, schemas.Predictions):
+    """Iterating gives each player's prediction, in the order sent."""
+
+    _columns: PredictionColumns = PrivateAttr()
+    _options: PredictOptions = PrivateAttr()
+    _as_columns: bool = PrivateAttr()
+    _sorted: bool = PrivateAttr()
+    _fit: Callable[[], dict[str, Any]] = PrivateAttr()
+    _again: Callable[[PredictOptions], PredictionColumns] = PrivateAttr()
+
+    @classmethod
+    def of_columns(
+        cls,
+        head: Mapping[str, Any],
+        columns: PredictionColumns,
+        options: PredictOptions,
+        *,
+        said: Sequence[Note] | None = None,
+        as_columns: bool = False,
+        already_sorted: bool = False,
+    ) -> Self:
+        """`head` is the rest of the reply, and `as_columns` the shape that `predictions` is to have."""
+        result = cls.of({**head, "predictions": []}, said)
+        result._columns, result._options = columns, options
+        result._as_columns, result._sorted = as_columns, already_sorted
+        # An object for each player costs more than predicting him, so it waits until someone asks.
+        del result.__dict__["predictions"]
+        return result
+
+    def of_fit(
+        self, fit: Callable[[], dict[str, Any]], again: Callable[[PredictOptions], PredictionColumns]
+    ) -> Self:
+        """What drawing needs: the fit's reply, and the same players' predictions under other options."""
+        self._fit, self._again = fit, again
+        return self
+
+    @property
+    def columns(self) -> PredictionColumns:
+        """By field, an array in which NaN stands for null, or a list."""
+        return self._columns
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "predictions":
+            return super().__getattr__(name)  # type: ignore[misc]
+        return self.__dict__.setdefault(name, self[name] if self._as_columns else list(self))
+
+    @model_serializer(mode="wrap")
+    def _with_predictions(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        self.predictions  # noqa: B018 (it fills the field in)
+        return serialize(self)
+
+    def __len__(self) -> int:
+        return len(self._columns["id"])
+
+    def __iter__(self) -> Iterator[schemas.Prediction]:  # type: ignore[override]
+        return iter(_RECORDS.validate_json(to_json(as_records(self._columns))))
+
+    def to_json(self) -> bytes:
+        predictions = self._columns if self._as_columns else as_records(self._columns)
+        head = {name: value for name, value in self._reply.items() if name != "predictions"}
+        return to_json(head | {"predictions": predictions})
+
+    def _flat(self) -> Mapping[str, Any]:
+        return flat_columns(self._columns)
+
+    def display(self, top: int | None = None) -> Display:
+        return prediction_display(self._columns, self.method, self._options, self.notes, top, self._sorted)
+
+    def _figures(self) -> "Sequence[Figure]":
+        from truetalent.plots.fits import fit_plots
+
+        figures: Sequence[Figure] = fit_plots(self._fit(), self._columns)["figures"]
+        return figures
+
+    def to_report(self, title: str | None = None) -> bytes:
+        from truetalent.plots.report import fit_report
+
+        job = self._fit() | told(self.said)
+        return fit_report(job | {"name": title or job["name"]}, self._again, self._options)
