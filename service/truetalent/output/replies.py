@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from truetalent.analysis.predicting import PredictionColumns, as_given
-from truetalent.batting.fields import FIELDS, LABEL_FIELDS
+from truetalent.batting.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.batting.notes import Note, told
 
 
@@ -69,7 +69,7 @@ def _as_array(name: str, column: Any) -> Any:
     if name in ("steps", "flags"):
         return list(map(as_arrays if name == "steps" else tuple, column))
     numbers = np.array(column, float)
-    return as_given(name, numbers) if name in FIELDS else numbers
+    return as_given(name, numbers) if name in NUMBER_FIELDS else numbers
 
 
 def local_job(name: str | None, submitted: int) -> dict[str, Any]:
