@@ -3,12 +3,15 @@
 import hashlib
 import hmac
 import logging
-from functools import lru_cache
-from ipaddress import ip_address
+
+import sqlalchemy as sa
 
 from truetalent.errors import HostNotAllowedError, SetupError, UnauthorizedError, quoted
+from truetalent.hosts import is_loopback
 from truetalent.logs import log
 from truetalent.settings import Settings
+from truetalent.store.marks import HAS_HAD_KEYS, is_marked, set_mark
+from truetalent.store.migrating import as_setup_errors
 
 # Everything else needs a key, so a new route is guarded without anyone's remembering to.
 _PUBLIC_PATHS = frozenset({"/", "/docs", "/openapi.json", "/health/live", "/health/ready", "/favicon.ico"})
@@ -54,12 +57,15 @@ def check_exposure(host: str, settings: Settings, allow_anonymous: bool) -> None
     log("no API keys: whoever can reach this port can read every fit", level=logging.WARNING)
 
 
-@lru_cache(maxsize=16)
-def is_loopback(name: str) -> bool:
-    try:
-        return ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"
+def check_keys_kept(engine: sa.Engine, settings: Settings) -> None:
+    """Keys live in the environment, from which they are easily lost."""
+    with as_setup_errors(engine):
+        if not settings.api_keys and not settings.forget_keys and is_marked(engine, HAS_HAD_KEYS):
+            raise SetupError(
+                "This database has been served with API keys, and now none are set. Set TRUETALENT_API_KEYS "
+                "again, or start once with TRUETALENT_FORGET_KEYS=true to serve it without."
+            )
+        set_mark(engine, HAS_HAD_KEYS, bool(settings.api_keys))
 
 
 def _host_name(host: str) -> str:

@@ -8,7 +8,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from truetalent.api.access import Access
 from truetalent.api.gate import Gate
 from truetalent.api.openapi import build_openapi
 from truetalent.api.problems import handle_framework_error
@@ -41,6 +40,6 @@ def create_app(service: Service) -> FastAPI:
         app.include_router(module.router)
     app.mount("/static", page.PageFiles())
     app.add_middleware(predictions.Shortcut)
-    app.add_middleware(Gate, Access(service.settings), service.metrics)
+    app.add_middleware(Gate, service)
     app.openapi = cache(lambda: build_openapi(app))  # type: ignore[method-assign]
     return app

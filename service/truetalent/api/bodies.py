@@ -11,6 +11,7 @@ from fastapi import Request
 from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 
+from truetalent.api.receiving import receive_bytes
 from truetalent.api.threads import FEW_PLAYERS
 from truetalent.batting.checks import checked_players
 from truetalent.batting.notes import Note
@@ -125,15 +126,8 @@ async def receive_body(request: Request, settings: Settings, *, files: bool = Tr
         raise UnsupportedTypeError(
             f"Content-Type is {quoted(media_type)}; send one of {', '.join(accepted)}."
         )
-    _check_size(int(request.headers.get("content-length", 0)), settings)
-    chunks, size = [], 0
-    async for chunk in request.stream():
-        size += len(chunk)
-        _check_size(size, settings)
-        chunks.append(chunk)
-    return Body(
-        b"".join(chunks), media_type != JSON_TYPE, request.scope["query_string"], settings.max_players
-    )
+    data = await receive_bytes(request, settings.max_body_bytes)
+    return Body(data, media_type != JSON_TYPE, request.scope["query_string"], settings.max_players)
 
 
 def _decoded(data: bytes) -> Any:
@@ -148,14 +142,6 @@ def _decoded(data: bytes) -> Any:
     except (ValueError, RecursionError) as error:
         reason = str(error).replace("recursion limit exceeded", "it nests more than 200 deep")
         raise InvalidInputError.at(None, f"The body is not valid JSON in UTF-8: {reason}. Mend it.") from None
-
-
-def _check_size(size: int, settings: Settings) -> None:
-    if size > settings.max_body_bytes:
-        raise TooLargeError(
-            f"The body is over the limit of {settings.max_body_bytes:,} bytes. "
-            "Send less, or raise TRUETALENT_MAX_BODY_BYTES."
-        )
 
 
 def _query_options(query: bytes) -> dict[str, Any]:

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from truetalent.api.threads import query
+from truetalent.api.threads import aside, query, take_turn
 from truetalent.batting.notes import Note
+from truetalent.batting.players import Players
+from truetalent.errors import NotFoundError
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import timestamp
 from truetalent.store import catalog
-from truetalent.store.database import is_sqlite
-from truetalent.store.forms import load_fit
-from truetalent.store.versions import PostgresVersion, SqliteVersion
+from truetalent.store.catalog import Row
+from truetalent.store.forms import load_fit, load_players
+from truetalent.store.versions import versions_of
 
 MOST_FITS = 32
 MOST_PLAYERS = 300_000
@@ -25,24 +27,31 @@ class StoredFit:
     fitted: Fitted
 
 
+async def players_of(engine: sa.Engine, job: Row) -> Players:
+    await take_turn(job.submitted)
+    stored = await query(catalog.read_players, engine, job.kind, job.id)
+    return await aside(job.submitted, load_players, stored, job.format_version)
+
+
 class FitCache:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
         self._fits: OrderedDict[str, StoredFit] = OrderedDict()
         # An answer holds for as long as nobody has written, which is cheaper to ask.
-        self._versions = SqliteVersion(engine) if is_sqlite(engine) else PostgresVersion(engine)
+        self._versions = versions_of(engine)
         self._found: dict[str, tuple[object, catalog.Found]] = {}
 
     async def get(self, reference: str) -> tuple[StoredFit, list[Note]]:
         """The fit that an id or a name stands for now, and the notes that its user should see."""
-        found = await self._find(reference)
-        stored = self._fits.get(found.id)
-        if stored is None:
-            stored = self._fits[found.id] = await query(self._load, found.id)
-            self._trim()
-        else:
-            self._fits.move_to_end(found.id)
-        return stored, [*found.notes, *stored.fitted.notes]
+        while True:
+            found = await self._find(reference)
+            try:
+                stored = self._cached(found.id) or await self._load(found.id)
+            except NotFoundError:
+                # Deleted since it was found. A name may stand for an older fit now.
+                self._found.pop(reference, None)
+            else:
+                return stored, [*found.notes, *stored.fitted.notes]
 
     def forget(self, fit_id: str) -> None:
         self._fits.pop(fit_id, None)
@@ -58,13 +67,34 @@ class FitCache:
             self._found[reference] = version, found
         return found
 
-    def _load(self, fit_id: str) -> StoredFit:
-        job, players = catalog.read_with_players(self._engine, "fit", fit_id)
-        return StoredFit(job.id, timestamp(job.finished_at), load_fit(job, players))
+    def _cached(self, fit_id: str) -> StoredFit | None:
+        if stored := self._fits.get(fit_id):
+            self._fits.move_to_end(fit_id)
+        return stored
 
-    def _trim(self) -> None:
-        def players() -> int:
+    async def _load(self, fit_id: str) -> StoredFit:
+        job = await query(catalog.read, self._engine, "fit", fit_id)
+        # Callers of one fit wait here in line, and all but the first then find it loaded.
+        await take_turn(job.submitted)
+        if stored := self._cached(fit_id):
+            return stored
+        self._make_room_for(job.submitted)
+        stored = await aside(job.submitted, _ready, job, await players_of(self._engine, job))
+        self._fits.pop(fit_id, None)
+        self._make_room_for(job.submitted)
+        self._fits[fit_id] = stored
+        return stored
+
+    def _make_room_for(self, players: int) -> None:
+        def held() -> int:
             return sum(len(stored.fitted.players) for stored in self._fits.values())
 
-        while len(self._fits) > MOST_FITS or (len(self._fits) > 1 and players() > MOST_PLAYERS):
+        while self._fits and (len(self._fits) >= MOST_FITS or held() + players > MOST_PLAYERS):
             self._fits.popitem(last=False)
+
+
+def _ready(job: Row, players: Players) -> StoredFit:
+    fitted = load_fit(job, players)
+    # Worked out here, in a thread: a small request would do it on the event loop.
+    _ = fitted.rule, fitted.stats
+    return StoredFit(job.id, timestamp(job.finished_at), fitted)

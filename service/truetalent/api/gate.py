@@ -1,4 +1,4 @@
-"""What every request passes through: an id, the access check, errors as HTTP, a log line and a count."""
+"""What every request passes through: an id, the access check, the budget, errors as HTTP, a log line."""
 
 import asyncio
 import itertools
@@ -9,62 +9,99 @@ import time
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from truetalent.api.access import Access
-from truetalent.api.metrics import Metrics
+from truetalent.api.budget import FREE_BYTES, Budget, Share, current_share
 from truetalent.api.problems import problem_for
+from truetalent.api.service import Service
 from truetalent.logs import log
+from truetalent.store.upkeep import shows_damage
 
 _CALLERS_ID = re.compile(rb"[\w.-]{1,64}")
 _HEADERS = ((b"x-content-type-options", b"nosniff"),)
 # Replies hold players' data, which no shared cache or browser's disk should keep.
-_PRIVATE = (b"cache-control", b"no-store")
+_PRIVATE = (*_HEADERS, (b"cache-control", b"no-store"))
 # Health checks come every few seconds and would drown the log.
 _QUIET_ROUTES = ("/health/live", "/health/ready")
 
 
+def own_path(scope: Scope) -> str:
+    """Without the sub-path at which a proxy serves us."""
+    path: str = scope["path"].removeprefix(scope["root_path"])
+    return path
+
+
 class Gate:
-    def __init__(self, app: ASGIApp, access: Access, metrics: Metrics) -> None:
-        self._app, self._access, self._metrics = app, access, metrics
+    def __init__(self, app: ASGIApp, service: Service) -> None:
+        self._app, self._service, self._access = app, service, Access(service.settings)
+        self._budget = Budget(service.settings.max_bytes_in_flight)
         self._prefix, self._numbers = secrets.token_hex(4), itertools.count(1)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        began, status = time.perf_counter(), 0
-        headers = dict(scope["headers"])
+        began, path, headers = time.perf_counter(), own_path(scope), dict(scope["headers"])
         sent_id = headers.get(b"x-request-id", b"")
         request_id = (
             sent_id.decode() if _CALLERS_ID.fullmatch(sent_id) else f"{self._prefix}-{next(self._numbers)}"
         )
-
-        async def send_marked(message: Message) -> None:
-            nonlocal status
-            if message["type"] == "http.response.start":
-                status = message["status"]
-                message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode()), *_HEADERS]
-                if not scope["path"].startswith(("/static/", "/docs/")):
-                    message["headers"].append(_PRIVATE)
-            await send(message)
-
+        current_share.set(share := Share(self._budget))
+        marks = _HEADERS if path.startswith(("/static/", "/docs/")) else _PRIVATE
+        reply = _Reply(send, share, ((b"x-request-id", request_id.encode()), *marks))
         try:
-            self._access.check(scope["path"], headers)
-            await self._app(scope, receive, send_marked)
+            self._access.check(path, headers)
+            await self._app(scope, receive, reply.send)
         # uvicorn cancels whatever outlasts a shutdown's grace, and would answer it with a 500.
         except (Exception, asyncio.CancelledError) as error:
+            if shows_damage(error):
+                self._service.upkeep.note_damage()
             problem = problem_for(error, request_id)
-            if not status:
-                await problem(scope, receive, send_marked)
+            if not reply.status:
+                await problem(scope, receive, reply.send)
+        finally:
+            share.release()
         # The route's pattern and not its path, which may hold a fit's name.
         route = getattr(scope.get("route"), "path_format", "other")
         seconds = time.perf_counter() - began
-        self._metrics.count_request(scope["method"], route, status, seconds)
-        if route not in _QUIET_ROUTES or status != 200:
+        self._service.metrics.count_request(scope["method"], route, reply.status, seconds)
+        if route not in _QUIET_ROUTES or reply.status != 200:
             log(
                 "request",
                 request_id=request_id,
                 job_id=scope.get("job_id"),
                 method=scope["method"],
                 route=route,
-                status=status,
+                status=reply.status,
                 seconds=round(seconds, 5),
             )
-        return None
+
+
+class _Reply:
+    """Marks a reply, and counts a large one against the budget until its caller has read it."""
+
+    __slots__ = ("_marks", "_send", "_share", "_start", "status")
+
+    def __init__(self, send: Send, share: Share, marks: tuple[tuple[bytes, bytes], ...]) -> None:
+        self._send, self._share, self._marks, self.status = send, share, marks, 0
+
+    async def send(self, message: Message) -> None:
+        if message["type"] == "http.response.start":
+            # Kept until the size is known, while it can still give way to a refusal.
+            self._start = message
+            return
+        size = 0 if message.get("more_body") else len(message.get("body", b""))
+        if not self.status:
+            await self._begin(size)
+        if size > FREE_BYTES:
+            await self._send({**message, "more_body": True})
+            # uvicorn takes this once it has sent the rest.
+            message = {"type": "http.response.body"}
+        await self._send(message)
+
+    async def _begin(self, size: int) -> None:
+        start = self._start
+        if size > FREE_BYTES and start["status"] == 200:
+            await self._share.hold_reply(size)
+        elif size:
+            # Never refused: its job is committed, or it is an error or small.
+            self._share.hold(size)
+        self._share.end_turns()
+        self.status = start["status"]
+        start["headers"] = [*start["headers"], *self._marks]
+        await self._send(start)

@@ -25,7 +25,7 @@ _PROBLEMS = {
     415: "The body's type is not read here.",
     422: "Bad input; `errors` names the row, the field and the remedy.",
     429: "The queue is full; see Retry-After.",
-    503: "The database is away; see Retry-After.",
+    503: "The database is away, or the server is busy; see Retry-After.",
 }
 _TEXT = {"schema": {"type": "string"}}
 _HEADERS = {

@@ -8,6 +8,7 @@ from truetalent.api.metrics import Metrics
 from truetalent.api.waiting import Waiters
 from truetalent.jobs.submitting import Submitter
 from truetalent.settings import Settings
+from truetalent.store.upkeep import Upkeep
 
 
 class Service:
@@ -16,7 +17,8 @@ class Service:
         self.submitter = Submitter(engine, settings.max_queued_jobs)
         self.waiters = Waiters(engine)
         self.fits = FitCache(engine)
-        self.metrics = Metrics(engine)
+        self.metrics = Metrics()
+        self.upkeep = Upkeep(engine)
 
 
 def service_of(request: Request) -> Service:

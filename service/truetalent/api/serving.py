@@ -2,45 +2,28 @@
 
 import gc
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Event
+from typing import cast
 
 import sqlalchemy as sa
 import uvicorn
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from truetalent.api.app import create_app
+from truetalent.api.connections import Connection
 from truetalent.api.service import Service
 from truetalent.errors import SetupError
-from truetalent.limits import MAX_HEADER_BYTES
 from truetalent.logs import log
 from truetalent.settings import Settings
 
-
-class _Protocol(HttpToolsProtocol):
-    """uvicorn sets no limit on a request's headers, which are read before any key is checked."""
-
-    _header_bytes: int | None = 0
-
-    def data_received(self, data: bytes) -> None:
-        if self._header_bytes is not None:
-            if self._header_bytes > MAX_HEADER_BYTES:
-                self.send_400_response("The request's headers are too long.")
-                return
-            self._header_bytes += len(data)
-        super().data_received(data)
-
-    def on_headers_complete(self) -> None:
-        self._header_bytes = None
-        super().on_headers_complete()
-
-    def on_message_complete(self) -> None:
-        self._header_bytes = 0
-        super().on_message_complete()
+# Left to grow, the kernel's buffer hides for minutes whether a slow caller is still reading.
+SEND_BUFFER_BYTES = 2**18
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, stop: Event) -> None:
         super().__init__(
             uvicorn.Config(
                 create_app(service),
@@ -48,7 +31,8 @@ class _Server(uvicorn.Server):
                 access_log=False,
                 server_header=False,
                 proxy_headers=False,
-                http=_Protocol,
+                root_path=service.settings.root_path,
+                http=Connection,
                 ws="none",
                 lifespan="off",
                 # Longer than clients keep a connection (httpx: 5 s), so that none is closed under a request.
@@ -56,7 +40,15 @@ class _Server(uvicorn.Server):
                 timeout_graceful_shutdown=5,
             )
         )
-        self._service = service
+        self._service, self._stop = service, stop
+
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn calls this ten times a second, and stops when it returns True."""
+        if counter % 10 == 0:
+            now = time.monotonic()
+            for connection in list(self.server_state.connections):
+                cast(Connection, connection).check_deadline(now)
+        return await super().on_tick(counter) or self._stop.is_set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._service.waiters.release_all()
@@ -69,6 +61,7 @@ def claim_port(host: str, port: int) -> socket.socket:
         family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         claimed = socket.socket(family, kind, protocol)
         claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        claimed.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         claimed.bind(address)
     return claimed
 
@@ -83,8 +76,8 @@ def _reported(host: str, port: int) -> Iterator[None]:
         ) from None
 
 
-def run_api(settings: Settings, engine: sa.Engine, claimed: socket.socket) -> None:
-    server = _Server(Service(settings, engine))
+def run_api(settings: Settings, engine: sa.Engine, claimed: socket.socket, stop: Event) -> None:
+    server = _Server(Service(settings, engine), stop)
     # What was imported lives for good; the collector need not walk it during requests.
     gc.freeze()
     # By default it runs every 700 objects, which slows the parsing of a large body.

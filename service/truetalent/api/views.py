@@ -1,7 +1,9 @@
 """Stored jobs as the routes show them."""
 
 import json
+import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from fastapi import Request, Response
@@ -12,6 +14,7 @@ from truetalent.store.catalog import Row
 from truetalent.store.forms import load_notes
 
 CSV_TYPE = "text/csv"
+_QUALITY = re.compile(r";\s*q\s*=\s*([0-9]*\.?[0-9]+)")
 # Two such headers stay within the 4 KB that nginx allows for all of them by default.
 _HEADER_BYTES, _IDS_IN_A_HEADER = 1600, 10
 # What a job's options and results are called in a reply.
@@ -57,12 +60,20 @@ def _first(items: list[Any]) -> str:
 
 
 def wants_csv(request: Request) -> bool:
-    accept = request.headers.get("accept", "").lower()
-    if CSV_TYPE not in accept:
-        return False
+    return _prefers_csv(",".join(request.headers.getlist("accept")))
+
+
+@lru_cache(maxsize=16)
+def _prefers_csv(accept: str) -> bool:
+    """Each type has the quality of the narrowest range that covers it. A tie goes to the narrower range."""
     qualities = {}
-    for offer in accept.replace(" ", "").split(","):
-        quality = offer.partition(";q=")[2].partition(";")[0]
-        # Qualities run from 0 to 1 with at most three decimals, so padded they sort as text.
-        qualities[offer.partition(";")[0]] = (quality or "1").replace(".", "").ljust(4, "0")
-    return qualities.get(CSV_TYPE, "0000") > qualities.get("application/json", "0000")
+    for offer in accept.lower().split(","):
+        quality = _QUALITY.search(offer)
+        qualities[offer.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
+
+    def rank(*ranges: str) -> tuple[float, int]:
+        named = ((qualities[each], -width) for width, each in enumerate(ranges) if each in qualities)
+        return next(named, (0, 0))
+
+    csv = rank(CSV_TYPE, "text/*", "*/*")
+    return csv[0] > 0 and csv > rank("application/json", "application/*", "*/*")

@@ -1,5 +1,7 @@
-"""Putting a job on a queue, in the same transaction as its row."""
+"""Putting a job on a queue, in the same transaction as its row, and taking it off."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
@@ -10,11 +12,13 @@ from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, Workflo
 from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, QueueFullError
+from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.changes import announce
-from truetalent.store.database import now, reading
+from truetalent.store.database import AWAY, now, reading
 from truetalent.store.forms import FORMAT_VERSION, dump_notes, dump_players
 from truetalent.store.progress import count_live
+from truetalent.store.space import require_room
 from truetalent.store.tables import jobs, populations
 
 APPLICATION = "truetalent"
@@ -64,13 +68,23 @@ class Submitter:
             .returning(jobs)
         )
 
-    def submit(self, submission: Submission) -> Row:
-        """The committed job: a new one, or the first that had this idempotency key."""
+    def submit(self, submission: Submission, given_up: Callable[[], bool]) -> Row:
+        """The committed job: a new one, or the first that had this idempotency key.
+
+        Once `given_up`, its sender has been told that it failed, so it must not be stored after all.
+        """
         try:
-            return self._repeated(submission) or self._create(submission)
+            return self._repeated(submission) or self._create(submission, given_up)
         except sa.exc.IntegrityError:
             # Its twin was committed between our look and our insert.
-            return self._repeated(submission) or self._create(submission)
+            return self._repeated(submission) or self._create(submission, given_up)
+
+    def withdraw(self, kind: Kind, job_id: str) -> None:
+        """Delete a job, and its place in the queue."""
+        if catalog.delete(self._engine, kind, job_id) == "queued":
+            # If this fails, the next worker finds the job gone and drops its place.
+            with suppress(*AWAY):
+                self._client.delete_workflow(job_id)
 
     def _repeated(self, submission: Submission) -> Row | None:
         if submission.idempotency_key is None:
@@ -84,11 +98,12 @@ class Submitter:
             raise InvalidInputError.at("Idempotency-Key", "was used for another request; send a new key")
         return first
 
-    def _create(self, submission: Submission) -> Row:
+    def _create(self, submission: Submission, given_up: Callable[[], bool]) -> Row:
         job_id, queue = str(uuid4()), submission.queue
         copied = ("kind", "name", "options", "idempotency_key", "request_digest", "queue")
         row = {name: getattr(submission, name) for name in copied} | {"notes": dump_notes(submission.notes)}
         players = dump_players(submission.players)
+        require_room(self._engine, len(players))
         workflow: EnqueueOptions = {
             "workflow_name": WORKFLOW,
             "workflow_id": job_id,
@@ -105,4 +120,9 @@ class Submitter:
             connection.execute(populations.insert(), {"job_id": job_id, "players": players})
             self._client.enqueue_in_transaction(connection, workflow, job_id)
             announce(connection)
+            if given_up():
+                raise TimeoutError
+        # The commit itself hung. Under a key, the sender's next try may have been given this job by now.
+        if given_up() and submission.idempotency_key is None:
+            self.withdraw(submission.kind, job_id)
         return job

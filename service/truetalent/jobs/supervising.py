@@ -15,46 +15,46 @@ from truetalent.store import heartbeats
 from truetalent.store.database import AWAY
 
 START_SECONDS = 30
-STOP_SECONDS = 9
 
 
-class Supervisor:
-    def __init__(self, engine: sa.Engine, count: int) -> None:
-        self._engine = engine
+class Supervisor(Thread):
+    """Keeps `count` workers running until `stop` is set, and ends when they have stopped."""
+
+    def __init__(self, engine: sa.Engine, count: int, stop: Event) -> None:
+        super().__init__(daemon=True)
+        self._engine, self._stopping = engine, stop
         self._workers = dict(_start_worker() for _ in range(count))
-        self._stopping = Event()
-        self._watcher = Thread(target=self._restart_the_dead, daemon=True)
-        self._watcher.start()
+        self.start()
 
     def wait_until_ready(self) -> None:
         """So that the first fit, too, comes back in the call that sent it."""
         deadline = time.monotonic() + START_SECONDS
-        with suppress(*AWAY):
-            while time.monotonic() < deadline and set(self._workers) - heartbeats.live_workers(self._engine):
-                time.sleep(0.05)
+        with suppress(*AWAY, sa.exc.DatabaseError):
+            # A write, since no worker gets ready while the database takes none.
+            heartbeats.retire(self._engine, "")
+            while set(self._workers) - heartbeats.live_workers(self._engine):
+                if self._stopping.wait(0.05) or time.monotonic() > deadline:
+                    return
 
-    def stop(self) -> None:
-        self._stopping.set()
-        self._watcher.join()
+    def run(self) -> None:
+        while not self._stopping.wait(0.5):
+            try:
+                self._replace_the_dead()
+            except Exception as error:
+                log("supervisor failed; retrying", level=logging.WARNING, error=error)
         for process in self._workers.values():
             assert process.stdin is not None
             process.stdin.close()
-        deadline = time.monotonic() + STOP_SECONDS
         for process in self._workers.values():
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(max(deadline - time.monotonic(), 0))
-            process.kill()
+            process.wait()
 
-    def _restart_the_dead(self) -> None:
-        while not self._stopping.wait(0.5):
-            for worker_id, process in list(self._workers.items()):
-                if process.poll() is not None:
-                    log("worker died; restarting", level=logging.WARNING, exit_code=process.returncode)
-                    process.communicate()
-                    del self._workers[worker_id]
-                    self._workers.update([_start_worker()])
-                    with suppress(*AWAY):
-                        heartbeats.retire(self._engine, worker_id)
+    def _replace_the_dead(self) -> None:
+        for worker_id, process in list(self._workers.items()):
+            if process.poll() is not None:
+                log("worker died; restarting", level=logging.WARNING, exit_code=process.returncode)
+                self._workers.update([_start_worker()])
+                self._workers.pop(worker_id).communicate()
+                heartbeats.retire(self._engine, worker_id)
 
 
 def _start_worker() -> tuple[str, subprocess.Popen[bytes]]:

@@ -24,7 +24,10 @@ from truetalent.store.forms import load_notes
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 3
-# Under the ten seconds that Docker allows between SIGTERM and SIGKILL.
+_OUT_OF_ATTEMPTS = (
+    f"Its worker died each of the {MAX_ATTEMPTS} times that it was tried. "
+    "If it ran out of memory, send fewer players or give the worker more."
+)
 GRACE_SECONDS = 5.0
 # We wake the queues ourselves, so DBOS's own polls are a last resort.
 DBOS_POLL_SECONDS = 10.0
@@ -45,8 +48,7 @@ class Worker:
             self._launch()
             log("worker ready", worker_id=self._id)
             Thread(target=self._keep_alive, daemon=True).start()
-            while not stop.wait(1):
-                pass
+            stop.wait()
             self._drain()
         finally:
             for slot in self._slots.values():
@@ -76,11 +78,12 @@ class Worker:
             self._run_job(job_id)
 
         client = dbos_client(self._engine)
-        for queue, slot in self._slots.items():
-            client.register_queue(queue, worker_concurrency=1, polling_interval_sec=DBOS_POLL_SECONDS)
+        for slot in self._slots.values():
             slot.wait_until_warm()
         # Before the first job is taken, or another worker would think its taker dead.
-        heartbeats.beat(self._engine, self._id)
+        _patiently(lambda: heartbeats.beat(self._engine, self._id))
+        for queue in QUEUES:
+            client.register_queue(queue, worker_concurrency=1, polling_interval_sec=DBOS_POLL_SECONDS)
         DBOS.launch()
         # Left on, DBOS backs off for up to 90 s in an outage, and can't be woken when it ends. Its polls and
         # our sweep try again anyway. Only its client offers this as an option.
@@ -95,11 +98,13 @@ class Worker:
     def _run_job(self, job_id: str) -> None:
         self._running.add(job_id)
         try:
-            while not self._stopping and (
-                started := _patiently(lambda: progress.start(self._engine, job_id))
-            ):
+            while not self._stopping:
+                started = _patiently(lambda: progress.start(self._engine, job_id, MAX_ATTEMPTS))
+                if started is None:
+                    # This changes nothing if the job is finished or deleted.
+                    return _patiently(lambda: progress.fail(self._engine, job_id, _OUT_OF_ATTEMPTS))
                 if self._attempt(*started):
-                    return
+                    return None
         finally:
             self._running.discard(job_id)
             self._busy_until = time.monotonic() + 2
@@ -107,6 +112,7 @@ class Worker:
         if self._stopping:
             # Returning would tell DBOS that the job is done. Left pending, it goes to the next worker.
             Event().wait()
+        return None
 
     def _attempt(self, job: Row, players: bytes) -> bool:
         """Try the job once, and say whether that finished it."""
@@ -127,11 +133,6 @@ class Worker:
         return True
 
     def _outcome(self, job: Row, players: bytes) -> Outcome | None:
-        if job.attempts > MAX_ATTEMPTS:
-            return Outcome(
-                error=f"Its worker died each of the {MAX_ATTEMPTS} times that it was tried. "
-                "If it ran out of memory, send fewer players or give the worker more."
-            )
         task = Task(job.id, job.kind, job.options, players, job.format_version)
         slot = self._slots[job.queue]
         with slot.lock:
@@ -184,7 +185,7 @@ class Worker:
         self._stopping = True
         self._wait_for_jobs(GRACE_SECONDS)
         self._abandoning = True
-        self._wait_for_jobs(2.0)
+        self._wait_for_jobs(1.0)
         with suppress(*AWAY):
             heartbeats.retire(self._engine, self._id)
 

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
 from truetalent.errors import NotFoundError, NotReadyError, quoted
 from truetalent.store.changes import announce
-from truetalent.store.database import flush_deleted, reading
-from truetalent.store.forms import load_players
+from truetalent.store.database import reading
+from truetalent.store.space import make_room_to_delete
 from truetalent.store.tables import jobs, populations
 
 Kind = Literal["fit", "backtest"]
@@ -26,7 +26,7 @@ _BY_ID = _STANDING.where(_OF_KIND, jobs.c.id == sa.bindparam("reference"))
 _NEWEST_NAMED = _STANDING.where(_NAMED).order_by(jobs.c.number.desc()).limit(1)
 _NEWEST_SUCCEEDED = _NEWEST_NAMED.where(jobs.c.status == "succeeded")
 _WHOLE = jobs.select().where(jobs.c.id == sa.bindparam("id"))
-_WITH_PLAYERS = _WHOLE.add_columns(populations.c.players).join(populations)
+_PLAYERS = populations.select().where(populations.c.job_id == sa.bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,17 @@ def read(engine: sa.Engine, kind: Kind, job_id: str) -> Row:
     return _one(engine, _WHOLE, kind, job_id)
 
 
-def read_with_players(engine: sa.Engine, kind: Kind, job_id: str) -> tuple[Row, Players]:
-    job = _one(engine, _WITH_PLAYERS, kind, job_id)
-    return job, load_players(job.players, job.format_version)
+def find_and_read(engine: sa.Engine, kind: Kind, reference: str) -> tuple[Row, tuple[Note, ...]]:
+    while True:
+        found = find(engine, kind, reference)
+        # If it was deleted in between, a name may stand for an older job now.
+        with suppress(NotFoundError):
+            return read(engine, kind, found.id), found.notes
+
+
+def read_players(engine: sa.Engine, kind: Kind, job_id: str) -> bytes:
+    players: bytes = _one(engine, _PLAYERS, kind, job_id).players
+    return players
 
 
 def page(engine: sa.Engine, kind: Kind, name: str | None, before: int | None, limit: int) -> Sequence[Row]:
@@ -93,15 +101,18 @@ def page(engine: sa.Engine, kind: Kind, name: str | None, before: int | None, li
         return connection.execute(query).all()
 
 
-def delete(engine: sa.Engine, kind: Kind, job_id: str) -> None:
-    """Delete a job and its players. A worker that is running it finds the row gone, and stops."""
+def delete(engine: sa.Engine, kind: Kind, job_id: str) -> str:
+    """Delete a job and its players, and return the status that it had. Its worker, if any, stops."""
     if not ID_SHAPE.fullmatch(job_id):
         raise NotFoundError(f"No {kind} has the id {quoted(job_id)}. Delete by id: a name may cover many.")
+    make_room_to_delete(engine)
+    deletion = jobs.delete().where(jobs.c.kind == kind, jobs.c.id == job_id).returning(jobs.c.status)
     with engine.begin() as connection:
-        if not connection.execute(jobs.delete().where(jobs.c.kind == kind, jobs.c.id == job_id)).rowcount:
+        status: str | None = connection.scalar(deletion)
+        if status is None:
             raise _not_found(kind, job_id)
         announce(connection)
-    flush_deleted(engine)
+    return status
 
 
 def _one(engine: sa.Engine, query: sa.Executable, kind: Kind, job_id: str) -> Row:

@@ -3,15 +3,14 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import closing
 from threading import Event, Thread
 
 import psycopg
 import sqlalchemy as sa
 
 from truetalent.logs import log
-from truetalent.store.database import AWAY, is_sqlite, psycopg_parameters
-from truetalent.store.versions import SqliteVersion
+from truetalent.store.database import AWAY, is_sqlite, psycopg_parameters, sqlite_file
+from truetalent.store.sqlite_file import SqliteFile
 
 CHANNEL = "truetalent"
 # Callers look this often even when nothing was heard, so a lost signal costs a delay and no more.
@@ -35,23 +34,22 @@ class Listener(Thread):
         self._engine, self._on_change, self._pause = engine, on_change, sqlite_pause
 
     def run(self) -> None:
-        listen = self._poll_sqlite if is_sqlite(self._engine) else self._listen_to_postgres
+        file = sqlite_file(self._engine)
         while True:
             try:
-                listen()
+                self._poll_sqlite(file) if file else self._listen_to_postgres()
             except Exception as error:
                 if not isinstance(error, AWAY):
                     log("listener failed", level=logging.ERROR, error=error)
                 time.sleep(1)
 
-    def _poll_sqlite(self) -> None:
-        with closing(SqliteVersion(self._engine)) as versions:
-            seen, due = None, 0.0
-            while self.wanted.wait():
-                if (version := versions.read_now()) != seen or time.monotonic() > due:
-                    seen, due = version, time.monotonic() + TICK_SECONDS
-                    self._on_change()
-                time.sleep(self._pause())
+    def _poll_sqlite(self, file: SqliteFile) -> None:
+        seen, due = None, 0.0
+        while self.wanted.wait():
+            if (version := file.version()) != seen or time.monotonic() > due:
+                seen, due = version, time.monotonic() + TICK_SECONDS
+                self._on_change()
+            time.sleep(self._pause())
 
     def _listen_to_postgres(self) -> None:
         with psycopg.connect(autocommit=True, **psycopg_parameters(self._engine)) as connection:

@@ -1,6 +1,6 @@
 """The engine for SQLite or Postgres, and the few things that differ between the two."""
 
-import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,8 @@ import orjson
 import psycopg
 import sqlalchemy as sa
 
-from truetalent.errors import SetupError
+from truetalent.errors import SetupError, UnavailableError
+from truetalent.store.sqlite_file import ReadOnly, SqliteFile
 
 # What is raised while the database is away, locked or full.
 AWAY = (
@@ -20,9 +21,10 @@ AWAY = (
     sa.exc.TimeoutError,
     psycopg.OperationalError,
     sqlite3.OperationalError,
+    UnavailableError,
 )
 POOL_SIZE = 10
-SQLITE_BUSY_MILLISECONDS = 20_000
+_SEVERAL_HOSTS = re.compile(r"(postgres[\w+]*://(?:[^@]*@)?)([^/?@]*,[^/?@]*)([^@]*)")
 _URL_FORMS = "write sqlite:///path/to/file.db or postgresql://user:password@host/database"
 _POSTGRES_DEFAULTS = {
     "connect_timeout": "3",
@@ -36,29 +38,44 @@ _POSTGRES_DEFAULTS = {
 
 def open_database(text: str) -> sa.Engine:
     url = _parsed(text)
-    engine = sa.create_engine(
-        url,
-        pool_size=POOL_SIZE,
-        max_overflow=0,
-        pool_timeout=5,
-        pool_pre_ping=url.get_backend_name() == "postgresql",
-        hide_parameters=True,
-        json_serializer=lambda value: orjson.dumps(value).decode(),
-        json_deserializer=orjson.loads,
-    )
-    if is_sqlite(engine):
-        _create_private_file(Path(str(url.database)))
-        sa.event.listen(engine, "connect", _prepare_sqlite)
-    else:
-        sa.event.listen(engine, "handle_error", _read_only_is_away)
+    options: dict[str, Any] = {
+        "pool_size": POOL_SIZE,
+        "max_overflow": 0,
+        "pool_timeout": 5,
+        "hide_parameters": True,
+        "json_serializer": lambda value: orjson.dumps(value).decode(),
+        "json_deserializer": orjson.loads,
+    }
+    if url.get_backend_name() == "sqlite":
+        return _open_sqlite(url, options)
+    engine = sa.create_engine(url, pool_pre_ping=True, **options)
+    sa.event.listen(engine, "handle_error", _read_only_is_away)
+    return engine
+
+
+def _open_sqlite(url: sa.URL, options: dict[str, Any]) -> sa.Engine:
+    file = SqliteFile(Path(str(url.database)))
+    engine = sa.create_engine(url, creator=file.connect, execution_options={"sqlite_file": file}, **options)
+
+    @sa.event.listens_for(engine, "checkin")
+    def close_if_read_only(connection: object, entry: sa.pool.ConnectionPoolEntry) -> None:
+        if isinstance(connection, ReadOnly):
+            entry.invalidate()
+
+    sa.event.listen(engine, "checkout", lambda *_: file.check_in_place())
+    sa.event.listen(engine, "engine_disposed", lambda _: file.close())
     return engine
 
 
 def _parsed(text: str) -> sa.URL:
     # No message quotes the URL, which may hold a password.
     try:
-        url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
+        url = (
+            _with_several_hosts(*parts.groups())
+            if (parts := _SEVERAL_HOSTS.fullmatch(text))
+            else sa.make_url(text)
+        )
+    except (sa.exc.ArgumentError, ValueError, psycopg.ProgrammingError):
         raise SetupError(f"TRUETALENT_DATABASE_URL is not a URL; {_URL_FORMS}.") from None
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite", database=str(Path(str(url.database)).expanduser().absolute()))
@@ -69,24 +86,10 @@ def _parsed(text: str) -> sa.URL:
     return url.set(drivername="postgresql+psycopg", query=_POSTGRES_DEFAULTS | dict(url.query))
 
 
-def _create_private_file(path: Path) -> None:
-    """SQLite would let every user of the machine read it."""
-    if path.exists():
-        # Closing any descriptor of the file would drop the locks that this process holds on it.
-        return
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    except OSError as error:
-        raise SetupError(f"Can't create {path}: {error.strerror}. Set TRUETALENT_DATABASE_URL.") from None
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _: Any) -> None:
-    # A writer takes the lock at its first write, and waits for it; a plain SELECT takes none.
-    connection.isolation_level = "IMMEDIATE"
-    pragmas = (f"busy_timeout={SQLITE_BUSY_MILLISECONDS}", "foreign_keys=ON", "synchronous=FULL")
-    for pragma in (*pragmas, "secure_delete=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def _with_several_hosts(start: str, hosts: str, rest: str) -> sa.URL:
+    """libpq lists them where a URL has one host; SQLAlchemy wants them in the query."""
+    listed = psycopg.conninfo.conninfo_to_dict(f"postgresql://{hosts}")
+    return sa.make_url(start + rest).update_query_dict({name: str(value) for name, value in listed.items()})
 
 
 def _read_only_is_away(context: sa.engine.ExceptionContext) -> Exception | None:
@@ -101,6 +104,11 @@ def is_sqlite(database: sa.Engine | sa.Connection) -> bool:
     return database.dialect.name == "sqlite"
 
 
+def sqlite_file(engine: sa.Engine) -> SqliteFile | None:
+    file: SqliteFile | None = engine.get_execution_options().get("sqlite_file")
+    return file
+
+
 def psycopg_parameters(engine: sa.Engine) -> dict[str, Any]:
     """For a connection that is held for good, and so is kept out of the pool."""
     return dict(engine.dialect.create_connect_args(engine.url)[1])
@@ -109,7 +117,8 @@ def psycopg_parameters(engine: sa.Engine) -> dict[str, Any]:
 def described(engine: sa.Engine) -> str:
     """Where the database is, with nothing secret."""
     url = engine.url
-    return str(url.database) if is_sqlite(engine) else f"postgresql://{url.host or ''}/{url.database}"
+    host = url.host or url.query.get("host", "")
+    return str(url.database) if is_sqlite(engine) else f"postgresql://{host}/{url.database}"
 
 
 def now(database: sa.Engine | sa.Connection) -> sa.ColumnElement[float]:
@@ -123,14 +132,3 @@ def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
     """A connection for single statements, which on Postgres saves a BEGIN and a ROLLBACK."""
     with engine.connect() as connection:
         yield connection if is_sqlite(engine) else connection.execution_options(isolation_level="AUTOCOMMIT")
-
-
-def flush_deleted(engine: sa.Engine) -> None:
-    """Empty SQLite's write-ahead log, where deleted rows linger, unless a long reader holds it."""
-    if is_sqlite(engine):
-        with engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA busy_timeout=200")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout={SQLITE_BUSY_MILLISECONDS}")

@@ -1,6 +1,5 @@
 """Bringing a database up to this release, and refusing one that is not."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,12 +9,12 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from dbos import DBOS
+from dbos import DBOS, DBOSClient
 from dbos import error as dbos_error
 
 from truetalent.errors import SetupError
 from truetalent.resources import shipped
-from truetalent.store.database import AWAY, described, is_sqlite
+from truetalent.store.database import described, is_sqlite
 from truetalent.store.tables import jobs, metadata
 
 CONTEXT_OPTIONS: dict[str, Any] = {
@@ -27,26 +26,58 @@ CONTEXT_OPTIONS: dict[str, Any] = {
     "transactional_ddl": True,
 }
 _LOCK_ID = int.from_bytes(b"truetale")
+# On SQLite 3.42 and later DBOS writes this into its columns' defaults, and an older SQLite gives null for it.
+_NEW_CLOCK = "unixepoch('subsec') * 1000"
+_PORTABLE_CLOCK = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
+_WITH_NEW_CLOCK = "type = 'table' AND instr(sql, :new)"
 
 
 def migrate(engine: sa.Engine) -> None:
     """Apply our migrations and DBOS's. Any number of processes may do so at once."""
-    with _as_setup_errors(engine):
-        if is_sqlite(engine):
-            _use_write_ahead_log(engine)
-        with engine.begin() as connection:
-            lock = "BEGIN IMMEDIATE" if is_sqlite(engine) else f"SELECT pg_advisory_xact_lock({_LOCK_ID})"
-            connection.exec_driver_sql(lock)
+    with as_setup_errors(engine):
+        # Then nothing is written, so that a read-only database can be served.
+        if _is_ready(engine):
+            return
+        with engine.connect() as connection:
+            if is_sqlite(engine) and not _can_shrink(connection):
+                connection.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")
+                connection.exec_driver_sql("VACUUM")
+        with _locked(engine) as connection:
             _carry_over_first_release(connection)
             if not _is_current(connection):
                 command.upgrade(alembic_config(connection), "head")
         DBOS.migrate(engine.url.render_as_string(hide_password=False))
+        if is_sqlite(engine):
+            with _locked(engine) as connection:
+                _make_clocks_portable(connection)
 
 
 def require_migrated(engine: sa.Engine) -> None:
-    with _as_setup_errors(engine), engine.connect() as connection:
-        if not _is_current(connection):
+    with as_setup_errors(engine):
+        if not _is_ready(engine):
             raise SetupError(f"The database {described(engine)} is not up to date. Run `truetalent migrate`.")
+
+
+def _is_ready(engine: sa.Engine) -> bool:
+    with engine.connect() as connection:
+        if not _is_current(connection):
+            return False
+        if is_sqlite(engine) and (_has_new_clocks(connection) or not _can_shrink(connection)):
+            return False
+    try:
+        # DBOS offers this check only as a part of launching a worker.
+        DBOSClient(system_database_engine=engine, lazy=True)._sys_db.verify_migrations()
+    except dbos_error.DBOSInitializationError:
+        return False
+    return True
+
+
+@contextmanager
+def _locked(engine: sa.Engine) -> Iterator[sa.Connection]:
+    with engine.begin() as connection:
+        lock = "BEGIN IMMEDIATE" if is_sqlite(engine) else f"SELECT pg_advisory_xact_lock({_LOCK_ID})"
+        connection.exec_driver_sql(lock)
+        yield connection
 
 
 def alembic_config(connection: sa.Connection) -> Config:
@@ -78,21 +109,30 @@ def _is_current(connection: sa.Connection) -> bool:
     return revision == scripts.get_current_head()
 
 
-def _use_write_ahead_log(engine: sa.Engine) -> None:
-    """The file keeps this mode. Changing it ignores the busy timeout, so a rival start is waited out here."""
-    for tries_left in reversed(range(50)):
-        try:
-            with engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL").all()
-            return
-        except AWAY:
-            if not tries_left:
-                raise
-            time.sleep(0.1)
+def _can_shrink(connection: sa.Connection) -> bool:
+    return bool(connection.exec_driver_sql("PRAGMA auto_vacuum").scalar())
+
+
+def _has_new_clocks(connection: sa.Connection) -> bool:
+    query = sa.text(f"SELECT count(*) FROM sqlite_master WHERE {_WITH_NEW_CLOCK}")
+    return bool(connection.scalar(query, {"new": _NEW_CLOCK}))
+
+
+def _make_clocks_portable(connection: sa.Connection) -> None:
+    """By the steps that SQLite's manual gives, under ALTER TABLE, for changing a default."""
+    if _has_new_clocks(connection):
+        version = connection.exec_driver_sql("PRAGMA schema_version").scalar_one()
+        connection.exec_driver_sql("PRAGMA writable_schema=ON")
+        connection.execute(
+            sa.text(f"UPDATE sqlite_master SET sql = replace(sql, :new, :portable) WHERE {_WITH_NEW_CLOCK}"),
+            {"new": _NEW_CLOCK, "portable": _PORTABLE_CLOCK},
+        )
+        connection.exec_driver_sql(f"PRAGMA schema_version={version + 1}")
+        connection.exec_driver_sql("PRAGMA writable_schema=RESET")
 
 
 @contextmanager
-def _as_setup_errors(engine: sa.Engine) -> Iterator[None]:
+def as_setup_errors(engine: sa.Engine) -> Iterator[None]:
     try:
         yield
     except (sa.exc.DBAPIError, dbos_error.DBOSException) as error:

@@ -20,9 +20,11 @@ _WAITING_QUEUES = sa.select(jobs.c.queue).where(jobs.c.status == "queued").disti
 _COUNT_LIVE = sa.select(sa.func.count()).where(_IS_LIVE, jobs.c.queue == sa.bindparam("queue"))
 
 
-def start(engine: sa.Engine, job_id: str) -> tuple[Row, bytes] | None:
-    """Count an attempt, and return the job and its stored players; None if it is finished or deleted."""
-    update = _UPDATE_LIVE.values(status="running", attempts=jobs.c.attempts + 1, started_at=now(engine))
+def start(engine: sa.Engine, job_id: str, most_attempts: int) -> tuple[Row, bytes] | None:
+    """Count an attempt, and return the job and its players; None if it is over, or out of attempts."""
+    update = _UPDATE_LIVE.where(jobs.c.attempts < most_attempts).values(
+        status="running", attempts=jobs.c.attempts + 1, started_at=now(engine)
+    )
     with engine.begin() as connection:
         job = connection.execute(update.returning(jobs), {"job": job_id}).first()
         return None if job is None else (job, connection.execute(_PLAYERS, {"job": job_id}).scalar_one())

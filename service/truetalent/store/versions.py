@@ -1,34 +1,24 @@
 """A cheap mark of the database's state. While it stays the same, no query's answer can have changed."""
 
 import asyncio
-import sqlite3
 from contextlib import suppress
 from typing import Any
 
 import psycopg
 import sqlalchemy as sa
 
-from truetalent.store.database import psycopg_parameters
+from truetalent.store.database import psycopg_parameters, sqlite_file
+from truetalent.store.sqlite_file import SqliteFile
 
 POSTGRES_SECONDS = 3
 
 
 class SqliteVersion:
-    def __init__(self, engine: sa.Engine) -> None:
-        self._connection = sqlite3.connect(str(engine.url.database), timeout=0, check_same_thread=False)
-
-    def read_now(self) -> object:
-        """It takes microseconds and never waits. None if it can't be read."""
-        try:
-            return self._connection.execute("PRAGMA data_version").fetchone()
-        except sqlite3.Error:
-            return None
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
 
     async def read(self) -> object:
-        return self.read_now()
-
-    def close(self) -> None:
-        self._connection.close()
+        return self._file.version()
 
 
 class PostgresVersion:
@@ -61,3 +51,8 @@ class PostgresVersion:
         # With the start time, since a restored or promoted server may repeat a snapshot.
         await self._cursor.execute("SELECT pg_current_snapshot()::text, pg_postmaster_start_time()::text")
         return await self._cursor.fetchone()
+
+
+def versions_of(engine: sa.Engine) -> SqliteVersion | PostgresVersion:
+    file = sqlite_file(engine)
+    return SqliteVersion(file) if file else PostgresVersion(engine)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -12,6 +13,7 @@ from truetalent import schemas
 from truetalent.analysis.backtesting import plan_backtest
 from truetalent.api import views
 from truetalent.api.bodies import Body, receive_body
+from truetalent.api.budget import current_share
 from truetalent.api.openapi import described, submission
 from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
@@ -74,9 +76,10 @@ async def _submit(request: Request, checked: Callable[[Body], Submission]) -> Re
     asked = await aside(body.size, checked, body)
     if key is not None:
         asked = replace(asked, idempotency_key=key, request_digest=body.digest())
-    job = await write(service.submitter.submit, asked)
+    job = await write(partial(service.submitter.submit, asked))
     # A waiting call should not hold on to its players.
     del body, asked
+    current_share.get().release()
     request.scope["job_id"] = job.id
     if job.status in LIVE and (seconds := _wait_seconds(request)):
         await service.waiters.wait(job.id, seconds)
@@ -87,7 +90,7 @@ async def _submit(request: Request, checked: Callable[[Body], Submission]) -> Re
         raise NotReadyError(catalog.standing_of(job.kind, catalog.Found(job.id, job.status, job.error)))
     response = _shown(request, job)
     response.status_code = 202 if job.status in LIVE else 201
-    response.headers["Location"] = f"/{job.kind}s/{job.id}"
+    response.headers["Location"] = f"{request.scope['root_path']}/{job.kind}s/{job.id}"
     return response
 
 
@@ -128,17 +131,19 @@ def _add_collection(kind: Kind, page: type[schemas.Reply], one: type[schemas.Rep
     @router.get(path, name=f"get_{kind}", tags=[plural], **described(one, 404, 409, csv=kind == "backtest"))
     async def get_job(request: Request, reference: Reference) -> Response:
         """One of them. A name stands for the last submitted of those that succeeded under it."""
-        engine = service_of(request).engine
-        found = await query(catalog.find, engine, kind, reference)
-        request.scope["job_id"] = found.id
-        return _shown(request, await query(catalog.read, engine, kind, found.id), found.notes)
+        job, notes = await query(catalog.find_and_read, service_of(request).engine, kind, reference)
+        request.scope["job_id"] = job.id
+        return _shown(request, job, notes)
 
     @router.delete(path, name=f"delete_{kind}", tags=[plural], status_code=204, **described(None, 404))
     async def delete_job(request: Request, job_id: Annotated[str, Path(alias="id")]) -> Response:
         """Delete it and its players. If it is unfinished, this cancels it."""
         service = service_of(request)
-        await write(catalog.delete, service.engine, kind, job_id)
+        await write(lambda _: service.submitter.withdraw(kind, job_id))
         service.fits.forget(job_id)
+        # It is deleted, so the answer is 204 however long this takes.
+        with suppress(TimeoutError):
+            await write(lambda _: service.upkeep.tidy())
         request.scope["job_id"] = job_id
         return Response(status_code=204)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from truetalent.analysis.predicting import predict
 from truetalent.api import views
-from truetalent.api.fit_cache import StoredFit
+from truetalent.api.fit_cache import StoredFit, players_of
 from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
@@ -106,5 +106,6 @@ async def _stored_backtest(
     engine = service_of(request).engine
     found = await query(catalog.find_succeeded, engine, "backtest", reference)
     request.scope["job_id"] = found.id
-    job, players = await query(catalog.read_with_players, engine, "backtest", found.id)
+    job = await query(catalog.read, engine, "backtest", found.id)
+    players = await players_of(engine, job)
     return views.whole(job, found.notes), players, BacktestOptions.read(job.options)

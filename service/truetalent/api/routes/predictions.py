@@ -8,6 +8,7 @@ from truetalent.analysis import comparing, predicting
 from truetalent.api import views
 from truetalent.api.bodies import Sent, receive_body
 from truetalent.api.fit_cache import StoredFit
+from truetalent.api.gate import own_path
 from truetalent.api.openapi import computation
 from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
@@ -39,7 +40,7 @@ class Shortcut:
         (self._route,) = (route for route in router.routes if getattr(route, "endpoint", None) is predict)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("path") == "/predict" and scope.get("method") == "POST":
+        if own_path(scope) == "/predict" and scope["method"] == "POST":
             scope["route"] = self._route
             await (await predict(Request(scope, receive)))(scope, receive, send)
         else:
