@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 
 import httpx
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 
 import truetalent
+from tests.analysis.simulated import whole_lines
 from tests.data import ROOT, data_file
 from tests.intake.exports import EXPORTS, totals
 from tests.leagues import league, league_columns
@@ -56,7 +58,7 @@ def test_library_command_client_and_http_agree(server, client):
     assert json.loads(command(*flags, "--format=json"))["predictions"] == local["predictions"]
     assert server.http.post("/predict", json=asked).json()["predictions"] == local["predictions"]
     assert served.predictions == local.predictions
-    assert served.notes == local.notes
+    assert (served.notes, served.warnings) == (local.notes, local.warnings)
     as_csv = server.http.post("/predict", json=asked, headers={"Accept": "text/csv"}).content
     assert as_csv == command(*flags, "--format=csv") == local.to_csv()
     assert client.compare(stored["id"], "s1", "s2").chance_a_better == fit.compare("s1", "s2").chance_a_better
@@ -65,6 +67,30 @@ def test_library_command_client_and_http_agree(server, client):
     assert client.backtest(LEAGUE, models=["eb_ml", "naive"]).results == scores.results
     assert post_file(server, "/backtest", LEAGUE, models="eb_ml,naive").json()["results"] == scores["results"]
     assert command("backtest", LEAGUE, "--models=eb_ml,naive", "--format=csv") == scores.to_csv()
+
+
+def test_the_clients_results_are_the_librarys(client):
+    players = whole_lines(40)
+    players[0] |= {"team": "SIM", "future_at_bats": 90, "pitcher": False, "features": {"speed": 1}}
+    local, served = (maker.fit(players, method="marcel") for maker in (truetalent, client))
+    asked = {"stats": ["ops", "k_rate"], "thresholds": {"woba": 0.34}, "explain": True}
+    here, there = local.predict(**asked), served.predict(**asked)
+    assert (type(served), type(there)) == (type(local), type(here))
+    assert (there.predictions, there.warnings) == (here.predictions, here.warnings)
+    assert (there.to_csv(), repr(there)) == (here.to_csv(), repr(here))
+    assert there.to_pandas().equals(here.to_pandas())
+    assert there.plots().keys() == here.plots().keys() == served.plots().keys()
+    assert b"A title" in there.to_report("A title")
+    assert pickle.loads(pickle.dumps(there)) == there
+    sent = {"id": ["sim1"]}
+    assert served.predict(sent, **asked).predictions == local.predict(sent, **asked).predictions
+
+
+def test_a_pickled_result_holds_no_key():
+    answer = httpx.MockTransport(lambda _: job("succeeded"))
+    assert b"secret" not in pickle.dumps(
+        Client("http://me:secret@127.0.0.1", "secret", transport=answer).fit([])
+    )
 
 
 @pytest.mark.parametrize("name", EXPORTS)
@@ -104,6 +130,9 @@ def test_a_fits_life(client):
 def test_a_backtests_life_and_the_rest(client):
     backtest = client.backtest(league(later=True), method="naive", name="client")
     assert client.get_backtest("client") == backtest
+    assert backtest.to_pandas()["method"].tolist() == ["naive"]
+    assert backtest.plots()
+    assert b"A title" in backtest.to_report("A title")
     client.delete_backtest(backtest)
     assert list(client.backtests("client")) == []
     assert sum(method.default for method in client.methods()) == 1

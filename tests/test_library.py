@@ -121,6 +121,8 @@ def test_results_have_the_routes_shapes():
     assert (fit.name, fit.submitted, fit.model["method"], fit.groups[0].group) == ("sim", 60, "eb_ml", "all")
     result = fit.predict([{"hits": 0, "at_bats": 0}], threshold=0.3, explain=True)
     assert schemas.Predictions.model_validate(result.to_dict()).predictions == result.predictions
+    assert schemas.Fit.model_validate(fit.to_dict()).model_dump() == fit.model_dump()
+    assert fit.predict().model_dump()["predictions"][0]["id"] == fit.predict().predictions[0]["id"] == "sim0"
     assert result["predictions"][0]["observed_average"] is None
     assert fit.predict({"hits": [1], "at_bats": [9]}).predictions["hits"] == [1]
     assert fit.compare({"hits": 120, "at_bats": 300}, {"hits": 60, "at_bats": 300}).expected_extra_hits > 0

@@ -88,6 +88,8 @@ def forecast_matched(
 
 
 def future_at_bats(players: Players, default: int) -> Floats:
+    if "future_at_bats" not in players:
+        return np.full(len(players), float(default))
     own = players["future_at_bats"]
     return np.where(np.isnan(own), float(default), own)
 

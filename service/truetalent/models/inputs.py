@@ -21,6 +21,9 @@ EVERY_INPUT = _EVIDENCE | {"minors"}
 
 def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:
     """Warn of all that `players` have and a fit to `fitted` makes no use of."""
+    mappings = players.features or players.preseason_projection or players.current_projection
+    if not (mappings or len(players.history)) and _EVIDENCE.isdisjoint(players.numbers):
+        return []
     unread = dict(_unread(players, reads))
     lacking: dict[str, Bools] = {}
     for name, column in players.features.items():
