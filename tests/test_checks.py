@@ -89,10 +89,31 @@ def test_a_known_player_keeps_what_is_not_sent_again():
         ({"history": [LAST_YEAR | {"steals": 2}]}, "history.steals"),
         ({"history": [LINE]}, "history.seasons_ago"),
         ({"history": [4]}, "history"),
+        ({"doubles": 3, "triples": 1, "home_runs": 2}, "doubles"),
+        ({"doubles": 1, "home_runs": 6}, "home_runs"),
+        ({"walks": 1, "intentional_walks": 2}, "intentional_walks"),
+        ({"age": 1998}, "age"),
+        ({"xba": 291}, "xba"),
+        ({"team": 7}, "team"),
+        ({"preseason_projection": 0.3}, "preseason_projection"),
+        ({"preseason_projection": {"average": 0.3}}, "preseason_projection"),
+        ({"current_projection": {"obp": 1.2}}, "current_projection.obp"),
+        ({"history": [LAST_YEAR | {"level": "A"}]}, "history.level"),
+        ({"history": [LAST_YEAR | {"seasons_ago": 0, "level": "MLB"}]}, "history.seasons_ago"),
+        ({"history": [LAST_YEAR, LAST_YEAR | {"level": "MLB"}]}, "history.seasons_ago"),
     ],
 )
 def test_a_bad_value_is_named_by_row_and_field(change, field):
     assert problems([LINE, LINE | change]) == [(2, field)]
+
+
+def test_a_season_may_stand_once_for_each_level_and_absent_columns_are_not_kept():
+    seasons = [LAST_YEAR | {"level": level, "walks": None} for level in (None, "AAA", "AA")]
+    players = checked_players(
+        [LINE | {"doubles": None, "history": [*seasons, seasons[1] | {"seasons_ago": 0}]}]
+    )
+    np.testing.assert_equal(players.history["level"], [np.nan, 1, 2, 1])
+    assert ("doubles" in players, "walks" in players.history) == (False, False)
 
 
 def test_in_a_backtest_an_id_may_return_each_season():

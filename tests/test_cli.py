@@ -10,6 +10,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import truetalent
+from tests.analysis.simulated import whole_lines
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
 from tests.processes import TRUETALENT, eventually
@@ -38,13 +39,29 @@ def test_the_real_exports(name):
 
 
 def test_the_table_is_ranked_and_reads_as_baseball_does():
-    result = run("predict", LEAGUE, "--top", 10)
+    result = run("predict", LEAGUE, "--top", 10, "--stats", "avg")
     line = r"^ *\d+  Sim .*  (\.\d{3}) +\.\d{3}-\.\d{3} +\.\d{3}-\.\d{3} +\d+%"
     best = sorted(truetalent.fit(LEAGUE).predict().columns["predicted_average"], reverse=True)[:10]
     assert re.findall(line, result.stdout, re.MULTILINE) == [f"{average:.3f}"[1:] for average in best]
     assert "note: Season 2026" in result.stderr
     assert "note:" not in result.stdout
     assert run("predict", LEAGUE, "--quiet").stderr == ""
+
+
+def test_whole_lines_give_a_slash_line_in_order_of_woba(tmp_path):
+    path = tmp_path / "lines.json"
+    path.write_text(json.dumps(whole_lines(30)))
+    result = run("predict", path, "--method=marcel", "--top=1", "--thresholds=slg:0.5", "--explain")
+    header, row = (re.split(r"  +", line) for line in result.stdout.splitlines()[2:4])
+    shown = dict(zip(header, row, strict=True))
+    everyone = truetalent.fit(path, method="marcel").predict(stats=["obp", "woba"])
+    best = max(everyone, key=lambda player: player.stats["woba"].predicted)
+    assert (shown["Player"], shown["OBP"]) == (best.name, f"{best.stats['obp'].predicted:.3f}"[1:])
+    assert {"AVG", "SLG", "wOBA", "SLG above .500"} < shown.keys()
+    assert re.fullmatch(r"league \.\d{3}(, [a-z ]+ [+-]\.\d{3})+", shown["Why"])
+    assert re.search(
+        r"^warning: .*history.*\[ignored_input]$", run("predict", path, "--method=eb_ml").stderr, re.M
+    )
 
 
 def test_every_option_is_a_flag():
@@ -79,7 +96,7 @@ def test_stdin_other_players_and_an_output_file(tmp_path):
         (["predict", "-"], "Name,AB,H\nAl Ash,9,1\nAl Ash,8,2", "set --repeated-rows separate"),
         (["predict", "missing.csv"], "", "Can't read 'missing.csv'"),
         (["predict", LEAGUE, "--method", "gmelb"], "", "did you mean 'gmleb'"),
-        (["predict", LEAGUE, "--level", "90"], "", "level"),
+        (["predict", LEAGUE, "--level", "90"], "", "error: --level: "),
         (["predict", LEAGUE, "-o", ROOT / "no" / "folder.csv", "-q"], "", "Can't write"),
         (["backtest", "-"], "Name,AB,H\nAl Ash,9,1", "a month column"),
     ],
