@@ -163,9 +163,9 @@ def test_talent_intervals_hold_their_share_where_the_model_is_true(method, count
 
 def test_a_new_estimator_is_one_new_file(tmp_path, monkeypatch):
     (tmp_path / "added.py").write_text(
-        "from truetalent.stats.estimator import Estimator, Fit\n"
+        "from truetalent.stats.estimator import Estimator, Solution\n"
         "from truetalent.stats.priors import normal_prior\n"
-        "def solve(sample): return Fit(sample.regress(1.0)[0], normal_prior(0.001))\n"
+        "def solve(sample): return Solution(sample.regress(1.0)[0], normal_prior(0.001))\n"
         "ESTIMATORS = [Estimator('fixed_spread', 'A normal prior of known spread.', solve)]\n"
     )
     monkeypatch.setattr(methods, "__path__", [*methods.__path__, str(tmp_path)])

@@ -8,13 +8,13 @@ from typing import Any, Literal
 import numpy as np
 
 from truetalent.stats.arrays import Floats
-from truetalent.stats.posterior import Rule
+from truetalent.stats.posterior import Shrinker
 from truetalent.stats.priors import Prior, StoredPrior, read_prior
 from truetalent.stats.sample import Sample, orthonormal_basis
 
 
 @dataclass(frozen=True)
-class Fit:
+class Solution:
     """β̂, the prior of ξ as plain JSON, and how the search went."""
 
     beta: Floats
@@ -32,7 +32,7 @@ class Estimator:
     name: str
     summary: str
     # Called with a conditioned sample and, by keyword, each of `options`.
-    solve: Callable[..., Fit]
+    solve: Callable[..., Solution]
     options: Mapping[str, Any] = field(default_factory=dict)
     takes_covariates: bool = True
     # The rows that it needs beyond one for each term, and the most distinct rows that it takes.
@@ -46,7 +46,7 @@ class Estimator:
     unfitted: Literal["posterior", "own", "pooled"] = "posterior"
     read_prior: Callable[[StoredPrior], Prior] = read_prior
 
-    def fit(self, sample: Sample, **options: Any) -> Fit:
+    def fit(self, sample: Sample, **options: Any) -> Solution:
         """Fit to a sample whose terms are independent."""
         conditioned = sample.conditioned()
         fit = self.solve(conditioned, **{**self.options, **options})
@@ -61,8 +61,8 @@ class Estimator:
         r_squared = conditioned.r_squared(sample.v if self.weighted else 1.0)
         return replace(fit, beta=beta, r_squared=r_squared, constants=constants | fit.constants)
 
-    def rule(self, beta: Floats, prior: StoredPrior, constants: Mapping[str, Any]) -> Rule:
-        return Rule(beta, self.read_prior(prior), constants)
+    def rule(self, beta: Floats, prior: StoredPrior, constants: Mapping[str, Any]) -> Shrinker:
+        return Shrinker(beta, self.read_prior(prior), constants)
 
 
 def _uncertainty(sample: Sample, prior: Prior, unit: Floats) -> dict[str, Any] | None:

@@ -19,7 +19,7 @@ class Shrunk(NamedTuple):
     shared_sd: Floats
 
 
-class Rule:
+class Shrinker:
     """A fitted estimator, ready for any rows. It runs for every prediction, so it prepares what it can."""
 
     def __init__(self, beta: Floats, prior: Prior, constants: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ from truetalent.batting.transform import observed_theta
 from truetalent.batting.wording import listed, listed_lines
 from truetalent.errors import quoted
 from truetalent.stats.arrays import Floats, Ints
-from truetalent.stats.estimator import Fit
+from truetalent.stats.estimator import Solution
 
 # A line is odd this many sds from its peers' median, with _SPREAD as talent's, and as many median deviations.
 _ODD_SDS, _SPREAD = 6.0, 0.04
@@ -24,7 +24,7 @@ def dropped_note(group: str, terms: Sequence[str], reason: str) -> Iterator[Note
         yield Note(f"The covariate {quoted(term)} was dropped{where}: {reason}.")
 
 
-def stopped_note(group: str, fit: Fit) -> Iterator[Note]:
+def stopped_note(group: str, fit: Solution) -> Iterator[Note]:
     if not fit.converged:
         where = "" if group == "all" else f" for {group}"
         gap = "" if fit.optimality_gap is None else f", at an optimality gap of {fit.optimality_gap:.1e}"

@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 
 from truetalent.stats.arrays import Floats
-from truetalent.stats.estimator import Estimator, Fit
+from truetalent.stats.estimator import Estimator, Solution
 from truetalent.stats.mixture.exact import solve_exact
-from truetalent.stats.mixture.problem import Problem
+from truetalent.stats.mixture.problem import MixtureProblem
 from truetalent.stats.mixture.smooth import solve_smooth
 from truetalent.stats.sample import Sample
 
@@ -18,11 +18,11 @@ _SIGMA_ROUNDS, _SIGMA_TOLERANCE = 30, 1e-3
 _LEAST_WEIGHT = 1e-9
 
 
-def gmleb(sample: Sample, solver: str, per_sigma: bool = False) -> Fit:
+def gmleb(sample: Sample, solver: str, per_sigma: bool = False) -> Solution:
     """Maximise Π ∫ φ((yᵢ - β'zᵢ - cᵢξ)/σᵢ)/σᵢ dG(ξ), where cᵢ is σᵢ if `per_sigma`, else 1."""
     unit = np.sqrt(sample.v) if per_sigma else np.ones(len(sample.v))
     precision = np.ones(len(unit)) if per_sigma else 1 / sample.v
-    problem = Problem(sample.y / unit, sample.z / unit, precision, sample.count)
+    problem = MixtureProblem(sample.y / unit, sample.z / unit, precision, sample.count)
     found = SOLVERS[solver](problem)
     kept = found.weights > _LEAST_WEIGHT / sample.size
     beta, atoms, weights = (
@@ -41,10 +41,10 @@ def gmleb(sample: Sample, solver: str, per_sigma: bool = False) -> Fit:
         "weights": weights.tolist(),
     }
     log_likelihood = problem.log_likelihood(found) - float(sample.count @ np.log(unit))
-    return Fit(beta, prior, found.converged, found.iterations, log_likelihood, found.gap)
+    return Solution(beta, prior, found.converged, found.iterations, log_likelihood, found.gap)
 
 
-def homoscedastic(sample: Sample, solver: str) -> Fit:
+def homoscedastic(sample: Sample, solver: str) -> Solution:
     """GMLEB with one σ̂ = median|y - β̂'z|/median|N(0, 1)| for all rows, iterated with β̂ and Ĝ."""
     sigma, tried = _robust_sigma(sample, sample.regress(1.0)[0]), []
     for _ in range(_SIGMA_ROUNDS):

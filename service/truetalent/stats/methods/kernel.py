@@ -3,7 +3,7 @@
 import numpy as np
 
 from truetalent.stats.arrays import Floats
-from truetalent.stats.estimator import Estimator, Fit
+from truetalent.stats.estimator import Estimator, Solution
 from truetalent.stats.priors import LOG_FLOOR, Prior, StoredPrior, Update, blocks, normal_prior, read_prior
 from truetalent.stats.sample import Sample
 
@@ -15,11 +15,11 @@ _TIE = 1e-9
 _LEAST_SPREAD = 0.5
 
 
-def npeb(sample: Sample) -> Fit:
+def npeb(sample: Sample) -> Solution:
     beta, residual = sample.regress(1.0)
     squares = residual**2 / (sample.size - len(beta))
     if sample.count @ (squares / sample.v) < _LEAST_SPREAD:
-        return Fit(beta, normal_prior(0.0))
+        return Solution(beta, normal_prior(0.0))
     variance = float(sample.count @ (squares - sample.v / sample.size))
     order = np.argsort(sample.v, kind="stable")
     prior = {
@@ -31,7 +31,7 @@ def npeb(sample: Sample) -> Fit:
         "variances": sample.v[order].tolist(),
         "counts": sample.count[order].tolist(),
     }
-    return Fit(beta, prior)
+    return Solution(beta, prior)
 
 
 class Kernel(Prior):

@@ -1,19 +1,19 @@
 """The two extremes: no shrinkage at all, and shrinkage all the way to a regression line."""
 
-from truetalent.stats.estimator import Estimator, Fit
+from truetalent.stats.estimator import Estimator, Solution
 from truetalent.stats.priors import normal_prior
 from truetalent.stats.sample import Sample
 
 
-def naive(sample: Sample) -> Fit:
+def naive(sample: Sample) -> Solution:
     """θ̂ = y. The intercept serves only as something to compare with."""
-    return Fit(sample.regress(sample.v)[0], {"kind": "flat", "unit": "theta"})
+    return Solution(sample.regress(sample.v)[0], {"kind": "flat", "unit": "theta"})
 
 
-def least_squares(sample: Sample, weighted: bool = False) -> Fit:
+def least_squares(sample: Sample, weighted: bool = False) -> Solution:
     """θ̂ = β̂'z."""
     beta, residual = sample.regress(sample.v if weighted else 1.0)
-    return Fit(beta, normal_prior(0.0), log_likelihood=sample.normal_log_likelihood(residual, sample.v))
+    return Solution(beta, normal_prior(0.0), log_likelihood=sample.normal_log_likelihood(residual, sample.v))
 
 
 ESTIMATORS = [

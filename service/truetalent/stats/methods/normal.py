@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from truetalent.stats.estimator import Estimator, Fit
+from truetalent.stats.estimator import Estimator, Solution
 from truetalent.stats.priors import normal_prior
 from truetalent.stats.sample import Sample
 
@@ -14,13 +14,13 @@ _NODES = 64
 _NEGLIGIBLE = 18.0
 
 
-def _at(sample: Sample, variance: float, iterations: int = 0) -> Fit:
+def _at(sample: Sample, variance: float, iterations: int = 0) -> Solution:
     beta, residual = sample.regress(sample.v + variance)
     log_likelihood = sample.normal_log_likelihood(residual, sample.v + variance)
-    return Fit(beta, normal_prior(variance), iterations=iterations, log_likelihood=log_likelihood)
+    return Solution(beta, normal_prior(variance), iterations=iterations, log_likelihood=log_likelihood)
 
 
-def _root(sample: Sample, equation: Callable[[float], float], low: float, high: float) -> Fit:
+def _root(sample: Sample, equation: Callable[[float], float], low: float, high: float) -> Solution:
     from scipy.optimize import brentq
 
     variance, search = brentq(equation, low, high, xtol=1e-13 * sample.v.min(), full_output=True)
@@ -32,7 +32,7 @@ def _ceiling(sample: Sample) -> float:
     return float(4 * len(sample.z) * np.square(sample.regress(1.0)[1]).max() + sample.v.max())
 
 
-def moments(sample: Sample) -> Fit:
+def moments(sample: Sample) -> Solution:
     """τ² = (Σr²/(n - p) - mean v)₊, with r the residual under weights 1/(τ² + v), solved to convergence."""
     noise = sample.count @ sample.v / sample.size
 
@@ -48,7 +48,7 @@ def moments(sample: Sample) -> Fit:
     return _root(sample, excess, 0.0, high)
 
 
-def maximum_likelihood(sample: Sample) -> Fit:
+def maximum_likelihood(sample: Sample) -> Solution:
     """The highest of the likelihood's peaks: τ² = 0, or a root of Σr²/(τ² + v)² = Σ1/(τ² + v)."""
 
     def slope(variance: float) -> float:
@@ -63,7 +63,7 @@ def maximum_likelihood(sample: Sample) -> Fit:
     return max([_at(sample, 0.0), *peaks], key=lambda fit: fit.log_likelihood or 0.0)
 
 
-def harmonic(sample: Sample) -> Fit:
+def harmonic(sample: Sample) -> Solution:
     """Flat priors on β and τ². β integrates out, and the trapezium rule in log τ² does the rest."""
 
     def node(variance: float) -> tuple[float, ...]:
@@ -94,7 +94,7 @@ def harmonic(sample: Sample) -> Fit:
         "weights": weights.tolist(),
         "shifts": sample.as_given(betas - beta).tolist(),
     }
-    return Fit(beta, prior, iterations=rounds)
+    return Solution(beta, prior, iterations=rounds)
 
 
 ESTIMATORS = [

@@ -5,19 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from truetalent.stats.arrays import Floats
-from truetalent.stats.estimator import Estimator, Fit
+from truetalent.stats.estimator import Estimator, Solution
 from truetalent.stats.priors import normal_prior
 from truetalent.stats.sample import Sample
 
 
-def _shrunk(sample: Sample, beta: Floats, residual: Floats, freedom: float, mean: float = 0.0) -> Fit:
+def _shrunk(sample: Sample, beta: Floats, residual: Floats, freedom: float, mean: float = 0.0) -> Solution:
     """The factor (1 - freedom/S)₊, S = Σ residual²/v, is that of a prior variance (S/freedom - 1)₊."""
     variance = max(float(sample.count @ (residual**2 / sample.v)) / freedom - 1, 0.0)
     log_likelihood = sample.normal_log_likelihood(residual, sample.v * (1 + variance))
-    return Fit(beta, normal_prior(variance, mean, "sigma"), log_likelihood=log_likelihood)
+    return Solution(beta, normal_prior(variance, mean, "sigma"), log_likelihood=log_likelihood)
 
 
-def james_stein(sample: Sample) -> Fit:
+def james_stein(sample: Sample) -> Solution:
     """θ̂ = (1 - (p-2)/Σ(β̂'z)²/v)₊ β̂'z + (1 - (n-p-2)/Σr²/v)₊ r, with r the weighted fit's residual.
 
     The first factor applies for p ≥ 3. It is folded into β̂, so that θ̂ = w·β̂'z + (1 - w)·y as elsewhere.
@@ -32,14 +32,14 @@ def james_stein(sample: Sample) -> Fit:
     return replace(fit, beta=beta * (1 - (1 - factor) / weight), constants={"line_factor": float(factor)})
 
 
-def efron_morris(sample: Sample) -> Fit:
+def efron_morris(sample: Sample) -> Solution:
     """û = ū + (1 - (n-1)/Σ(u - ū)²)₊ (u - ū)."""
     sigma = np.sqrt(sample.v)
     mean = float(sample.count @ (sample.y / sigma)) / sample.size
     return _shrunk(sample, np.zeros(1), sample.y - mean * sigma, sample.size - 1, mean)
 
 
-def james_stein_origin(sample: Sample) -> Fit:
+def james_stein_origin(sample: Sample) -> Solution:
     """û = (1 - n/Σu²)₊ u."""
     return _shrunk(sample, np.zeros(1), sample.y, sample.size)
 

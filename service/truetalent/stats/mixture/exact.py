@@ -12,7 +12,7 @@ import numpy as np
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.mixture.grid import Grid, merged
 from truetalent.stats.mixture.newton import Expansion, Step, expand, newton_step
-from truetalent.stats.mixture.problem import Problem, Rows, Solution
+from truetalent.stats.mixture.problem import MixtureProblem, Rows, Solution
 from truetalent.stats.sample import orthonormal_basis
 
 MAX_GAP = 1e-6
@@ -43,13 +43,13 @@ class _Point(NamedTuple):
     value: float
 
 
-def solve_exact(problem: Problem) -> Solution:
+def solve_exact(problem: MixtureProblem) -> Solution:
     start = problem.projection @ problem.t
     share = problem.count / problem.count.sum()
     # The atoms can move together, so a shift common to all rows is taken out of β's directions.
     basis = orthonormal_basis(np.vstack([np.ones(len(share)), problem.x]), share)
     basis = basis[basis.diagonal() > 0][1:]
-    free = Problem(
+    free = MixtureProblem(
         problem.t - start @ problem.x, basis[:, 1:] @ problem.x + basis[:, :1], problem.precision, share
     )
     grid = Grid(free.rows(np.zeros(len(basis))))
@@ -58,16 +58,18 @@ def solve_exact(problem: Problem) -> Solution:
     return found._replace(beta=start + moved[1:], atoms=found.atoms + moved[0])
 
 
-def _start(problem: Problem, grid: Grid) -> tuple[Floats, Floats]:
+def _start(problem: MixtureProblem, grid: Grid) -> tuple[Floats, Floats]:
     if len(grid) * len(grid.rows) <= _MOST_AT_START and len(grid) <= _MOST_FIRST_POINTS:
         return grid.first_prior()
     rows = problem.cells(np.zeros(len(problem.x)))[0]
-    cells = Problem(rows.residual, np.empty((0, len(rows))), rows.precision, rows.count)
+    cells = MixtureProblem(rows.residual, np.empty((0, len(rows))), rows.precision, rows.count)
     found = _search(cells, Grid(rows), *Grid(rows, _MOST_FIRST_POINTS).first_prior(), aim=30 * _AIM)
     return found.atoms, found.weights
 
 
-def _search(problem: Problem, grid: Grid, atoms: Floats, weights: Floats, aim: float = _AIM) -> Solution:
+def _search(
+    problem: MixtureProblem, grid: Grid, atoms: Floats, weights: Floats, aim: float = _AIM
+) -> Solution:
     """`problem.count` adds up to 1, and `grid` holds its rows at β = 0."""
     point = _point(grid.rows, np.zeros(len(problem.x)), atoms, weights)
     trust, rounds, work = 1.0, 0, 0.0
@@ -98,7 +100,7 @@ def _point(rows: Rows, beta: Floats, atoms: Floats, weights: Floats) -> _Point:
 
 
 def _survey(
-    problem: Problem, grid: Grid, point: _Point, aim: float
+    problem: MixtureProblem, grid: Grid, point: _Point, aim: float
 ) -> tuple[Floats, Floats, Expansion, Bools, float]:
     """The atoms with D's peaks added, their weights, the derivatives there, which to use, and max D - 1."""
     peaks, highest = grid.peaks(point.density, 1 + aim)
@@ -133,7 +135,7 @@ def _reach(local: Expansion, atoms: Floats, weights: Floats, trust: float) -> Fl
 
 
 def _advance(
-    problem: Problem, point: _Point, atoms: Floats, weights: Floats, step: Step, apart: Floats
+    problem: MixtureProblem, point: _Point, atoms: Floats, weights: Floats, step: Step, apart: Floats
 ) -> tuple[_Point | None, float]:
     """The Newton step, halved until it is an improvement, and the share of it that was taken."""
     turn, target, moments = step

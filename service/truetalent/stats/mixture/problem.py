@@ -58,7 +58,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Problem:
+class MixtureProblem:
     """`x` has shape (p, n)."""
 
     t: Floats

@@ -3,7 +3,7 @@
 import numpy as np
 
 from truetalent.stats.arrays import Floats, Ints
-from truetalent.stats.mixture.problem import Problem, Rows, Solution, lattice
+from truetalent.stats.mixture.problem import MixtureProblem, Rows, Solution, lattice
 
 ROUNDS, WEIGHT_STEPS, BETA_STEPS = 20, 20, 2
 _FEWEST_ATOMS, _MOST_ATOMS = 30, 400
@@ -11,7 +11,7 @@ _FEWEST_ATOMS, _MOST_ATOMS = 30, 400
 _MOST_ROWS = 4_000
 
 
-def solve_smooth(problem: Problem) -> Solution:
+def solve_smooth(problem: MixtureProblem) -> Solution:
     sigma = 1 / np.sqrt(problem.precision)
     spacing = min(sigma.min(), sigma.max() / 3)
     beta = problem.projection @ problem.t
@@ -38,7 +38,7 @@ def em_weights(kernel: Floats, count: Floats, steps: int) -> Floats:
     return weights
 
 
-def _gathered(problem: Problem, beta: Floats) -> tuple[Rows, Ints | slice]:
+def _gathered(problem: MixtureProblem, beta: Floats) -> tuple[Rows, Ints | slice]:
     if len(problem.t) <= _MOST_ROWS:
         return problem.rows(beta), slice(None)
     return problem.cells(beta)

@@ -11,7 +11,7 @@ from truetalent.store.format_1.league import Constants, Kind
 _LOWEST, _HIGHEST = np.array(0.01), np.array(np.pi / 2 - 0.01)
 
 
-class Prior(NamedTuple):
+class BetaPrior(NamedTuple):
     theta: Floats
     trials: Floats
     role: Floats
@@ -31,7 +31,7 @@ class Priors:
         self._hits = np.column_stack([_hits_column(kind, constants) for kind in (hitters, pitchers)])
         self._splits = np.column_stack([_splits_column(kind, constants) for kind in (hitters, pitchers)])
 
-    def of_hits(self, pitcher: Bools, at_bats: Floats, kept_role: Floats | None) -> Prior:
+    def of_hits(self, pitcher: Bools, at_bats: Floats, kept_role: Floats | None) -> BetaPrior:
         (
             regular, lowest, highest, fewest_at_bats, most_at_bats,
             centre, level, slope, level_sd, centre_variance, slope_variance,
@@ -43,7 +43,7 @@ class Priors:
         theta = _inside(level + slope * from_centre)
         outside_fit = (at_bats < fewest_at_bats) | (at_bats > most_at_bats)
         line_variance = centre_variance + slope_variance * from_centre * from_centre
-        return Prior(theta, trials, role, outside_fit, line_variance, level_sd, tau_variance, drift_sd)
+        return BetaPrior(theta, trials, role, outside_fit, line_variance, level_sd, tau_variance, drift_sd)
 
     def of_splits(self, pitcher: Bools, role: Floats) -> tuple[Floats, Floats]:
         """The rates of strikeouts and home runs, and the trials behind them and behind hits in play."""

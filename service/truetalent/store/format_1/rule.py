@@ -16,7 +16,7 @@ from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.store.format_1 import features, seasons, splits, unmarked
 from truetalent.store.format_1.league import League
-from truetalent.store.format_1.priors import Prior, Priors
+from truetalent.store.format_1.priors import BetaPrior, Priors
 
 FEW_AT_BATS = 11
 
@@ -82,7 +82,7 @@ class HierarchicalRule:
         posterior = Posterior({"avg": average}, weight, players.pitcher, flags)
         return explained(posterior, covariates_theta) if question.explain else posterior
 
-    def _without_features(self, players: Players) -> tuple[Bools, Prior, Beta]:
+    def _without_features(self, players: Players) -> tuple[Bools, BetaPrior, Beta]:
         """Who is taken for a pitcher, each player's prior, and what his seasons make of it."""
         past, has_history = self._league.past, len(players.history) > 0
         kept_role = seasons.kept_role(players, past, self._constants) if has_history else None
@@ -96,7 +96,7 @@ class HierarchicalRule:
             belief = belief.shifted(seasons.ageing(players, past, self._constants))
         return pitcher, prior, belief
 
-    def _from_hits(self, players: Players, prior: Prior) -> Beta:
+    def _from_hits(self, players: Players, prior: BetaPrior) -> Beta:
         theta, average, trials = prior.theta, np.square(np.sin(prior.theta)), prior.trials
         if len(players.history):
             earlier = seasons.earlier(players, "hits", self._league.past, self._constants.measured.hits.decay)
@@ -105,7 +105,7 @@ class HierarchicalRule:
         average, all_trials = _updated(average, trials, players.hits, players.at_bats)
         return Beta(theta, trials, np.arcsin(np.sqrt(average)), all_trials)
 
-    def _from_splits(self, players: Players, pitcher: Bools, prior: Prior) -> Beta:
+    def _from_splits(self, players: Players, pitcher: Bools, prior: BetaPrior) -> Beta:
         """Seasons with strikeouts or home runs count first, rate by rate, and then those with hits alone."""
         rates, rate_trials = self._priors.of_splits(pitcher, prior.role)
         usual = splits.prior_rates(np.square(np.sin(prior.theta)), rates[0], rates[1])
