@@ -1,6 +1,6 @@
 """The shapes of the service's replies. They describe it in OpenAPI, and the results are made of them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -66,10 +66,13 @@ class Job(Reply):
 
 class FitSummary(Job):
     model: dict[str, Any] = Field(description="The method and its options, defaults filled in.")
+    as_of: date | None = Field(None, description="The last day played.")
+    season: int | None = Field(None, description="The file's season that was fitted.")
+    file_options: dict[str, Any] = Field({}, description="Those that its file was read with.")
+    stats: list[str] = Field(["avg"], description="Those that it can predict.")
 
 
 class Fit(Noted, FitSummary):
-    stats: list[str] = Field(["avg"], description="Those that it can predict.")
     groups: list[Group] = Field(description="Empty until it has succeeded.")
 
 
@@ -109,13 +112,25 @@ class Backtest(Noted, BacktestSummary):
     results: list[Result] = Field(description="One for each model, in the order asked; empty until done.")
 
 
+class Listed(Reply):
+    holds_name: bool = Field(False, description="Whether its name points to it.")
+
+
+class ListedFit(Listed, FitSummary):
+    pass
+
+
+class ListedBacktest(Listed, BacktestSummary):
+    pass
+
+
 class FitPage(Reply):
-    fits: list[FitSummary]
+    fits: list[ListedFit]
     next: str | None = Field(description="Send as `cursor` for the next page; null on the last.")
 
 
 class BacktestPage(Reply):
-    backtests: list[BacktestSummary]
+    backtests: list[ListedBacktest]
     next: str | None = Field(description="Send as `cursor` for the next page; null on the last.")
 
 
@@ -143,6 +158,7 @@ class StatPrediction(Reply):
     outcome_high: float | None
     chance_above: float | None = Field(None, description="With a threshold for this stat.")
     chance_talent_above: float | None = None
+    change: float | None = Field(None, description="With `since`: how far `predicted` has moved.")
     steps: list[Step] | None = Field(None, description="With `explain`. They add up to `predicted`.")
 
 
@@ -172,13 +188,34 @@ class Prediction(Reply):
     flags: list[str]
 
 
+class DatedFit(Reply):
+    fit: str
+    as_of: date | None
+
+
 class Predictions(Noted):
     fit: str
     method: str
+    as_of: date | None = None
     fitted_at: datetime
     predictions: list[Prediction] | dict[str, list[Any] | dict[str, Any]] = Field(
         description="Records, or for players sent as columns an object with an array for each field."
     )
+
+
+class Board(Predictions):
+    since: DatedFit | None = Field(None, description="With `since`: the fit that each `change` is from.")
+
+
+class Point(DatedFit):
+    fitted_at: datetime
+    prediction: Prediction
+
+
+class Trajectory(Noted):
+    name: str | None = Field(description="The fits' name.")
+    id: str = Field(description="The player's id.")
+    trajectory: list[Point] = Field(description="Oldest first. A fit with no date stands at `fitted_at`.")
 
 
 class Comparison(Noted):

@@ -34,6 +34,7 @@ FILE_TYPES = (
     "application/vnd.ms-excel",
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 )
+_LISTS = ("covariates", "models", "columns", "stats", "thresholds", "ids", "team", "position")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Body:
         return digest.hexdigest()
 
     def opened(self, asked: type[Asked]) -> "Sent[Asked]":
-        given = _query_options(self.query) if self.is_file else self.json()
+        given = query_options(self.query) if self.is_file else self.json()
         given = with_models(given) if issubclass(asked, BacktestOptions) else given
         if not self.is_file:
             players = given.pop("players", None)
@@ -144,13 +145,13 @@ def _decoded(data: bytes) -> Any:
         raise InvalidInputError.at(None, f"The body is not valid JSON in UTF-8: {reason}. Mend it.") from None
 
 
-def _query_options(query: bytes) -> dict[str, Any]:
+def query_options(query: bytes) -> dict[str, Any]:
     """A list is written with commas, or by repeating its name, or as JSON."""
     parameters = QueryParams(query)
     given: dict[str, Any] = {}
     for name in list(parameters)[: MAX_OPTIONS + 1]:
         values = parameters.getlist(name)
-        if len(values) > 1 and name not in ("covariates", "models", "columns", "stats", "thresholds"):
+        if len(values) > 1 and name not in _LISTS:
             raise InvalidInputError.at(name[:40], "is in the query twice; give it once")
         text = ",".join(values)
         given[name] = _listed(name, text) if name in ("covariates", "models") else text

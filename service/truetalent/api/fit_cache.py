@@ -23,6 +23,7 @@ MOST_PLAYERS = 300_000
 @dataclass(frozen=True)
 class StoredFit:
     id: str
+    as_of: str | None
     fitted_at: str
     fitted: Fitted
 
@@ -97,4 +98,4 @@ def _ready(job: Row, players: Players) -> StoredFit:
     fitted = load_fit(job, players)
     # Worked out here, in a thread: a small request would do it on the event loop.
     _ = fitted.rule, fitted.stats
-    return StoredFit(job.id, timestamp(job.finished_at), fitted)
+    return StoredFit(job.id, job.as_of, timestamp(job.finished_at), fitted)

@@ -60,6 +60,12 @@ def computation(request: type[Options], reply: type[BaseModel], *, files: bool =
     return route | {"openapi_extra": _request(request, files)}
 
 
+def looking_up(request: type[Options], reply: type[BaseModel], *, csv: bool = False) -> Schema:
+    """For a GET, whose options are all in its query."""
+    route = described(reply, 404, 409, 422, csv=csv)
+    return route | {"openapi_extra": {"parameters": _query_parameters([request], "")}}
+
+
 def submission(request: type[Options], reply: type[BaseModel], *, csv: bool = False) -> Schema:
     responses = described(reply, 404, 409, 413, 415, 422, 429, csv=csv)["responses"]
     shown = responses.pop(200) | {"headers": {"Location": _TEXT | {"description": "Where it can be read."}}}
@@ -83,10 +89,13 @@ def _request(request: type[Options], files: bool) -> Schema:
         FileOptions,
         *((ModelOptions,) if request is BacktestRequest else ()),
     )
-    return {"requestBody": {"required": True, "content": content}, "parameters": _query_parameters(in_query)}
+    return {
+        "requestBody": {"required": True, "content": content},
+        "parameters": _query_parameters(in_query, "Only with a file. "),
+    }
 
 
-def _query_parameters(models: Iterable[type[Options]]) -> list[Schema]:
+def _query_parameters(models: Iterable[type[Options]], preface: str) -> list[Schema]:
     parameters = []
     for model in models:
         for name, field in model.model_json_schema()["properties"].items():
@@ -94,7 +103,7 @@ def _query_parameters(models: Iterable[type[Options]]) -> list[Schema]:
             # No defaults, which a form would send along with a JSON body.
             schema = {key: value for key, value in kind.items() if key not in ("default", "description")}
             listed = kind["type"] == "array"
-            text = f"With a file{', comma-separated' if listed else ''}. {field['description']}"
+            text = f"{preface}{field['description']}{' Comma-separated.' if listed else ''}"
             parameters.append(
                 {"name": name, "in": "query", "description": text} | (_TEXT if listed else {"schema": schema})
             )

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Path
 from pydantic import AfterValidator, Field
 
+from truetalent.batting.board_options import DAY_SHAPE, BoardOptions, FitOptions, checked_day
 from truetalent.batting.options import (
     BacktestOptions,
     CompareOptions,
-    ModelOptions,
     Options,
     PredictOptions,
     Shaped,
@@ -29,7 +29,7 @@ def _usable_name(name: str) -> str:
 
 class Named(Options):
     name: Annotated[Text, AfterValidator(_usable_name)] | None = Field(
-        None, description="A name points to the last submitted of its succeeded jobs."
+        None, description="The job takes it on succeeding, unless the holder was sent a later `as_of`."
     )
 
 
@@ -37,7 +37,7 @@ class OnFit(Options):
     fit: Text = Field(description="A fit's id or name.")
 
 
-class FitRequest(Named, ModelOptions):
+class FitRequest(Named, FitOptions):
     pass
 
 
@@ -47,6 +47,21 @@ class BacktestRequest(Named, BacktestOptions):
 
 class PredictRequest(OnFit, PredictOptions, Shaped):
     pass
+
+
+def _day_or_id(since: str) -> str:
+    if DAY_SHAPE.fullmatch(since):
+        return checked_day(since)
+    if not ID_SHAPE.fullmatch(since):
+        raise ValueError("is neither a day nor an id; send a day as 2026-06-30, or an earlier fit's id")
+    return since
+
+
+class BoardRequest(BoardOptions):
+    since: Annotated[Text, AfterValidator(_day_or_id)] | None = Field(
+        None,
+        description="An earlier fit's id, or a day for the name's last fit by then. Adds `change`.",
+    )
 
 
 class CompareRequest(OnFit, CompareOptions):

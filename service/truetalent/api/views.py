@@ -19,6 +19,7 @@ _QUALITY = re.compile(r";\s*q\s*=\s*([0-9]*\.?[0-9]+)")
 _HEADER_BYTES, _IDS_IN_A_HEADER = 1600, 10
 # What a job's options and results are called in a reply.
 _NAMES = {"fit": ("model", "groups"), "backtest": ("options", "results")}
+_FORMAT_1_DETAILS: dict[str, Any] = {"season": None, "file_options": {}, "stats": ["avg"]}
 
 
 def summary(job: Row) -> dict[str, Any]:
@@ -32,7 +33,12 @@ def summary(job: Row) -> dict[str, Any]:
         _NAMES[job.kind][0]: job.options,
         "submitted": job.submitted,
         "error": job.error,
-    }
+    } | ({"as_of": job.as_of} | (job.details or _FORMAT_1_DETAILS) if job.kind == "fit" else {})
+
+
+def listed(job: Row) -> dict[str, Any]:
+    """Only a list says which job holds its name, since a finished job's own reply never changes."""
+    return summary(job) | {"holds_name": bool(job.holds_name)}
 
 
 def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:

@@ -53,7 +53,7 @@ def _reachable(thresholds: dict[str, float]) -> dict[str, float]:
     return thresholds
 
 
-def _listed(value: object, info: ValidationInfo) -> object:
+def listed(value: object, info: ValidationInfo) -> object:
     """As text, `obp,woba` or JSON."""
     if not (info.context and isinstance(value, str)):
         return value
@@ -64,7 +64,7 @@ def _listed(value: object, info: ValidationInfo) -> object:
 
 def _paired(value: object, info: ValidationInfo) -> object:
     """As text, `obp:0.35,woba:0.34` or JSON."""
-    parts = _listed(value, info)
+    parts = listed(value, info)
     if parts is value or not isinstance(parts, list):
         return parts
     pairs = [str(part).replace("=", ":").split(":") for part in parts]
@@ -74,7 +74,7 @@ def _paired(value: object, info: ValidationInfo) -> object:
 
 
 StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*STATS]})]
-StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(_listed)]
+StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(listed)]
 Thresholds = Annotated[
     dict[StatName, float], Field(max_length=len(STATS)), BeforeValidator(_paired), AfterValidator(_reachable)
 ]
@@ -98,6 +98,12 @@ class Options(BaseModel):
             return cls.model_validate(given, strict=not from_text, context=from_text)
         except ValidationError as error:
             raise InvalidInputError(map(cls._problem, error.errors(include_url=False))) from None
+
+    @classmethod
+    def given_in(cls, options: "Options | None") -> dict[str, Any]:
+        """Those of this class's options that differ from their defaults, as plain values."""
+        names = set(cls.model_fields)
+        return options.model_dump(mode="json", include=names, exclude_defaults=True) if options else {}
 
     @classmethod
     def _problem(cls, detail: Mapping[str, Any]) -> Problem:

@@ -20,6 +20,7 @@ from truetalent.logs import configure_logs, log
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import METHODS, resolved
 from truetalent.store.forms import load_players
+from truetalent.store.snapshots import Snapshot, snapshot_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Task:
     options: dict[str, Any]
     players: bytes
     format_version: int
+    named: bool
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Outcome:
     notes: list[Note] = field(default_factory=list)
     # Those that the release which queued it did not have.
     options: dict[str, Any] = field(default_factory=dict)
+    # For the trajectories of a named fit.
+    snapshot: Snapshot = field(default_factory=dict)
     error: str | None = None
 
 
@@ -63,7 +67,8 @@ def compute(task: Task) -> Outcome:
         if task.kind == "backtest":
             return Outcome(*backtest(players, BacktestOptions.read(task.options)))
         fitted = fit_population(players, resolved(ModelOptions.read(task.options)))
-        return Outcome(fitted.groups, fitted.notes, dict(fitted.model))
+        snapshot = snapshot_of(fitted, task.id) if task.named else {}
+        return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)
     except TruetalentError as error:
         return Outcome(error=str(error))
     except MemoryError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
 
@@ -39,6 +39,10 @@ class Submission:
     notes: list[Note]
     idempotency_key: str | None = None
     request_digest: str | None = None
+    # A fit's, as in its table.
+    as_of: str | None = None
+    as_of_sent: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)
 
     @property
     def queue(self) -> str:
@@ -101,7 +105,8 @@ class Submitter:
     def _create(self, submission: Submission, given_up: Callable[[], bool]) -> Row:
         job_id, queue = str(uuid4()), submission.queue
         copied = ("kind", "name", "options", "idempotency_key", "request_digest", "queue")
-        row = {name: getattr(submission, name) for name in copied} | {"notes": dump_notes(submission.notes)}
+        row = {name: getattr(submission, name) for name in (*copied, "as_of", "as_of_sent", "details")}
+        row["notes"] = dump_notes(submission.notes)
         players = dump_players(submission.players)
         require_room(self._engine, len(players))
         workflow: EnqueueOptions = {

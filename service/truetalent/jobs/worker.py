@@ -125,7 +125,11 @@ class Worker:
             return False
         if (error := outcome.error) is None:
             options, notes = job.options | outcome.options, load_notes(job.notes) + outcome.notes
-            _patiently(lambda: progress.succeed(self._engine, job.id, options, outcome.results, notes))
+            _patiently(
+                lambda: progress.succeed(
+                    self._engine, job.id, options, outcome.results, notes, outcome.snapshot
+                )
+            )
         else:
             _patiently(lambda: progress.fail(self._engine, job.id, error))
         seconds = round(time.perf_counter() - began, 4)
@@ -133,7 +137,7 @@ class Worker:
         return True
 
     def _outcome(self, job: Row, players: bytes) -> Outcome | None:
-        task = Task(job.id, job.kind, job.options, players, job.format_version)
+        task = Task(job.id, job.kind, job.options, players, job.format_version, job.name is not None)
         slot = self._slots[job.queue]
         with slot.lock:
             return slot.run(task, self._time_limit, lambda: self._is_wanted(job.id))

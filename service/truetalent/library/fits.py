@@ -7,20 +7,21 @@ from typing import Any
 
 from truetalent import schemas
 from truetalent.analysis import comparing, predicting
+from truetalent.batting.board_options import FitOptions
 from truetalent.batting.notes import Note
-from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions, Shaped, Text
+from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
 from truetalent.intake.frames import plain
 from truetalent.intake.options import FileOptions
 from truetalent.intake.sources import opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
-from truetalent.output.replies import comparison_reply, local_job
+from truetalent.output.replies import comparison_reply, fit_details, local_job
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 
 
-class _FitOptions(ModelOptions, FileOptions):
+class _FitOptions(FitOptions, FileOptions):
     name: Text | None = None
 
 
@@ -46,7 +47,8 @@ def fit(players: Any, **options: Any) -> Fit:
     fitted = fit_population(population, model)
     reply = local_job(asked.name, len(population)) | {
         "model": dict(model),
-        "stats": fitted.stats,
+        "as_of": asked.as_of,
+        **fit_details(model, population, FileOptions.given_in(asked), season=None),
         "groups": fitted.groups,
     }
     return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))
@@ -67,7 +69,12 @@ class ThisProcess:
             sent, notes = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
         found = predicting.forecast(self.fitted, sent, asked)
         result = Predictions.of_columns(
-            {"fit": fit.id, "method": fit.model["method"], "fitted_at": fit["finished_at"]},
+            {
+                "fit": fit.id,
+                "method": fit.model["method"],
+                "as_of": fit["as_of"],
+                "fitted_at": fit["finished_at"],
+            },
             found.columns,
             asked,
             said=list(dict.fromkeys([*fit.said, *notes, *found.notes])),

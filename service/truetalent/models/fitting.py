@@ -40,8 +40,7 @@ class Fitted:
     @cached_property
     def stats(self) -> tuple[str, ...]:
         """Those that it can predict."""
-        given = self.predictor.stats
-        return tuple(name for name in STATS if name in given and has_counts(self.players, STATS[name]))
+        return stats_given(self.predictor, self.players)
 
     @cached_property
     def _reads(self) -> frozenset[str]:
@@ -62,6 +61,10 @@ class Fitted:
 
     def ignored_inputs(self, players: Players) -> list[Note]:
         return ignored_input_notes(players, self.players, self.model["method"], self._reads)
+
+
+def stats_given(predictor: Predictor, players: Players) -> tuple[str, ...]:
+    return tuple(name for name in STATS if name in predictor.stats and has_counts(players, STATS[name]))
 
 
 def check_population(players: Players, model: Model) -> None:

@@ -12,6 +12,10 @@ import orjson
 from truetalent.analysis.predicting import PredictionColumns, as_given
 from truetalent.batting.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.batting.notes import Note, told
+from truetalent.batting.players import Players
+from truetalent.models.fitting import stats_given
+from truetalent.models.method import Model
+from truetalent.models.registry import METHODS
 
 
 def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -42,6 +46,7 @@ def prediction_reply(
     *,
     fit: str,
     method: str,
+    as_of: str | None,
     fitted_at: str,
     notes: Sequence[Note],
     predictions: PredictionColumns,
@@ -50,6 +55,7 @@ def prediction_reply(
     return {
         "fit": fit,
         "method": method,
+        "as_of": as_of,
         "fitted_at": fitted_at,
         **told(notes),
         "predictions": predictions if columns else as_records(predictions),
@@ -77,6 +83,17 @@ def local_job(name: str | None, submitted: int) -> dict[str, Any]:
     now = timestamp(time.time())
     standing = {"status": "succeeded", "created_at": now, "finished_at": now, "attempts": 1, "error": None}
     return {"id": "local", "name": name, **standing, "submitted": submitted}
+
+
+def fit_details(
+    model: Model, players: Players, file_options: dict[str, Any], season: int | None
+) -> dict[str, Any]:
+    """What a fit says of how its players were read, and of what it can give."""
+    return {
+        "season": season,
+        "file_options": file_options,
+        "stats": list(stats_given(METHODS[model["method"]], players)),
+    }
 
 
 def timestamp(seconds: float) -> str:

@@ -12,6 +12,7 @@ from truetalent.batting.notes import Note
 from truetalent.errors import NotFoundError, NotReadyError, quoted
 from truetalent.store.changes import announce
 from truetalent.store.database import reading
+from truetalent.store.names import holder
 from truetalent.store.space import make_room_to_delete
 from truetalent.store.tables import jobs, populations
 
@@ -20,11 +21,16 @@ Row = sa.Row[*tuple[Any, ...]]
 ID_SHAPE = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 
 _OF_KIND = jobs.c.kind == sa.bindparam("kind")
-_NAMED = sa.and_(_OF_KIND, jobs.c.name == sa.bindparam("reference"))
+_REFERENCE = sa.bindparam("reference", type_=sa.Text)
+_HOLDER = holder(sa.bindparam("kind"), _REFERENCE)
+_NEWEST = sa.select(sa.func.max(jobs.c.number)).where(_OF_KIND, jobs.c.name == _REFERENCE).correlate(None)
 _STANDING = sa.select(jobs.c.id, jobs.c.status, jobs.c.error)
-_BY_ID = _STANDING.where(_OF_KIND, jobs.c.id == sa.bindparam("reference"))
-_NEWEST_NAMED = _STANDING.where(_NAMED).order_by(jobs.c.number.desc()).limit(1)
-_NEWEST_SUCCEEDED = _NEWEST_NAMED.where(jobs.c.status == "succeeded")
+_BY_ID = _STANDING.where(_OF_KIND, jobs.c.id == _REFERENCE)
+# The name's holder, then its newest job if that has not succeeded. One statement sees one moment.
+_BY_NAME = _STANDING.where(
+    jobs.c.number.in_([_HOLDER, _NEWEST.scalar_subquery()]),
+    sa.or_(jobs.c.number == _HOLDER, jobs.c.status != "succeeded"),
+).order_by(jobs.c.number)
 _WHOLE = jobs.select().where(jobs.c.id == sa.bindparam("id"))
 _PLAYERS = populations.select().where(populations.c.job_id == sa.bindparam("id"))
 
@@ -39,22 +45,20 @@ class Found:
 
 
 def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
-    """The job with this id, or the last submitted of the succeeded jobs with this name."""
-    parameters = {"kind": kind, "reference": reference}
+    """The job with this id, or the one that holds this name."""
     is_id = ID_SHAPE.fullmatch(reference)
+    if not reference.isprintable():
+        raise _not_found(kind, reference)
     with reading(engine) as connection:
-        query = _BY_ID if is_id else _NEWEST_NAMED
-        newest = connection.execute(query, parameters).first() if reference.isprintable() else None
-        if newest is None:
-            raise _not_found(kind, reference)
-        if is_id or newest.status == "succeeded":
-            return Found(*newest)
-        good = connection.execute(_NEWEST_SUCCEEDED, parameters).first()
-    standing = standing_of(kind, Found(*newest))
-    if good is None:
+        rows = connection.execute(_BY_ID if is_id else _BY_NAME, {"kind": kind, "reference": reference}).all()
+    if not rows:
+        raise _not_found(kind, reference)
+    good, newest = Found(*rows[0]), Found(*rows[-1])
+    if is_id or newest.status == "succeeded":
+        return good
+    standing = standing_of(kind, newest)
+    if good.status != "succeeded":
         raise NotReadyError(f"No {kind} named {quoted(reference)} has succeeded. {standing}")
-    if good.id == newest.id:
-        return Found(*good)
     note = f"The name {quoted(reference)} has a newer {kind} than the one used here. {standing}"
     return Found(good.id, good.status, None, (Note(note, "newer_job"),))
 
@@ -89,12 +93,19 @@ def read_players(engine: sa.Engine, kind: Kind, job_id: str) -> bytes:
     return players
 
 
-def page(engine: sa.Engine, kind: Kind, name: str | None, before: int | None, limit: int) -> Sequence[Row]:
+def page(
+    engine: sa.Engine, kind: Kind, name: str | None, search: str | None, before: int | None, limit: int
+) -> Sequence[Row]:
     """Jobs newest first, without their notes and results."""
     columns = (column for column in jobs.c if column.name not in ("notes", "results"))
-    query = sa.select(*columns).where(jobs.c.kind == kind).order_by(jobs.c.number.desc()).limit(limit)
+    holds_name = (jobs.c.number == holder(kind, jobs.c.name)).label("holds_name")
+    query = (
+        sa.select(*columns, holds_name).where(jobs.c.kind == kind).order_by(jobs.c.number.desc()).limit(limit)
+    )
     if name is not None:
         query = query.where(jobs.c.name == name)
+    if search:
+        query = query.where(jobs.c.name.icontains(search, autoescape=True) | (jobs.c.id == search))
     if before is not None:
         query = query.where(jobs.c.number < before)
     with reading(engine) as connection:

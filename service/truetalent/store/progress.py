@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from truetalent.batting.notes import Note
+from truetalent.store import snapshots
 from truetalent.store.catalog import Row
 from truetalent.store.changes import announce
 from truetalent.store.database import now, reading
@@ -46,20 +47,29 @@ def wait_again(engine: sa.Engine, job_id: str) -> None:
 
 
 def succeed(
-    engine: sa.Engine, job_id: str, options: dict[str, Any], results: list[Any], notes: list[Note]
+    engine: sa.Engine,
+    job_id: str,
+    options: dict[str, Any],
+    results: list[Any],
+    notes: list[Note],
+    snapshot: snapshots.Snapshot,
 ) -> None:
     """An older release may have queued it, so the options as they were run and the format are written too."""
     outcome = {"options": options, "results": results, "notes": dump_notes(notes)}
-    _finish(engine, job_id, status="succeeded", format_version=FORMAT_VERSION, **outcome)
+    _finish(engine, job_id, snapshot, status="succeeded", format_version=FORMAT_VERSION, **outcome)
 
 
 def fail(engine: sa.Engine, job_id: str, reason: str) -> None:
     _finish(engine, job_id, status="failed", error=reason)
 
 
-def _finish(engine: sa.Engine, job_id: str, **values: Any) -> None:
+def _finish(
+    engine: sa.Engine, job_id: str, snapshot: snapshots.Snapshot | None = None, **values: Any
+) -> None:
     with engine.begin() as connection:
-        connection.execute(_UPDATE_LIVE.values(finished_at=now(engine)), {"job": job_id, **values})
+        finished = connection.execute(_UPDATE_LIVE.values(finished_at=now(engine)), {"job": job_id, **values})
+        if finished.rowcount and snapshot:
+            snapshots.insert(connection, job_id, snapshot)
         announce(connection)
 
 

@@ -30,12 +30,18 @@ jobs = sa.Table(
     # A fit's model, or a backtest's options.
     sa.Column("options", sa.JSON, nullable=False),
     sa.Column("notes", sa.JSON, nullable=False),
+    # The last day played, as 2026-06-30; and the same again if it was sent and not read from a file.
+    sa.Column("as_of", sa.Text),
+    sa.Column("as_of_sent", sa.Text),
+    # What else a list shows of a fit. Null in format 1.
+    sa.Column("details", sa.JSON),
     # A fit's groups, or a backtest's results. Last, so that SQLite need not read it to list jobs.
     sa.Column("results", sa.JSON, nullable=False),
     sa.UniqueConstraint("id", name="truetalent_jobs_id"),
     sa.UniqueConstraint("kind", "idempotency_key", name="truetalent_jobs_idempotency_key"),
     sa.Index("truetalent_jobs_kind", "kind", "number"),
     sa.Index("truetalent_jobs_name", "kind", "name", "number"),
+    sa.Index("truetalent_jobs_holder", "kind", "name", "status", "as_of_sent", "number"),
     sa.Index("truetalent_jobs_status", "status", "queue"),
     sqlite_autoincrement=True,
 )
@@ -45,6 +51,15 @@ populations = sa.Table(
     metadata,
     sa.Column("job_id", sa.Text, sa.ForeignKey(jobs.c.id, ondelete="CASCADE"), primary_key=True),
     sa.Column("players", sa.LargeBinary, nullable=False),
+)
+
+# A fit's predictions of its own players, a few to a row, so that one man's can be read without the rest.
+snapshots = sa.Table(
+    "truetalent_snapshots",
+    metadata,
+    sa.Column("job_id", sa.Text, sa.ForeignKey(jobs.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("last_hash", sa.BigInteger, primary_key=True),
+    sa.Column("predictions", sa.LargeBinary, nullable=False),
 )
 
 workers = sa.Table(

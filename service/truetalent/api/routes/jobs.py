@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Request, Response
 
@@ -21,10 +21,12 @@ from truetalent.api.threads import aside, query, write
 from truetalent.batting.notes import Note
 from truetalent.batting.options import unknown_name
 from truetalent.errors import InvalidInputError, NotReadyError
+from truetalent.intake.options import FileOptions
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
 from truetalent.models.fitting import check_population
 from truetalent.models.registry import resolved
+from truetalent.output.replies import fit_details
 from truetalent.output.tables import backtest_csv
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
@@ -56,7 +58,13 @@ def _checked_fit(body: Body) -> Submission:
     model = resolved(sent.options)
     players, notes = sent.players(sent.options.covariates)
     check_population(players, model)
-    return Submission("fit", sent.options.name, dict(model), players, notes)
+    as_of, details = (
+        sent.options.as_of,
+        fit_details(model, players, FileOptions.given_in(sent.file_options), season=None),
+    )
+    return Submission(
+        "fit", sent.options.name, dict(model), players, notes, as_of=as_of, as_of_sent=as_of, details=details
+    )
 
 
 def _checked_backtest(body: Body) -> Submission:
@@ -107,33 +115,42 @@ def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response
     return views.json_response(views.whole(job, notes))
 
 
+async def shown_job(request: Request, kind: Kind, reference: str) -> Response:
+    job, notes = await query(catalog.find_and_read, service_of(request).engine, kind, reference)
+    request.scope["job_id"] = job.id
+    return _shown(request, job, notes)
+
+
+def _text(description: str) -> Any:
+    return Query(max_length=MAX_TEXT, pattern=r"^[^\x00]*$", description=description)
+
+
 def _add_collection(kind: Kind, page: type[schemas.Reply], one: type[schemas.Reply]) -> None:
     plural = f"{kind}s"
 
     @router.get(f"/{plural}", name=f"list_{plural}", tags=[plural], **described(page, 422))
     async def list_jobs(
         request: Request,
-        name: Annotated[str | None, Query(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")] = None,
+        name: Annotated[str | None, _text("Only those of this name.")] = None,
+        search: Annotated[str | None, _text("Part of a name, or an id.")] = None,
         limit: Annotated[int, Query(ge=1, le=1000)] = 50,
         cursor: Annotated[str | None, Query(pattern="^[0-9]{1,18}$", description="A page's `next`.")] = None,
     ) -> Response:
         """A page of them, newest first."""
-        if unknown := set(request.query_params) - set(known := ["name", "limit", "cursor"]):
+        if unknown := set(request.query_params) - set(known := ["name", "search", "limit", "cursor"]):
             raise InvalidInputError.at(min(unknown)[:MAX_TEXT], unknown_name(min(unknown), known))
         before = None if cursor is None else int(cursor)
-        rows = await query(catalog.page, service_of(request).engine, kind, name, before, limit + 1)
+        rows = await query(catalog.page, service_of(request).engine, kind, name, search, before, limit + 1)
         following = str(rows[limit - 1].number) if len(rows) > limit else None
-        return views.json_response({plural: [views.summary(row) for row in rows[:limit]], "next": following})
+        return views.json_response({plural: [views.listed(row) for row in rows[:limit]], "next": following})
 
     # A name may hold a slash.
     path = f"/{plural}/{{id:path}}"
 
     @router.get(path, name=f"get_{kind}", tags=[plural], **described(one, 404, 409, csv=kind == "backtest"))
     async def get_job(request: Request, reference: Reference) -> Response:
-        """One of them. A name stands for the last submitted of those that succeeded under it."""
-        job, notes = await query(catalog.find_and_read, service_of(request).engine, kind, reference)
-        request.scope["job_id"] = job.id
-        return _shown(request, job, notes)
+        """One of them. A name stands for the one that holds it."""
+        return await shown_job(request, kind, reference)
 
     @router.delete(path, name=f"delete_{kind}", tags=[plural], status_code=204, **described(None, 404))
     async def delete_job(request: Request, job_id: Annotated[str, Path(alias="id")]) -> Response:

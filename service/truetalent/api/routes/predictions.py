@@ -1,5 +1,7 @@
 """Predicting and comparing from a stored fit."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -59,18 +61,30 @@ def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
     players, file_notes = (None, []) if sent.given is None else sent.players(model.get("covariates"))
     found = predicting.forecast(stored.fitted, players, sent.options)
-    predictions, notes = found.columns, list(dict.fromkeys([*notes, *file_notes, *found.notes]))
+    return predictions_response(stored, found.columns, [*notes, *file_notes, *found.notes], as_columns, csv)
+
+
+def predictions_response(
+    stored: StoredFit,
+    predictions: predicting.PredictionColumns,
+    notes: list[Note],
+    as_columns: bool,
+    csv: bool,
+    **more: Any,
+) -> Response:
+    notes = list(dict.fromkeys(notes))
     if csv:
         return views.csv_response(predictions_csv(predictions), stored.id, notes)
     reply = prediction_reply(
         fit=stored.id,
-        method=model["method"],
+        method=stored.fitted.model["method"],
+        as_of=stored.as_of,
         fitted_at=stored.fitted_at,
         notes=notes,
         predictions=predictions,
         columns=as_columns,
     )
-    return views.json_response(reply)
+    return views.json_response(more | reply)
 
 
 @router.post("/compare", **computation(CompareRequest, schemas.Comparison))

@@ -1,0 +1,149 @@
+"""The board: a fit's own players, picked, set beside an earlier fit, and sorted."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from truetalent.analysis.columns import taken
+from truetalent.analysis.matching import as_known_to
+from truetalent.analysis.predicting import PredictionColumns, forecast_matched
+from truetalent.batting.board_options import BoardOptions
+from truetalent.batting.names import fold
+from truetalent.batting.notes import Note
+from truetalent.batting.options import PredictOptions, unknown_name
+from truetalent.batting.players import Players, Texts
+from truetalent.batting.roster import positions_named, positions_of, teams_of
+from truetalent.batting.stat_table import STATS
+from truetalent.errors import InvalidInputError, quoted
+from truetalent.models.fitting import Fitted
+from truetalent.stats.arrays import Bools, Ints
+
+MOST_SHOWN = 40
+
+
+def board(
+    fitted: Fitted, options: BoardOptions, earlier: Fitted | None = None
+) -> tuple[Ints, PredictionColumns, list[Note]]:
+    """The positions in the fit of those who are shown, their predictions, and notes on the choice."""
+    options = _with_stats_implied(fitted, options, earlier is not None)
+    chosen, notes = _chosen(fitted.players, options)
+    if options.sort is None:
+        chosen = chosen[: options.limit]
+    columns = own_predictions(fitted, chosen, options)
+    if earlier is not None:
+        notes += _add_changes(columns["stats"], fitted.players.take(chosen), earlier, options)
+    if options.sort is None:
+        return chosen, columns, notes
+    order = _order(columns, options.sort)[: options.limit]
+    return chosen[order], taken(columns, order), notes
+
+
+def own_predictions(fitted: Fitted, positions: Ints, options: PredictOptions) -> PredictionColumns:
+    if not len(positions):
+        # A rule need not take an empty list, and an empty table still has its header.
+        return taken(own_predictions(fitted, np.zeros(1, np.int64), options), positions)
+    return forecast_matched(fitted, fitted.own_players.take(positions), options).columns
+
+
+def _with_stats_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
+    """The stat that is sorted by is shown, and a change is of the average unless a stat is named."""
+    key = _sort_key(options.sort or "")
+    implied = [stat for stat in STATS if key == stat or key.startswith(f"{stat}_")]
+    for stat in implied:
+        fitted.check_stat(stat, "sort")
+    if since and not implied and not options.stats_asked:
+        implied = ["avg"]
+    return options.model_copy(update={"stats": [*options.stats, *implied]})
+
+
+def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
+    chosen, notes = np.arange(len(players)), []
+    if options.ids is not None:
+        position_of = {each: position for position, each in enumerate(players.ids)}
+        ids = dict.fromkeys(options.ids)
+        chosen = np.array([position_of[each] for each in ids if each in position_of], np.int64)
+        if unknown := tuple(each for each in ids if each not in position_of):
+            message = f"These ids are not in the fit, and are left out: {_some(unknown)}."
+            notes.append(Note(message, "unmatched_players", unknown))
+    positions = sorted({named for text in options.position for named in positions_named(text) or [text]})
+    for what, asked, found_by in (("team", options.team, _clubs), ("position", positions, positions_of)):
+        if asked:
+            has, unmet = _having(getattr(players, what), asked, found_by, what)
+            chosen, notes = chosen[has[chosen]], notes + unmet
+    return chosen, notes
+
+
+def _clubs(text: str) -> set[str]:
+    # The whole text too, for a club such as `Miami, FL`.
+    return {text.strip(), *teams_of(text)}
+
+
+def _having(
+    texts: Texts, asked: Sequence[str], found_by: Callable[[str], set[str]], what: str
+) -> tuple[Bools, list[Note]]:
+    """Whose text stands for one of those asked; and, if some find nobody, a note of those that would."""
+    labels = {text: found_by(text) for text in set(texts) if text}
+    wanted = {fold(each.strip()): each for each in asked}
+    fitting = {text for text, each in labels.items() if not wanted.keys().isdisjoint(map(fold, each))}
+    has = np.fromiter(map(fitting.__contains__, texts), bool, len(texts))
+    known = {label for each in labels.values() for label in each}
+    if not (unmet := sorted(wanted[each] for each in wanted.keys() - set(map(fold, known)))):
+        return has, []
+    offer = f"It has {_some(sorted(known))}." if known else f"Its players were sent with no {what}."
+    return has, [Note(f"Nobody in the fit has the {what} {_some(unmet)}. {offer}", option=what)]
+
+
+def _some(texts: Sequence[str]) -> str:
+    more = f" and {len(texts) - MOST_SHOWN:,} more" if len(texts) > MOST_SHOWN else ""
+    return ", ".join(map(quoted, texts[:MOST_SHOWN])) + more
+
+
+def _add_changes(
+    stats: dict[str, Any], players: Players, earlier: Fitted, options: BoardOptions
+) -> list[Note]:
+    """Give each stat its `change`, which is null for a player or a stat that the earlier fit lacks."""
+    known, notes = as_known_to(players, earlier.players) if len(players) else (players, [])
+    found = known.in_fit >= 0
+    shared = [name for name in stats if name in earlier.stats]
+    asked = PredictOptions(stats=shared, future_at_bats=options.future_at_bats, max_shift=options.max_shift)
+    before = own_predictions(earlier, known.in_fit[found], asked)
+    for name, columns in stats.items():
+        columns["change"] = np.full(len(players), np.nan)
+        if name in shared:
+            columns["change"][found] = columns["predicted"][found] - before["stats"][name]["predicted"]
+    if lacking := [name for name in stats if name not in shared]:
+        notes.append(Note(f"The earlier fit can't give {', '.join(lacking)}, so no change is shown there."))
+    if new := np.count_nonzero(~found):
+        notes.append(Note(f"No change is shown for the {new:,} of {len(players):,} not in the earlier fit."))
+    return notes
+
+
+def _sort_key(sort: str) -> str:
+    # A plus that is not escaped reaches us from a query as a space.
+    return sort.lstrip("+- ").lower()
+
+
+def _order(columns: PredictionColumns, sort: str) -> Ints:
+    """Ties keep their order and nulls come last, in either direction."""
+    stats = columns.get("stats", {})
+    sortable = {
+        name: column for name, column in columns.items() if name not in ("stats", "explanation", "flags")
+    }
+    for stat, fields in stats.items():
+        sortable[stat] = fields["predicted"]
+        sortable |= {f"{stat}_{field}": column for field, column in fields.items() if field != "steps"}
+    key = _sort_key(sort)
+    if key not in sortable:
+        message = unknown_name(key, list(dict.fromkeys([*STATS, *sortable])), "column")
+        if key.endswith("_change") and key.removesuffix("_change") in stats:
+            raise InvalidInputError.at("sort", f"{key} needs an earlier fit; add `since`", option="since")
+        raise InvalidInputError.at("sort", message, option="sort")
+    values = _ranks(sortable[key]) if isinstance(sortable[key], list) else sortable[key].astype(float)
+    return np.argsort(-values if sort.startswith("-") else values, kind="stable")
+
+
+def _ranks(texts: list[Any]) -> Any:
+    folded = [None if text is None else fold(str(text)) for text in texts]
+    rank_of = {text: rank for rank, text in enumerate(sorted(filter(None, set(folded))))}
+    return np.array([rank_of.get(text or "", np.nan) for text in folded], float)

@@ -1,0 +1,83 @@
+"""One player through a league's fits."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from truetalent.batting.names import slug
+from truetalent.batting.notes import Note, told
+from truetalent.batting.options import PredictOptions
+from truetalent.batting.players import Players
+from truetalent.errors import InvalidInputError, NotFoundError, quoted
+from truetalent.models.fitting import Fitted
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Where a fit stands in the season."""
+
+    fit: str
+    as_of: str | None
+    fitted_at: str
+
+    @property
+    def day(self) -> str:
+        """One with no date stands at the day on which it was made."""
+        return self.as_of or self.fitted_at[:10]
+
+
+def every_stat(fitted: Fitted) -> PredictOptions:
+    return PredictOptions(stats=list(fitted.stats))
+
+
+def keys_of(players: Players, fit: str) -> list[str]:
+    """What each is known by from fit to fit: his id, else a name that only he has, as in a file with no ids.
+
+    A row number means another man in another fit, so a player with neither gets a key that no other fit has.
+    """
+    if all(players.given_ids):
+        return players.ids
+    named = [given or slug(name or "") for given, name in zip(players.given_ids, players.names, strict=True)]
+    counts = Counter(named)
+    return [
+        key if given or (key and counts[key] == 1) else f"{fit} {row}"
+        for given, key, row in zip(players.given_ids, named, players.ids, strict=True)
+    ]
+
+
+def key_for(asked: str, players: Players, fit: str) -> str:
+    """The key of the one who answers to this id in a fit, or else to this name. He may be in others only."""
+    if asked in players.position_of:
+        return asked
+    names = [slug(name or "") for name in players.names]
+    for column, wanted in ((players.ids, asked), (names, slug(asked))):
+        if wanted and column.count(wanted) == 1:
+            return keys_of(players, fit)[column.index(wanted)]
+    return asked
+
+
+def trajectory_reply(
+    name: str | None, asked: str, found: Iterable[tuple[Stamp, dict[str, Any]]], stats: Sequence[str]
+) -> dict[str, Any]:
+    """`found` has his prediction, with `every_stat`, from each fit that has him, in the order submitted."""
+    entries = sorted(found, key=lambda entry: entry[0].day)
+    if not entries:
+        raise NotFoundError(f"None of these fits has the player {quoted(asked)}. Take his id from the board.")
+    notes = []
+    for stat in dict.fromkeys(stats):
+        lacking = sum(stat not in prediction["stats"] for _, prediction in entries)
+        if lacking == len(entries):
+            message = f"no fit that has him can give {stat}; ask for {', '.join(entries[-1][1]['stats'])}"
+            raise InvalidInputError.at("stats", message, option="stats")
+        if lacking:
+            notes.append(Note(f"{stat} is left out of the {lacking:,} of his fits that can't give it."))
+    trajectory = [vars(stamp) | {"prediction": _only(prediction, stats)} for stamp, prediction in entries]
+    return {"name": name, "id": entries[-1][1]["id"], **told(notes), "trajectory": trajectory}
+
+
+def _only(prediction: dict[str, Any], stats: Sequence[str]) -> dict[str, Any]:
+    if not stats:
+        return {field: value for field, value in prediction.items() if field != "stats"}
+    every = prediction["stats"]
+    return prediction | {"stats": {stat: every[stat] for stat in stats if stat in every}}

@@ -1,0 +1,128 @@
+"""Following a league: a fit's board, and a player's trajectory through the fits of a name."""
+
+from contextlib import suppress
+from typing import Annotated
+
+import sqlalchemy as sa
+from fastapi import APIRouter, Path, Request, Response
+
+from truetalent import schemas
+from truetalent.analysis.board import board
+from truetalent.analysis.trajectory import Stamp, key_for, trajectory_reply
+from truetalent.api import views
+from truetalent.api.bodies import query_options
+from truetalent.api.fit_cache import players_of
+from truetalent.api.openapi import looking_up
+from truetalent.api.requests import BoardRequest, Reference
+from truetalent.api.routes.jobs import shown_job
+from truetalent.api.routes.predictions import predictions_response
+from truetalent.api.service import service_of
+from truetalent.api.threads import aside, compute, query
+from truetalent.batting.board_options import TrajectoryOptions
+from truetalent.errors import InvalidInputError, NotFoundError, UnavailableError, quoted
+from truetalent.limits import MAX_TEXT
+from truetalent.store import catalog, names, snapshots
+from truetalent.store.database import AWAY
+from truetalent.store.forms import load_fit
+
+router = APIRouter(tags=["board"])
+
+PLAYERS = "/players"
+# So many fits are looked in at a time, which bounds the memory that a name with thousands takes.
+FITS_AT_A_TIME = 250
+
+
+@router.get("/fits/{id:path}/players", **looking_up(BoardRequest, schemas.Board, csv=True))
+async def get_board(request: Request, reference: Reference) -> Response:
+    """The fit's own players, picked and sorted. A fit whose name is this whole path is answered instead."""
+    return await _answer(request, reference + PLAYERS)
+
+
+@router.get("/fits/{id:path}/players/{player:path}", **looking_up(TrajectoryOptions, schemas.Trajectory))
+async def get_trajectory(
+    request: Request,
+    reference: Reference,
+    player: Annotated[str, Path(description="His id, or a name that only he has.", examples=["clemente"])],
+) -> Response:
+    """His prediction in each of the name's fits that has him, by `as_of` and then as submitted."""
+    return await _answer(request, f"{reference}{PLAYERS}/{player}")
+
+
+async def _answer(request: Request, path: str) -> Response:
+    """Names and ids may hold slashes, so a path can be cut in several places. The longest name wins."""
+    cuts = [at for at in range(MAX_TEXT + 1) if f"{path}/".startswith(f"{PLAYERS}/", at)]
+    references = [path, *(path[:at] for at in reversed(cuts))]
+    known = await query(names.known, service_of(request).engine, references)
+    reference = next((each for each in references if each in known), references[-1])
+    if reference == path:
+        return await shown_job(request, "fit", path)
+    given = query_options(request.scope["query_string"])
+    if path == reference + PLAYERS:
+        return await _board(request, reference, BoardRequest.read(given, from_text=True))
+    player = path.removeprefix(f"{reference}{PLAYERS}/")
+    return await _trajectory(request, reference, player, TrajectoryOptions.read(given, from_text=True))
+
+
+async def _board(request: Request, reference: str, options: BoardRequest) -> Response:
+    fits = service_of(request).fits
+    stored, notes = await fits.get(reference)
+    request.scope["job_id"] = stored.id
+    earlier = (
+        (await fits.get(await _earlier_id(request, stored.id, options.since)))[0] if options.since else None
+    )
+    size = max(len(each.fitted.players) for each in (stored, earlier) if each)
+
+    def respond() -> Response:
+        _, columns, found = board(stored.fitted, options, earlier.fitted if earlier else None)
+        since = {"since": {"fit": earlier.id, "as_of": earlier.as_of}} if earlier else {}
+        return predictions_response(
+            stored, columns, notes + found, options.wants_columns(False), views.wants_csv(request), **since
+        )
+
+    return await compute(size, respond)
+
+
+async def _earlier_id(request: Request, fit_id: str, since: str) -> str:
+    if catalog.ID_SHAPE.fullmatch(since):
+        return since
+    name, stamps = await query(names.fits_beside, service_of(request).engine, fit_id)
+    if name is None:
+        message = "is a date, and this fit has no name to look under; send the earlier fit's id"
+        raise InvalidInputError.at("since", message, option="since")
+    days = sorted(stamps, key=lambda stamp: stamp.day)
+    if days[0].day > since:
+        raise NotFoundError(
+            f"No fit named {quoted(name)} is dated on or before {since}. The first is of {days[0].day}."
+        )
+    return [stamp.fit for stamp in days if stamp.day <= since][-1]
+
+
+async def _trajectory(request: Request, reference: str, player: str, options: TrajectoryOptions) -> Response:
+    service = service_of(request)
+    stored, _ = await service.fits.get(reference)
+    request.scope["job_id"] = stored.id
+    players = stored.fitted.players
+    key = await compute(len(players), key_for, player, players, stored.id)
+    name, stamps = await query(names.fits_beside, service.engine, stored.id)
+    found: list[tuple[Stamp, snapshots.Prediction]] = []
+    for start in range(0, len(stamps), FITS_AT_A_TIME):
+        part = stamps[start : start + FITS_AT_A_TIME]
+        his, without = await query(snapshots.read, service.engine, [stamp.fit for stamp in part], key)
+        for fit_id in without:
+            # It may have been deleted meanwhile.
+            with suppress(NotFoundError):
+                if prediction := snapshots.look_up(await _new_snapshot(service.engine, fit_id), key):
+                    his[fit_id] = prediction
+        found += [(stamp, his[stamp.fit]) for stamp in part if stamp.fit in his]
+    return views.json_response(trajectory_reply(name, player, found, options.stats))
+
+
+async def _new_snapshot(engine: sa.Engine, fit_id: str) -> snapshots.Snapshot:
+    """For a fit of format 1, or with no name. The fit itself stays out of the cache."""
+    job = await query(catalog.read, engine, "fit", fit_id)
+    fitted = load_fit(job, await players_of(engine, job))
+    snapshot = await aside(job.submitted, snapshots.snapshot_of, fitted, fit_id)
+    # A database that can't be written can still be read.
+    with suppress(UnavailableError, TimeoutError, *AWAY):
+        await query(snapshots.keep, engine, fit_id, snapshot)
+    return snapshot

@@ -1,0 +1,20 @@
+"""A simulated league on several days of its season."""
+
+from uuid import uuid4
+
+from tests.analysis.simulated import whole_lines
+
+TEAMS = ("NYY", "BOS", "NYY/BOS", "Miami, FL", None)
+POSITIONS = ("*6/H", "SS/2B", "6", "*8", "C", "1B", None)
+
+
+def league_on(week, count=70):
+    """The same men each week, with more plate appearances."""
+    return [
+        player | {"team": TEAMS[number % 5], "position": POSITIONS[number % 7]}
+        for number, player in enumerate(whole_lines(count, so_far=25 * week))
+    ]
+
+
+def new_name():
+    return f"league/{uuid4().hex[:8]}"
