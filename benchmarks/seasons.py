@@ -1,99 +1,140 @@
-"""Major-league seasons from a monthly file, split into what was known and what came later.
+"""Major-league seasons, cut on any day into what was known and what came later.
 
-The file has a row for each batter and month, with the columns season, player_id, pitcher, month, at_bats,
-hits, strikeouts and home_runs.
+docs/development.md describes the folder's files.
 """
 
 import argparse
-import csv
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from tests.data import FOLDER
 from truetalent.batting.checks import checked_players
-from truetalent.batting.players import NO_HISTORY, History, Players
-from truetalent.limits import MAX_HISTORY
-from truetalent.models.method import Estimate, Method
+from truetalent.batting.fields import COUNTS, LATER, LEVELS
+from truetalent.batting.players import History, Players
+from truetalent.batting.stat_table import STATS
 
-# The seasons that are scored. All have a first half, and all but the last two have three whole ones before.
-DEVELOPMENT = (*range(2003, 2015), 2022, 2023)
-INPUTS = ("first half alone", "with history", "and strikeouts, home runs")
-COUNTS = ("hits", "at_bats", "strikeouts", "home_runs")
-FEWEST_AT_BATS = 11
-
-
-class Monthly:
-    def __init__(self, path: Path) -> None:
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file))
-        self._ids, player = np.unique([row["player_id"] for row in rows], return_inverse=True)
-        season, month, pitcher, *counts = np.array(
-            [[row[name] for name in ("season", "month", "pitcher", *COUNTS)] for row in rows], int
-        ).T
-        self._first = int(season.min())
-        seasons = int(season.max()) - self._first + 1
-        # The axes: season, month, player, count.
-        self._counts = np.zeros((seasons, 13, len(self._ids), len(COUNTS)), np.int32)
-        np.add.at(self._counts, (season - self._first, month, player), np.transpose(counts))
-        self._pitcher = np.zeros((seasons, len(self._ids)))
-        self._pitcher[season - self._first, player] = pitcher
-
-    @property
-    def years(self) -> list[int]:
-        """The seasons that have games both before July and after June."""
-        played = self._counts[..., 1].any(axis=2)
-        return (self._first + np.flatnonzero(played[:, :7].any(axis=1) & played[:, 7:].any(axis=1))).tolist()
-
-    def later_counts(self, year: int, players: Players) -> dict[str, np.ndarray]:
-        """What these players did from July on."""
-        counts = self._counts[year - self._first, 7:].sum(axis=0)[np.searchsorted(self._ids, players.ids)]
-        return dict(zip(COUNTS, counts.T, strict=True))
-
-    def season(self, year: int, through_month: int = 6, depth: int = MAX_HISTORY) -> Players:
-        """Everyone who batted by the end of that month, with `depth` earlier seasons and later counts."""
-        at = year - self._first
-        early, late = (part.sum(axis=0) for part in np.split(self._counts[at], [through_month + 1]))
-        who = np.flatnonzero(early[:, 1])
-        # The axes: player, seasons ago less one, count.
-        before = self._counts[max(at - depth, 0) : at][::-1, :, who].sum(axis=1).swapaxes(0, 1)
-        player, ago = np.nonzero(before[..., 1])
-        columns = {
-            "id": self._ids[who].tolist(),
-            "pitcher": self._pitcher[at, who],
-            **dict(zip(COUNTS, early[who].T, strict=True)),
-            "later_hits": late[who, 0],
-            "later_at_bats": late[who, 1],
-            "history": History(player, ago + 1.0, *before[player, ago].T.astype(float)),
-        }
-        return checked_players(columns, backtest=True)
+# Those with five seasons before them, and games on both sides of every cut.
+YEARS = (*range(2005, 2020), 2021, 2022, 2023)
+OPENING_DAY = "01-01"
+HITS_ALONE = ("at_bats", "hits")
 
 
-def from_command_line(description: str) -> Monthly:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("file", nargs="?", type=Path, default=FOLDER / "mlb_monthly.csv")
-    path = parser.parse_args().file
-    if not path.is_file():
-        parser.error(f"{path} is not there; docs/development.md says where to get it")
-    return Monthly(path)
+@dataclass(frozen=True)
+class Inputs:
+    """What a model is given."""
+
+    counts: tuple[str, ...] = COUNTS
+    depth: int = 5
+    age: bool = True
+    minors: bool = False
+    statcast: bool = False
+    # A system's name.
+    preseason: str | None = None
+    current: str | None = None
 
 
-def with_inputs(players: Players, inputs: str) -> Players:
-    """The players with only what one of `INPUTS` names."""
-    if inputs == INPUTS[2]:
+class Seasons:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cache  # noqa: B019 (there is one of these, for the whole run)
+    def table(self, name: str) -> pd.DataFrame:
+        return pd.read_csv(self._folder / f"{name}.csv.gz")
+
+    @cached_property
+    def snapshots(self) -> list[tuple[str, str]]:
+        """The day and the system of each set of rest-of-season projections."""
+        return list(self.table("rest_of_season").groupby(["through", "system"]).groups)
+
+    @cached_property
+    def _whole(self) -> pd.DataFrame:
+        added = {**dict.fromkeys(COUNTS, "sum"), "age": "max", "pitcher": "max"}
+        return self.table("months").groupby(["season", "player_id"]).agg(added)
+
+    @cached_property
+    def _lines(self) -> pd.DataFrame:
+        """Every whole season at every level."""
+        statcast = self.table("statcast")
+        statcast = statcast[statcast.through.isna()].set_index(["season", "player_id"])[["xba", "xwoba"]]
+        majors = self._whole[list(COUNTS)].join(statcast).reset_index().assign(level=0)
+        minors = self.table("minors")
+        return pd.concat([majors, minors.assign(level=minors.level.map(LEVELS.index))])
+
+    def _through(self, day: str) -> pd.DataFrame:
+        year, date = int(day[:4]), pd.Timestamp(day)
+        if date.is_month_end or day.endswith(OPENING_DAY):
+            rows = self.table("months").query("season == @year and month <= @date.month")
+        else:
+            days = self.table("days")
+            rows = days[days.date.between(str(year), day)]
+        return rows.groupby("player_id")[list(COUNTS)].sum()
+
+    def projections(self, day: str, system: str) -> pd.DataFrame:
+        return (
+            self.table("rest_of_season").query("through == @day and system == @system").set_index("player_id")
+        )
+
+    @cache  # noqa: B019
+    def players(self, day: str, inputs: Inputs) -> Players:
+        """Everyone who had batted by that day, or on opening day all who went on to, with later counts."""
+        year = int(day[:4])
+        whole, early = self._whole.loc[year], self._through(day)
+        ids = early.index[early.at_bats > 0] if len(early) else whole.index
+        whole, early = whole.loc[ids], early.reindex(ids, fill_value=0)
+        columns = {"id": ids.tolist(), "pitcher": whole.pitcher.to_numpy()}
+        columns |= {name: early[name].to_numpy() for name in inputs.counts}
+        columns |= {LATER + name: (whole[name] - early[name]).to_numpy() for name in COUNTS}
+        if inputs.age:
+            columns["age"] = whole.age.to_numpy()
+        if inputs.statcast:
+            tracked = self.table("statcast").query("through == @day").set_index("player_id").reindex(ids)
+            columns |= _given(tracked, ("xba", "xwoba"))
+        players = replace(checked_players(columns, backtest=True), history=self._history(year, ids, inputs))
+        if inputs.preseason:
+            rows = self.table("preseason").query("season == @year and system == @inputs.preseason")
+            players = replace(
+                players, preseason_projection=_given(rows.set_index("player_id").reindex(ids), STATS)
+            )
+        if inputs.current:
+            players = replace(
+                players, current_projection=_given(self.projections(day, inputs.current).reindex(ids), STATS)
+            )
         return players
-    unknown, unknown_before = np.full(len(players), np.nan), np.full(len(players.history), np.nan)
-    history = replace(players.history, strikeouts=unknown_before, home_runs=unknown_before)
-    history = history if inputs == INPUTS[1] else NO_HISTORY
-    return replace(players, strikeouts=unknown, home_runs=unknown, history=history)
+
+    def _history(self, year: int, ids: pd.Index, inputs: Inputs) -> History:
+        lines = self._lines.assign(
+            seasons_ago=year - self._lines.season, player=ids.get_indexer(self._lines.player_id)
+        )
+        depth = np.where(lines.level > 0, min(3, inputs.depth) * inputs.minors, inputs.depth)
+        lines = lines[(lines.player >= 0) & (lines.seasons_ago >= 1) & (lines.seasons_ago <= depth)]
+        lines = lines.sort_values(["player", "seasons_ago", "level"])
+        names = [
+            "seasons_ago",
+            *inputs.counts,
+            *["level"] * inputs.minors,
+            *["xba", "xwoba"] * inputs.statcast,
+        ]
+        return History(lines.player.to_numpy(np.int64), _given(lines, names))
 
 
-def is_scored(players: Players) -> np.ndarray:
-    return (players.at_bats >= FEWEST_AT_BATS) & (players.later_at_bats >= FEWEST_AT_BATS)
+def _given(table: pd.DataFrame, names) -> dict[str, np.ndarray]:
+    return {
+        name: table[name].to_numpy(float) for name in names if name in table and table[name].notna().any()
+    }
 
 
-def estimate(method: Method, players: Players) -> Estimate:
-    """Fit a method, with its defaults and without the later counts, and predict the same players."""
-    model, players = {"method": method.name, **method.options}, players.without_later_counts()
-    return method.rule(method.fit(players, model)[0], model)(players)
+def parser_for(description: str) -> argparse.ArgumentParser:
+    def opened(folder: str) -> Seasons:
+        if not Path(folder, "months.csv.gz").is_file():
+            raise argparse.ArgumentTypeError(
+                f"{folder} has no seasons; docs/development.md says where to get them"
+            )
+        return Seasons(Path(folder))
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("seasons", nargs="?", type=opened, default=str(FOLDER / "seasons"), metavar="FOLDER")
+    return parser

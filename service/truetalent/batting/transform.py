@@ -28,3 +28,19 @@ def to_average(theta: Floats) -> Floats:
 
 def to_theta(average: Floats) -> Floats:
     return np.arcsin(np.sqrt(np.minimum(np.maximum(average, 0.0), 1.0)))
+
+
+def apart(successes: Floats, trials: Floats, theta: Floats) -> Floats:
+    """How far a rate is from `theta`, as the signed root of its deviance: about N(0, 1/(4·trials)).
+
+    Unlike the rate or its arcsine root, it makes too much of neither 5 for 5 nor 0 for 30.
+    """
+    rate, expected = (
+        successes / np.maximum(trials, 1e-9),
+        np.minimum(np.maximum(to_average(theta), 4e-4), 1.0 - 4e-4),
+    )
+    divergence = rate * np.log(rate / expected + 1e-30) + (1.0 - rate) * np.log(
+        abs(1.0 - rate) / (1.0 - expected) + 1e-30
+    )
+    found: Floats = np.copysign(np.sqrt(abs(divergence) * 0.5), rate - expected)
+    return found

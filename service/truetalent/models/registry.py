@@ -2,7 +2,7 @@
 
 from truetalent.batting.options import ModelOptions, unknown_name
 from truetalent.errors import InvalidInputError, Problem
-from truetalent.models.hierarchical import HIERARCHICAL
+from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.marcel.method import MARCEL
 from truetalent.models.method import Method, Model
 from truetalent.models.papers.method import PAPER_METHODS

@@ -1,5 +1,1 @@
-"""The default model. docs/hierarchical.md describes it; `rule.py` is the place to start reading."""
-
-from truetalent.models.hierarchical.estimator import HIERARCHICAL
-
-__all__ = ["HIERARCHICAL"]
+"""The default model. docs/hierarchical.md describes it; start at `chain.py` and `talent.py`."""

@@ -4,52 +4,69 @@ They are fitted to this season's line alone. Earlier seasons are what projection
 to those would find every projection excellent, and count history twice.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from statistics import NormalDist
 
 import numpy as np
 
-from truetalent.batting.players import Players
+from truetalent.batting.notes import Note
 from truetalent.errors import quoted
-from truetalent.models.hierarchical.constants import Chosen
-from truetalent.models.hierarchical.league import Feature, News
+from truetalent.models.hierarchical import chain
+from truetalent.models.hierarchical.constants import Stored
+from truetalent.models.hierarchical.lines import Lines
 from truetalent.stats.arrays import Bools, Floats, Ints
+from truetalent.stats.kalman import Gaussian
 
 _SWEEPS = 30
 _FEWEST_PLAYERS = 8
 _COPY_CORRELATION = 0.85
+# The sd of a useful feature's effect as a share of talent's, and the most of talent that all may explain.
+_EFFECT_SD, _MOST_EXPLAINED = 0.5, 0.9
 
 
-@dataclass(frozen=True)
-class Effect:
-    """What the features that a player has do to his prior."""
+class News(Stored):
+    """The part of a feature that the model does not know already."""
 
-    shift: Floats
-    shift_variance: Floats
-    explained: Floats
-    missing: Bools
+    lowest: float
+    highest: float
+    # Its regression on `known`, and the furthest that a fitted player was from that.
+    expected: list[float]
+    reach: float
 
 
-def known(pitcher: Bools, line: Floats, prior_theta: Floats) -> Floats:
+class Feature(Stored):
+    """A feature moves the θ of hits by `coefficient` times its news."""
+
+    name: str
+    news: News
+    coefficient: float
+    coefficient_variance: float
+    # The share of talent's prior variance that it explains.
+    explained: float
+    # How surely it is free of this season's luck. The three numbers above are already multiplied by it.
+    trust: float
+
+
+def known(pitcher: Floats, role: Floats, prior: Gaussian) -> Floats:
     """What the prior knows without features, shape (4, n). Only the rest of a feature is news."""
-    return np.array([np.ones(len(line)), pitcher, line, prior_theta])
+    return np.array([np.ones(len(role)), pitcher, role, prior.mean[chain.HIT]])
 
 
-def effect(features: list[Feature], players: Players, basis: Floats, chosen: Chosen) -> Effect:
-    shift, variance, explained = np.zeros((3, len(players)))
-    missing = np.zeros(len(players), bool)
+def effect(
+    features: list[Feature], columns: Mapping[str, Floats], basis: Floats, prior: Gaussian
+) -> Gaussian:
+    """The other links follow hits as far as they go with them."""
+    shift, error, explained = np.zeros((3, basis.shape[1]))
     for feature in features:
-        values = players.features.get(feature.name)
-        if values is None:
-            missing[:] = True
-            continue
+        values = columns.get(feature.name, np.full(len(shift), np.nan))
         news, absent = _news(feature.news, values, basis), np.isnan(values)
         shift += feature.coefficient * news
-        variance += feature.coefficient_variance * news**2
+        error += feature.coefficient_variance * news**2
         explained += feature.explained * ~absent
-        missing |= absent
-    return Effect(shift, variance, np.minimum(explained, chosen.most_explained), missing)
+    variance = prior.covariance[chain.HIT, chain.HIT]
+    along = prior.covariance[chain.HIT] / variance
+    change = error - np.minimum(explained, _MOST_EXPLAINED) * variance
+    return Gaussian(prior.mean + along * shift, prior.covariance + along[:, None] * along * change)
 
 
 def _news(news: News, values: Floats, basis: Floats) -> Floats:
@@ -57,16 +74,20 @@ def _news(news: News, values: Floats, basis: Floats) -> Floats:
     return np.where(np.isnan(values), 0.0, np.minimum(np.maximum(apart, -news.reach), news.reach))
 
 
-def fit_features(players: Players, basis: Floats, talent: Floats, chosen: Chosen) -> list[Feature]:
-    """Regress this season's surprises on the features. `talent` is the variance of each player's prior."""
-    values, prior_theta = players.features, basis[-1]
-    weight = 1 / (0.25 / players.at_bats + talent)
-    names = [name for name in sorted(values) if not _repeats_a_count(values[name], players)]
+def fit_features(
+    columns: Mapping[str, Floats], now: Lines, basis: Floats, prior: Gaussian, counted: Bools
+) -> list[Feature]:
+    """Regress the surprises of the `counted` players, who have batted this season, on their features."""
+    now, basis = now.take(np.flatnonzero(counted), now.who[counted]), basis[:, counted]
+    values = {name: columns[name][counted] for name in sorted(columns)}
+    prior_theta, talent = chain.inside(basis[-1]), prior.variance[chain.HIT, counted]
+    weight = 1 / (0.25 / now.trials[chain.HIT] + talent)
+    names = [name for name in values if not _repeats_a_count(values[name], now)]
     found = {name: news for name in names if (news := _fit_news(values[name], basis, weight))}
     if not found:
         return []
     # By the tangent at his prior, which unlike y is unbiased at few at-bats.
-    surprise = players.hits / players.at_bats - np.sin(prior_theta) ** 2
+    surprise = now.successes[chain.HIT] / now.trials[chain.HIT] - np.sin(prior_theta) ** 2
     surprise /= np.maximum(np.sin(2 * prior_theta), 0.1)
     design = np.array([_news(news, values[name], basis) for name, news in found.items()])
     # Units in which a coefficient of 1 explains all the talent of those who have the feature.
@@ -78,9 +99,9 @@ def fit_features(players: Players, basis: Floats, talent: Floats, chosen: Chosen
     # One that explains more than all talent must hold this season's luck. It is distrusted by degrees,
     # from a standard error past that point, and one that is left out takes no credit from the others.
     trust = np.array([NormalDist(-1).cdf(z) for z in (information - abs(moments)) / np.sqrt(information)])
-    mean, variance = _sparse_regression(gram, moments, chosen.feature_sd, np.flatnonzero(trust > 0.1))
+    mean, variance = _sparse_regression(gram, moments, _EFFECT_SD, np.flatnonzero(trust > 0.1))
     explained = np.maximum(mean * (gram @ mean) / information, 0.0)
-    cut = chosen.most_explained / max(explained.sum(), chosen.most_explained)
+    cut = _MOST_EXPLAINED / max(explained.sum(), _MOST_EXPLAINED)
     mean *= np.sqrt(cut)
     return [
         Feature(
@@ -95,28 +116,32 @@ def fit_features(players: Players, basis: Floats, talent: Floats, chosen: Chosen
     ]
 
 
-def feature_notes(players: Players, features: list[Feature]) -> Iterator[str]:
-    for name in sorted(players.features.keys() - {feature.name for feature in features}):
-        yield (
-            f"The feature {quoted(name)} was left out: fewer than {_FEWEST_PLAYERS} fitted players have it, "
-            "or it says nothing that the model does not know."
+def feature_notes(names: list[str], features: list[Feature]) -> Iterator[Note]:
+    for name in sorted(set(names) - {feature.name for feature in features}):
+        yield Note(
+            f"The feature {quoted(name)} was left out: fewer than {_FEWEST_PLAYERS} players who have batted "
+            "have it, or it says nothing that the model does not know.",
+            "ignored_input",
         )
     for feature in features:
         if feature.trust < 0.5:
-            yield (
+            yield Note(
                 f"The feature {quoted(feature.name)} was given little or no weight: it follows this season's "
                 "hits more closely than talent could, and would count them twice. Send it as it stood "
-                "before the season."
+                "before the season, or as current_projection if it is one.",
+                "ignored_input",
             )
 
 
-def _repeats_a_count(values: Floats, players: Players) -> bool:
+def _repeats_a_count(values: Floats, now: Lines) -> bool:
     """Whether it is this season's strikeout or home-run rate over again, which the model counts itself."""
-    for count in players["strikeouts"], players["home_runs"]:
-        both = ~np.isnan(values + count)
+    for link in chain.STRIKEOUT, chain.HOME_RUN:
+        both = ~np.isnan(values) & (now.trials[link] > 0)
         if np.count_nonzero(both) >= _FEWEST_PLAYERS:
-            at_bats = players.at_bats[both]
-            (first, between), (_, second) = np.cov(values[both], count[both] / at_bats, aweights=at_bats)
+            at_bats = now.trials[chain.HIT, both]
+            (first, between), (_, second) = np.cov(
+                values[both], now.successes[link, both] / at_bats, aweights=at_bats
+            )
             if between**2 > _COPY_CORRELATION**2 * first * second:
                 return True
     return False

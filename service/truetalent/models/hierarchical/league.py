@@ -1,89 +1,82 @@
 """What a fit learns of a league: all that the rule needs, as plain numbers."""
 
-from truetalent.models.hierarchical.constants import Constants, Stored
+from functools import cached_property
 
+import numpy as np
 
-class Roles(Stored):
-    """A role is at-bats as a share of a regular's, and is held to the range that was fitted."""
-
-    regular_at_bats: float
-    fewest_at_bats: float
-    most_at_bats: float
-
-
-class Line(Stored):
-    """The posterior of a rate's mean on the scale of θ: level + slope·(role - centre)."""
-
-    centre: float
-    level: float
-    slope: float
-    level_variance: float
-    slope_variance: float
-
-    @property
-    def intercept(self) -> float:
-        return self.level - self.slope * self.centre
+from truetalent.models.hierarchical.chain import Scorebook
+from truetalent.models.hierarchical.constants import Array, Constants, Stored
+from truetalent.models.hierarchical.features import Feature
+from truetalent.models.hierarchical.lines import NOW, Key
+from truetalent.models.hierarchical.pitchers import Pitchers
+from truetalent.models.hierarchical.terms import Roles
+from truetalent.stats.arrays import Floats
 
 
 class Kind(Stored):
-    """Hitters, or pitchers."""
+    """What sort of league it is, averaged over hypotheses."""
 
-    fitted: int
-    roles: Roles
-    hits: Line
-    strikeouts: Line
-    home_runs: Line
-    # The posterior of λ, by which every τ is multiplied.
-    spreads: list[float]
-    weights: list[float]
-
-    @property
-    def spread(self) -> float:
-        """The posterior mean of λ."""
-        return sum(spread * weight for spread, weight in zip(self.spreads, self.weights, strict=True))
-
-
-class Past(Stored):
-    """How earlier seasons are read against this one."""
-
-    regular_at_bats: float
-    # For hits, strikeouts and home runs: this season's rate over that of 1, 2, ... seasons ago.
-    ratios: dict[str, list[float]]
-    # The mean and the largest log(seasons since his first), among those who have a history.
-    usual_experience: float
-    most_experience: float
+    # λ for each link: how many times more its players differ than major leaguers do.
+    widths: Array
+    # The variance of λ² for hits, over its square.
+    width_error: float
+    # What multiplies the majors' slopes in role.
+    role_multiple: float
+    # The chance that it is the majors, and so has their April.
+    majors: float
+    # How far the players sent speak for their league: 0 if they were picked for their results.
+    heed: float
+    # The variance of its level about the majors' usual one, before the players are seen.
+    level_variance: Array
 
 
-class News(Stored):
-    """The part of a feature that the model does not know already."""
-
-    lowest: float
-    highest: float
-    # Its regression on `features.known`, and the furthest that a fitted player was from that.
-    expected: list[float]
-    reach: float
+class Season(Stored):
+    ago: int
+    level_of_play: int
+    level: Array
+    # The league's expected less actual AVG and wOBA.
+    contact: Array
 
 
-class Feature(Stored):
-    """A feature moves θ by `coefficient` times its news."""
-
-    name: str
-    news: News
-    coefficient: float
-    coefficient_variance: float
-    # The share of talent's prior variance that it explains.
-    explained: float
-    # How surely it is free of this season's luck. The three numbers above are already multiplied by it.
-    trust: float
+class Levels(Stored):
+    seasons: list[Season]
+    to_come: Array
+    variance: Array
 
 
 class League(Stored):
-    shipped: Constants
-    hitters: Kind
-    pitchers: Kind
-    past: Past
-    # What multiplies an unmarked batter's prior chance of being a pitcher; 0 where there is no sign of any.
-    unmarked: float = 0.0
-    # The mean of the lines over the fitted at-bats.
-    population_theta: float = 0.0
-    features: list[Feature] = []  # noqa: RUF012 (pydantic copies it)
+    constants: Constants
+    kind: Kind
+    roles: Roles
+    pitchers: Pitchers
+    levels: Levels
+    recorded: Array
+    flies: float
+    # By stat: how far the projections stand above this league, on the stat's arcsine scale.
+    preseason_centres: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
+    current_centres: dict[str, float] = {}  # noqa: RUF012
+    features: list[Feature] = []  # noqa: RUF012
+    # Whether a feature named `projection` is read as a preseason projection of the average.
+    projection_feature: bool = True
+    # The fewest and most at-bats that were fitted, and whether any hitters and any pitchers were.
+    at_bats_range: tuple[float, float] = (0.0, 0.0)
+    has_fitted: tuple[bool, bool] = (True, True)
+
+    @cached_property
+    def book(self) -> Scorebook:
+        return Scorebook(self.recorded, self.flies)
+
+    @cached_property
+    def _seasons(self) -> dict[Key, Season]:
+        return {(season.ago, season.level_of_play): season for season in self.levels.seasons}
+
+    def season(self, key: Key) -> Season:
+        """A season that the fit lacks stands at the level of the nearest that it has."""
+        if key in self._seasons:
+            return self._seasons[key]
+        ago, level_of_play = key
+        nearest = min((each for each in self._seasons if not each[1]), key=lambda each: abs(each[0] - ago))
+        level: Floats = self.levels.to_come if nearest == NOW else self._seasons[nearest].level
+        if level_of_play:
+            level = level + self.constants.minor_offset[level_of_play - 1]
+        return Season.model_construct(ago=ago, level_of_play=level_of_play, level=level, contact=np.zeros(2))

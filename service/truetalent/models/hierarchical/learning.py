@@ -1,159 +1,152 @@
 """The fit: from a population to a `League`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from truetalent.batting.players import Players
-from truetalent.batting.transform import observed_theta, sampling_variance, to_average, to_theta
-from truetalent.models.hierarchical import features, lines, screening, seasons, unmarked
-from truetalent.models.hierarchical.constants import Chosen, Constants
-from truetalent.models.hierarchical.league import Kind, League, Past, Roles
-from truetalent.models.hierarchical.priors import Priors
-from truetalent.models.hierarchical.roles import fit_roles, held_role, regular_at_bats, role_range
-from truetalent.models.hierarchical.rule import HierarchicalRule
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.batting.stat_table import MINOR_COUNTS
+from truetalent.models.hierarchical import (
+    careers,
+    chain,
+    features,
+    hypotheses,
+    kinds,
+    lines,
+    pitchers,
+    projections,
+    selection,
+    stages,
+    talent,
+)
+from truetalent.models.hierarchical.constants import Constants
+from truetalent.models.hierarchical.hypotheses import Hypotheses
+from truetalent.models.hierarchical.league import League, Levels
+from truetalent.models.hierarchical.levels import LevelLearner
+from truetalent.models.hierarchical.lines import Lines
+from truetalent.models.hierarchical.pitchers import Pitchers
+from truetalent.models.hierarchical.projections import Projected
+from truetalent.models.hierarchical.talent import Careers
+from truetalent.models.hierarchical.terms import ROLE, fit_roles, terms_of
+from truetalent.stats.arrays import Floats
+from truetalent.stats.kalman import Gaussian
 
-# The pitchers' mean is all but fixed by its prior, so that their EM needs few rounds.
-_UNMARKED_ROUNDS = 2
+Choice = Literal["auto", "mlb", "own"]
+# Fewer than a batting order are seldom a league of their own; this multiplies the odds of that.
+LINEUP, _HANDFUL_ODDS = 9, 0.01
+_USUAL_FLIES = 0.008
 
 
-@dataclass(frozen=True)
-class Learned:
+class Learned(NamedTuple):
     league: League
-    # Those whose lines were too far from the rest to be fitted.
-    absurd: Bools
+    # With their posterior chances.
+    leagues: Hypotheses
     log_likelihood: float
-    r_squared: float | None
+    # Each player's prior mean for hits, before any season is counted.
+    usual: Floats
 
 
-@dataclass(frozen=True)
-class _Evidence:
-    """What the lines are fitted to."""
+def learn(players: Players, flag: Floats, choice: Choice, constants: Constants) -> Learned:
+    now, seasons = lines.lines_of(players), lines.seasons_of(players.history)
+    roles = fit_roles(players.at_bats, seasons, flag != 1)
+    terms = terms_of(players.at_bats, players["age"], seasons, roles)
+    usage, tallies = careers.usage_of(players.at_bats, flag, seasons, roles), lines.pooled(now, seasons)
+    book = scorebook(players)
 
-    players: Players
-    past: Past
-    # For each count, its total and the at-bats over all of a player's seasons.
-    pooled: dict[str, Floats]
-    kept_role: Floats
-    # The prior chance of being a pitcher; 0 in a population where anyone is marked.
-    unmarked_chance: Floats
-    constants: Constants
+    slopes, hitter = constants.steady + constants.late, 1.0 - pitchers.prior_chance(usage)
+    deviation = slopes @ terms.values
+    pooled = kinds.centred(tallies, deviation, slopes[:, ROLE] @ terms.values[ROLE], hitter, constants)
+    handful = choice == "auto" and len(players) < LINEUP
+    possible = hypotheses.leagues(choice != "own", (choice != "mlb") * (_HANDFUL_ODDS if handful else 1.0))
+    kind, leagues, log_likelihood = kinds.weighed(pooled, possible, constants)
+    if choice != "own" and len(players) < selection.MAJOR_LEAGUERS:
+        usual = constants.usual[:, None] + deviation
+        picked = selection.chance_picked(players, hitter, usual, constants.spread, book, possible)
+        # Major leaguers who are too few to be the league may have been picked in a way that does not show.
+        unseen = (
+            leagues.chance[0] * np.exp(-((len(players) / 250) ** 4)) if handful or choice == "mlb" else 0.0
+        )
+        kind, leagues = kinds.as_majors(kind, leagues, 1.0 - (1.0 - picked) * (1.0 - unseen), constants)
 
+    level = pooled.centre[:, 0] + (1.0 - kind.role_multiple) * pooled.mean_role
+    means, variances = careers.both_priors(terms, level, kind, constants)
+    ratio = pitchers.likelihood_ratio(tallies, means, variances)
+    flagged, unflagged = pitchers.league_shares(usage, ratio)
+    odds = pitchers.odds(usage, flagged, unflagged) * ratio
+    shift = pitchers.gap_shift(tallies, means[1, chain.HIT], variances[1, chain.HIT], odds / (1.0 + odds))
+    trust = kinds.inliers(now, tallies, means[0], variances[0]) / (1.0 + odds)
 
-def learn(players: Players, constants: Constants) -> Learned:
-    """Fit players who all have an at-bat."""
-    evidence = _evidence(players, constants)
-    absurd = _absurd(evidence)
-    if absurd.any():
-        players = players.take(~absurd)
-        evidence = _evidence(players, constants)
-    pitcher, unmarked_share = _pitcher_chances(evidence)
-    hitters, pitchers, log_likelihood = _fit_kinds(evidence, pitcher)
-    league = League(
-        shipped=constants, hitters=hitters, pitchers=pitchers, past=evidence.past, unmarked=unmarked_share
-    )
-
-    is_pitcher, prior, belief = HierarchicalRule(league).without_features(players)
-    basis = features.known(is_pitcher, prior.theta, belief.prior_theta)
-    found = features.fit_features(players, basis, 0.25 / belief.prior_trials, constants.chosen)
-    population = float(to_theta(players.at_bats @ to_average(prior.theta) / players.at_bats.sum()))
-    league = league.model_copy(update={"features": found, "population_theta": population})
-    return Learned(league, absurd, log_likelihood, _r_squared(players, prior.theta))
-
-
-def _evidence(players: Players, constants: Constants) -> _Evidence:
-    past = seasons.fit_past(players, ~players.is_pitcher, constants)
-    decays = {count: getattr(constants.measured, count).decay for count in seasons.COUNTS}
-    pooled = {count: seasons.pooled(players, count, past, decay) for count, decay in decays.items()}
-    chance = np.zeros(len(players))
-    if np.isnan(players.pitcher).all():
-        chance = unmarked.prior_chance(players, regular_at_bats(players.at_bats), past, constants.chosen)
-    return _Evidence(players, past, pooled, seasons.kept_role(players, past, constants), chance, constants)
-
-
-def _absurd(evidence: _Evidence) -> Bools:
-    """Judge this season's line, and the pooled one if there is history, among hitters and among pitchers."""
-    players, measured = evidence.players, evidence.constants.measured
-    judged = [np.array([players.hits, players.at_bats])]
-    if len(players.history):
-        judged.append(evidence.pooled["hits"])
-    may_be_pitcher = evidence.unmarked_chance > unmarked.NEGLIGIBLE
-    sds, found = evidence.constants.chosen.absurd_sds, screening.absurd_at_bats(players.at_bats)
-    for peers, spread in (~players.is_pitcher, 1.0), (players.is_pitcher, measured.pitcher_spread):
-        tau = spread * measured.hits.tau
-        for hits, at_bats in judged:
-            found[peers] |= screening.absurd_averages(
-                hits[peers], at_bats[peers], tau, sds, may_be_pitcher[peers]
-            )
-    return found
-
-
-def _pitcher_chances(evidence: _Evidence) -> tuple[Floats, float]:
-    """Each player's chance of being a pitcher, by EM if nobody is marked, and `League.unmarked`."""
-    prior, chosen = evidence.unmarked_chance, evidence.constants.chosen
-    chance, share = evidence.players.is_pitcher.astype(float), 0.0
-    if prior.max() <= unmarked.NEGLIGIBLE:
-        return chance, share
-    # To begin with the suspects count as neither kind, so that pitchers stand at their usual gap.
-    hitter = 1 - prior / chosen.unmarked_share
-    for _ in range(_UNMARKED_ROUNDS):
-        hitters = _fit_kind(evidence, hitter, None)[0]
-        priors = Priors(hitters, _fit_kind(evidence, chance, hitters)[0], evidence.constants)
-        ratio = unmarked.likelihood_ratio(evidence.pooled["hits"], evidence.players.at_bats, priors)
-        share = unmarked.fitted_share(prior, ratio, chosen)
-        chance = unmarked.posterior_chance(share * prior, ratio)
-        hitter = 1 - chance
-        if not share:
-            break
-    return chance, share
-
-
-def _fit_kinds(evidence: _Evidence, pitcher: Floats) -> tuple[Kind, Kind, float]:
-    """Hitters, then pitchers, whose priors are centred on the hitters' lines."""
-    hitters, hitters_likelihood = _fit_kind(evidence, 1 - pitcher, None)
-    pitchers, pitchers_likelihood = _fit_kind(evidence, pitcher, hitters)
-    return hitters, pitchers, hitters_likelihood + pitchers_likelihood
-
-
-def _fit_kind(evidence: _Evidence, share: Floats, hitters: Kind | None) -> tuple[Kind, float]:
-    """The three lines of those who are `share` of this kind. Hits decide λ, and the other rates take it."""
-    measured, chosen = evidence.constants.measured, evidence.constants.chosen
-    members = share > unmarked.NEGLIGIBLE
-    roles = fit_roles(evidence.players.at_bats[members])
-    role = held_role(evidence.players.at_bats, evidence.kept_role, *role_range(roles, chosen))
-    fits: dict[str, lines.LineFit] = {}
-    for count in seasons.COUNTS:
-        rate = getattr(measured, count)
-        if hitters is not None:
-            line, two_way = getattr(hitters, count), _are_two_way(roles, hitters, chosen)
-            prior = lines.pitcher_hypotheses(rate, chosen, measured.pitcher_spread, line, two_way)
-        elif count == "hits":
-            prior = lines.league_hypotheses(rate, chosen)
-        else:
-            prior = lines.known_spread(rate, chosen, float(fits["hits"].weights @ fits["hits"].spreads))
-        total, at_bats = evidence.pooled[count]
-        has = members & (at_bats > 0)
-        fits[count] = lines.fit_line(total[has], at_bats[has], role[has], share[has], prior)
-    kind = Kind(
-        fitted=int(np.count_nonzero(share > 0.5)),
+    everyone = Careers(terms, pitchers.as_predicted(odds, flag), seasons)
+    fitted = League(
+        constants=constants,
+        kind=kind,
         roles=roles,
-        spreads=fits["hits"].spreads.tolist(),
-        weights=fits["hits"].weights.tolist(),
-        **{count: fit.line for count, fit in fits.items()},
+        levels=Levels(seasons=[], to_come=level, variance=kind.level_variance),
+        pitchers=Pitchers(flagged=flagged, unflagged=unflagged, level=level, shift=shift),
+        recorded=book.recorded,
+        flies=book.flies,
+        projection_feature=careers.is_projection(
+            players.features.get(careers.PROJECTION_FEATURE, np.empty(0))
+        ),
     )
-    return kind, fits["hits"].log_likelihood
+    preseason = careers.preseason_of(players, fitted.projection_feature)
+    current = projections.projected(players.current_projection)
+    fitted, state = with_levels(fitted, everyone, now, trust, preseason, current)
+    if columns := ordinary_features(players, fitted):
+        prior = stages.priors(state, everyone, preseason, {}, fitted).projection
+        counted = (players.at_bats > 0) & (trust[chain.HIT] * (1.0 + odds) + everyone.pitcher > 0.01)
+        found = features.fit_features(
+            columns, now, stages.known_without_features(everyone, prior), prior, counted
+        )
+        fitted = fitted.model_copy(update={"features": found})
+    as_hitter, as_pitcher = means[:, chain.HIT]
+    return Learned(fitted, leagues, log_likelihood, as_hitter + everyone.pitcher * (as_pitcher - as_hitter))
 
 
-def _are_two_way(pitchers: Roles, hitters: Kind, chosen: Chosen) -> bool:
-    """Whether pitchers bat about as often as anyone, as in schools and softball."""
-    least = max(chosen.two_way_role * hitters.roles.regular_at_bats, chosen.two_way_at_bats)
-    return hitters.fitted > 0 and pitchers.regular_at_bats >= least
+def with_levels(
+    league: League,
+    everyone: Careers,
+    now: Lines,
+    trust: Floats,
+    preseason: Projected | None,
+    current: Projected | None,
+) -> tuple[League, Gaussian]:
+    """The league with each season's level and the projections', and its players' θ before this season."""
+    learner = LevelLearner(trust, league.kind, league.constants)
+    state = talent.before_this_season(everyone, league.kind, league.pitchers.shift, league.constants, learner)
+    levels = learner.finished(now, state.mean, state.variance, league.roles.april)
+    league, state = league.model_copy(update={"levels": levels}), state.shifted(levels.to_come[:, None])
+    if preseason is None and current is None:
+        return league, state
+    after = stages.after_line(state, now, league)[0]
+    weight, centres = league.kind.heed * trust[chain.HIT], {}
+    for name, each in ("preseason_centres", preseason), ("current_centres", current):
+        if each is not None:
+            centres[name] = dict(
+                zip(each.stats, projections.centres(each, state, after, weight, league.book), strict=True)
+            )
+    return league.model_copy(update=centres), state
 
 
-def _r_squared(players: Players, line: Floats) -> float | None:
-    """The share of y's variance, weighted by at-bats, that the lines explain."""
-    y, weight = observed_theta(players.hits, players.at_bats), 1 / sampling_variance(players.at_bats)
-    if not np.ptp(y):
-        return None
-    return max(1 - float(weight @ (y - line) ** 2 / (weight @ (y - weight @ y / weight.sum()) ** 2)), 0.0)
+def ordinary_features(players: Players, league: League) -> Mapping[str, Floats]:
+    return {
+        name: column
+        for name, column in players.features.items()
+        if not (league.projection_feature and name == careers.PROJECTION_FEATURE)
+    }
+
+
+def scorebook(players: Players) -> chain.Scorebook:
+    sources = (players, players.history)
+
+    def given(name: str) -> bool:
+        return any(name in each and not np.isnan(each[name]).all() for each in sources)
+
+    recorded = np.array([given(name) or name not in MINOR_COUNTS for name in chain.LINKS], np.float64)
+    flies, chances = 2000 * _USUAL_FLIES, 2000.0
+    for each in sources:
+        has = ~np.isnan(each["sacrifice_flies"])
+        flies += each["sacrifice_flies"][has].sum()
+        chances += each["sacrifice_flies"][has].sum() + each.at_bats[has].sum()
+    return chain.Scorebook(recorded, given("sacrifice_flies") * flies / chances)

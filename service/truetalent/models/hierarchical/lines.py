@@ -1,115 +1,104 @@
-"""The Bayesian line of a rate in role, averaged over hypotheses about the league."""
+"""Players' batting lines, sorted into seasons and restated as the chain's trials."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.transform import to_theta
-from truetalent.models.hierarchical.constants import Chosen, Rate
-from truetalent.models.hierarchical.league import Line
-from truetalent.stats.arrays import Floats
+from truetalent.batting.fields import LEVELS
+from truetalent.batting.players import History, Players
+from truetalent.batting.stat_table import STATS
+from truetalent.models.hierarchical import chain
+from truetalent.stats.arrays import Bools, Floats, Ints
 
-_WIDER_POINTS = 20
-
-
-@dataclass(frozen=True)
-class Hypotheses:
-    """Priors for a line, one in each position of the arrays."""
-
-    chance: Floats
-    spread: Floats
-    tau: Floats
-    level: float
-    level_variance: Floats
-    slope: Floats
-    slope_variance: Floats
+# Seasons ago, and the level's place in LEVELS.
+Key = tuple[int, int]
+NOW: Key = (0, 0)
+# In a pooled line a season counts this share of the one after it.
+_POOLED_DECAY = 0.7
 
 
-@dataclass(frozen=True)
-class LineFit:
-    line: Line
-    spreads: Floats
-    weights: Floats
-    log_likelihood: float
+class Lines(NamedTuple):
+    """One season at one level. The arrays have a column for each of the players `who`."""
+
+    who: Ints
+    # Shape (links, lines).
+    successes: Floats
+    trials: Floats
+    # Expected less actual AVG and wOBA, and whether each is known: shape (2, 2, lines). None if none is.
+    contact: Floats | None
+
+    @property
+    def links(self) -> list[int]:
+        """Those that anyone has."""
+        found: list[int] = self.trials.sum(axis=1).nonzero()[0].tolist()
+        return found
+
+    def take(self, columns: Ints, who: Ints) -> "Lines":
+        contact = None if self.contact is None else self.contact[..., columns]
+        tracked = contact is not None and contact[1].any()
+        return Lines(who, self.successes[:, columns], self.trials[:, columns], contact if tracked else None)
 
 
-def league_hypotheses(rate: Rate, chosen: Chosen) -> Hypotheses:
-    """Hitters all but alike, like the majors', or wider. A level unlike the majors' speaks for wider.
+def lines_of(source: Players | History) -> Lines:
+    counts = chain.counts_of(source)
+    contact = None
+    if "xba" in source or "xwoba" in source:
+        surplus = np.array(
+            [source["xba"] - STATS["avg"].of(source), source["xwoba"] - STATS["woba"].of(source)]
+        )
+        known = ~np.isnan(surplus)
+        contact = np.array([np.where(known, surplus, 0.0), known])
+    successes, trials = chain.tallies(counts)
+    return Lines(np.arange(counts.shape[1]), successes, trials, contact)
 
-    Nothing stands between the first two: playing time follows luck, so that a real season looks about 0.7
-    times as wide as it turns out to be, and believing it costs accuracy.
+
+def seasons_of(history: History) -> dict[Key, Lines]:
+    if not len(history):
+        return {}
+    every = lines_of(history)
+    codes = (history.seasons_ago * len(LEVELS) + np.fmax(history["level"], 0)).astype(np.int64)
+    seasons = {}
+    for code in np.unique(codes).tolist():
+        entries = np.flatnonzero(codes == code)
+        seasons[divmod(code, len(LEVELS))] = every.take(entries, history.player[entries])
+    return seasons
+
+
+def continued(now: Lines, fitted: Lines, known: Bools) -> Lines:
+    """`now`, with the links and contact that it lacks from each one's `fitted` line, if it extends that."""
+    lacking = now.trials == 0
+    fewer = (now.successes < fitted.successes) | (
+        now.trials - now.successes < fitted.trials - fitted.successes
+    )
+    extends = known & ~(fewer[chain.HIT] | (fewer & ~lacking).any(axis=0))
+    kept = lacking & extends
+    contact = now.contact
+    if fitted.contact is not None:
+        # As a rate over the longer line.
+        share = fitted.trials[chain.HIT] / np.maximum(now.trials[chain.HIT], 1.0)
+        before = fitted.contact * np.array([share * extends, extends])[:, None]
+        contact = before if contact is None else np.where(contact[1].any(axis=0), contact, before)
+    return Lines(
+        now.who,
+        np.where(kept, fitted.successes, now.successes),
+        np.where(kept, fitted.trials, now.trials),
+        contact,
+    )
+
+
+def pooled(now: Lines, seasons: dict[Key, Lines]) -> Floats:
+    """Each player's successes and trials at the fit's own level, shape (2, links, n), recent ones first.
+
+    They are scaled so that the rate's luck is that of so many trials.
     """
-    wider = chosen.widest ** ((np.arange(_WIDER_POINTS) + 0.5) / _WIDER_POINTS)
-    spread = np.array([chosen.flat_spread, 1.0, *wider])
-    usual_chance = 1 - chosen.flat_chance - chosen.wider_chance
-    chance = np.array([chosen.flat_chance, usual_chance, *(chosen.wider_chance / wider / np.sum(1 / wider))])
-    level_sd = np.where(spread == 1, chosen.level_sd, chosen.other_level_sd * np.maximum(spread, 1))
-    return _hitters(rate, chosen, chance, spread, level_sd)
-
-
-def known_spread(rate: Rate, chosen: Chosen, spread: float) -> Hypotheses:
-    level_sd = np.array([chosen.other_level_sd * max(spread, 1)])
-    return _hitters(rate, chosen, np.ones(1), np.array([spread]), level_sd)
-
-
-def _hitters(rate: Rate, chosen: Chosen, chance: Floats, spread: Floats, level_sd: Floats) -> Hypotheses:
-    level = float(to_theta(np.array(rate.level)))
-    # Where players hardly differ, neither do regulars from the bench.
-    slope = rate.slope * np.minimum(spread, 1)
-    return Hypotheses(
-        chance, spread, spread * rate.tau, level, level_sd**2, slope, (spread * chosen.slope_sd) ** 2
-    )
-
-
-def pitcher_hypotheses(rate: Rate, chosen: Chosen, spread: float, hitters: Line, two_way: bool) -> Hypotheses:
-    both = np.ones(2)
-    return Hypotheses(
-        chance=np.array([1 - chosen.odd_gap_chance, chosen.odd_gap_chance]),
-        spread=both * spread,
-        tau=both * spread * rate.tau,
-        level=hitters.level if two_way else max(hitters.level + rate.pitcher_gap, hitters.level / 4),
-        level_variance=hitters.level_variance + np.array([chosen.gap_sd, chosen.odd_gap_sd]) ** 2,
-        slope=both * rate.slope,
-        slope_variance=both * chosen.slope_sd**2,
-    )
-
-
-def _linearised(rates: Floats, weights: Floats, level: float) -> Floats:
-    """Rates on the scale of θ, by its tangent at their mean. Unlike y, that is unbiased at one at-bat."""
-    # One at-bat, which weighs 4, at the prior's level keeps the tangent finite where nobody has a hit.
-    mean = (weights @ rates + 4 * np.clip(np.sin(level) ** 2, 0.01, 0.99)) / (weights.sum() + 4)
-    theta: Floats = to_theta(mean) + (rates - mean) / (2 * np.sqrt(mean * (1 - mean)))
-    return theta
-
-
-def fit_line(count: Floats, at_bats: Floats, role: Floats, share: Floats, prior: Hypotheses) -> LineFit:
-    """x ~ N(level + slope·(role - centre), 1/(4·at_bats) + τ²). A player counts `share` of a whole one."""
-    variance = 0.25 / at_bats
-    typical = share / (variance + prior.tau[prior.chance.argmax()] ** 2)
-    centre = typical @ role / typical.sum() if typical.any() else 1.0
-    x, r = _linearised(count / at_bats, typical, prior.level) - prior.level, role - centre
-    precision = 1 / (variance + prior.tau[:, None] ** 2)
-    w, wr, wrr, wx, wrx, wxx = (share * np.array([r**0, r, r * r, x, r * x, x * x])) @ precision.T
-
-    # The normal equations of each hypothesis, with the prior added, solved as 2 × 2.
-    w, wrr = w + 1 / prior.level_variance, wrr + 1 / prior.slope_variance
-    wrx, wxx = wrx + prior.slope / prior.slope_variance, wxx + prior.slope**2 / prior.slope_variance
-    determinant = w * wrr - wr**2
-    level, slope = (wrr * wx - wr * wrx) / determinant, (w * wrx - wr * wx) / determinant
-    log_joint = np.log(prior.chance) + 0.5 * (
-        np.log(precision / (2 * np.pi)) @ share
-        - np.log(determinant * prior.level_variance * prior.slope_variance)
-        - (wxx - level * wx - slope * wrx)
-    )
-
-    log_likelihood = np.logaddexp.reduce(log_joint)
-    weights = np.exp(log_joint - log_joint.max())
-    weights /= weights.sum()
-    line = Line(
-        centre=centre,
-        level=prior.level + weights @ level,
-        slope=weights @ slope,
-        level_variance=weights @ (wrr / determinant + (level - weights @ level) ** 2),
-        slope_variance=weights @ (w / determinant + (slope - weights @ slope) ** 2),
-    )
-    return LineFit(line, prior.spread, weights, float(log_likelihood))
+    if not seasons:
+        return np.array([now.successes, now.trials])
+    totals = np.array([now.successes, now.trials, now.trials])
+    for (ago, level), lines in seasons.items():
+        if not level:
+            weight = _POOLED_DECAY ** min(ago, 30)
+            totals[..., lines.who] += weight * np.array(
+                [lines.successes, lines.trials, weight * lines.trials]
+            )
+    both: Floats = totals[:2] * (totals[1] / np.maximum(totals[2], 1e-100))
+    return both

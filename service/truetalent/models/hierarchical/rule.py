@@ -1,149 +1,125 @@
-"""From a fitted league to each player's posterior.
+"""From a fitted league to each player's posterior."""
 
-His prior is a beta. Earlier seasons update it, age and features shift it, and this season updates it again.
-Its strength is counted in `trials`, the at-bats that it is worth: on the scale of θ, 1/(4·variance).
-"""
-
-from dataclasses import replace
-from typing import NamedTuple
+from functools import cache, cached_property
 
 import numpy as np
 
-from truetalent.batting.players import History, Players
-from truetalent.batting.transform import to_average
-from truetalent.models.averages import explained
-from truetalent.models.hierarchical import features, seasons, splits, unmarked
+from truetalent.batting.players import Players
+from truetalent.batting.stat_table import STATS
+from truetalent.models.hierarchical import chain, lines, projections, stages, steps
 from truetalent.models.hierarchical.league import League
-from truetalent.models.hierarchical.priors import Prior, Priors
+from truetalent.models.hierarchical.lines import Lines
+from truetalent.models.hierarchical.remembering import Prior, RememberedPriors
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.kalman import Gaussian
 
 FEW_AT_BATS = 11
-
-
-class Beta(NamedTuple):
-    """A player's talent before this season's line is counted, and after."""
-
-    prior_theta: Floats
-    prior_trials: Floats
-    theta: Floats
-    trials: Floats
-
-    def shifted(self, shift: Floats, share: Floats | float = 0.0) -> "Beta":
-        """The same evidence, on a prior that is moved and has lost a share of its variance."""
-        prior_trials = self.prior_trials / (1 - share)
-        trials = prior_trials + (self.trials - self.prior_trials)
-        pull = (shift * prior_trials + (self.theta - self.prior_theta) * self.trials) / trials
-        return Beta(self.prior_theta + shift, prior_trials, self.prior_theta + pull, trials)
+# Players go through the filter so many at a time, which bounds memory and stays in the processor's cache.
+_BLOCK = 2048
+# The at-bats to come over which `Constants.drift` is measured.
+_DRIFT_SPAN = 250.0
 
 
 class HierarchicalRule:
-    def __init__(self, league: League) -> None:
-        self._league, self._constants = league, league.shipped
-        self._priors = Priors(league.hitters, league.pitchers, league.shipped)
-        measured = league.shipped.measured
-        skills = (measured.strikeouts, measured.home_runs, measured.in_play, measured.hits)
-        self._decays = np.array([[skill.decay] for skill in skills])
-        self._average = float(to_average(np.array(league.population_theta)))
-        self._unseen = np.array([not league.hitters.fitted, not league.pitchers.fitted])
+    def __init__(self, league: League, fitted: Players) -> None:
+        self._league, self._fitted = league, fitted
+        self._priors = RememberedPriors(league, fitted)
+        self._league_values = cache(self._values_at_level)
 
     def __call__(self, players: Players, question: Question) -> Posterior:
-        if "level" in players.history:
-            players = replace(players, history=players.history.entries(~players.history.in_minors))
+        flag = players.pitcher_flags(self._fitted)
+        names = steps.names_for(players, self._fitted, self._league) if question.explain else []
+        if len(players) <= _BLOCK:
+            table = self._table(players, flag, question.stats, names)
+        else:
+            blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
+            table = np.concatenate(
+                [self._table(players.take(at), flag[at], question.stats, names) for at in blocks], -1
+            )
+        span = (question.future_at_bats / _DRIFT_SPAN) ** (0.5 * self._league.constants.drift_power)
+        beliefs = {}
+        for name, rows, league in zip(
+            question.stats, table[1:], self._league_values(question.stats), strict=True
+        ):
+            theta, prior, sd, shared, drift, trials, luck, *changes = rows
+            explained = dict(zip(names, changes, strict=True))
+            luck = 1.0 if STATS[name].is_binomial else luck
+            beliefs[name] = Belief(theta, prior, sd, shared, drift * span, league, trials, luck, explained)
+        weight, pitcher = table[0, :2]
+        explanation = steps.explanation(beliefs["avg"]) if names else {}
+        return Posterior(beliefs, weight, flag, self._flags(players, flag, pitcher), explanation)
+
+    def _table(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
+        """Shape (1 + stats, numbers, players). The first row has the weight and the share of a pitcher."""
+        league, now = self._league, self._line(players)
+        prior = self._priors.of(players, flag, now)
+        after, weight = stages.after_line(prior.state, now, league)
+        after = stages.after_current(
+            after, projections.projected(players.current_projection), prior.earlier_at_bats, league
+        )
+        table = np.zeros((1 + len(stats), 7 + len(names), len(players)))
+        table[0, 0], table[0, 1] = np.minimum(weight, 1.0), prior.pitcher
+        found = chain.valued(after.mean, stats, league.book)
+        squares = np.square(found.gradient)
+        shared, own = self._fit_errors(after, prior)
+        shared = (squares * shared).sum(axis=1)
+        variance = (
+            chain.variance_along(found.gradient, after.covariance) + shared + squares[:, chain.HIT] * own
+        )
+        drift = chain.variance_along(found.gradient, league.constants.drift[:, :, None])
+        prior_theta = chain.stat_thetas(prior.state.mean, stats, league.book)
+        numbers = (
+            found.theta,
+            prior_theta,
+            *np.sqrt([variance, shared, drift]),
+            found.trials_per_at_bat,
+            found.luck,
+        )
+        table[1:, :7] = np.array(numbers).swapaxes(0, 1)
+        if names:
+            table[1:, 7:] = steps.changes(players, flag, now, after.mean, stats, names, league)
+        return table
+
+    def _fit_errors(self, after: Gaussian, prior: Prior) -> tuple[Floats, Floats]:
+        """What the error of the league's level adds to each link's variance, and its width's to hits'."""
         league = self._league
-        pitcher, prior, belief = self.without_features(players)
+        # The league's own share in his posterior.
+        left = np.minimum(after.variance / self._league_variance, 1.0)
+        moved = (
+            left[chain.HIT]
+            * (after.mean[chain.HIT] - league.levels.to_come[chain.HIT])
+            * (1.0 - prior.pitcher)
+        )
+        return left * left * league.levels.variance[:, None], league.kind.width_error * moved * moved
+
+    @cached_property
+    def _league_variance(self) -> Floats:
+        variance: Floats = self._league.kind.widths**2 * self._league.constants.spread.diagonal()
+        return variance[:, None]
+
+    def _line(self, players: Players) -> Lines:
+        """This season's. A fitted player keeps the counts that he is now sent without."""
+        now = lines.lines_of(players)
+        known = players.in_fit >= 0
+        if not np.count_nonzero(known):
+            return now
+        return lines.continued(now, self._priors.fitted_lines.take(players.in_fit, now.who), known)
+
+    def _values_at_level(self, stats: tuple[str, ...]) -> list[float]:
+        shares = chain.shares(self._league.levels.to_come[:, None], stats, self._league.book)[:, 0]
+        return [float(share) * STATS[name].ceiling for name, share in zip(stats, shares, strict=True)]
+
+    def _flags(self, players: Players, flag: Floats, pitcher: Floats) -> dict[str, Bools]:
+        league, at_bats = self._league, players.role_at_bats
         flags = {
             "few_at_bats": players.at_bats < FEW_AT_BATS,
-            "outside_fit": prior.outside_fit,
-            "unseen_group": self._unseen.take(pitcher),
+            "outside_fit": (at_bats < league.at_bats_range[0]) | (at_bats > league.at_bats_range[1]),
+            "likely_pitcher": (pitcher > 0.5) & (flag != 1),
         }
-        if league.unmarked:
-            flags["likely_pitcher"] = pitcher & ~players.is_pitcher
-        # How much of the league's line is left in his prior once his history is counted.
-        line_share = prior.trials / belief.prior_trials
-        covariates_theta, shift_variance = prior.theta, None
+        if not all(league.has_fitted):
+            flags["unseen_group"] = (flag == 1) == league.has_fitted[0]
         if league.features:
-            basis = features.known(pitcher, prior.theta, belief.prior_theta)
-            effect = features.effect(league.features, players, basis, self._constants.chosen)
-            belief = belief.shifted(effect.shift, effect.explained)
-            covariates_theta, shift_variance = prior.theta + effect.shift, effect.shift_variance
-            flags["missing_covariate"] = effect.missing
-
-        weight = belief.prior_trials / belief.trials
-        line_share *= weight
-        # To first order, an error in τ² moves θ̂ by line_share·(θ̂ - the line) times its relative size.
-        moved = belief.theta - covariates_theta
-        variance = 0.25 / belief.trials
-        variance += line_share * line_share * (prior.line_variance + prior.tau_variance * moved * moved)
-        if shift_variance is not None:
-            variance += weight * weight * shift_variance
-        sds = np.sqrt(variance), line_share * prior.level_sd, prior.drift_sd
-        average = Belief(belief.theta, belief.prior_theta, *sds, self._average)
-        posterior = Posterior({"avg": average}, weight, players.pitcher, flags)
-        return explained(posterior, covariates_theta) if question.explain else posterior
-
-    def without_features(self, players: Players) -> tuple[Bools, Prior, Beta]:
-        """Who is taken for a pitcher, each player's prior, and what his seasons make of it."""
-        past, has_history = self._league.past, len(players.history) > 0
-        kept_role = seasons.kept_role(players, past, self._constants) if has_history else None
-        pitcher = self._pitchers(players) if self._league.unmarked else players.is_pitcher
-        prior = self._priors.of_hits(pitcher, players.role_at_bats, kept_role)
-        if _has_splits(players) or (has_history and _has_splits(players.history)):
-            belief = self._from_splits(players, pitcher, prior)
-        else:
-            belief = self._from_hits(players, prior)
-        if has_history:
-            belief = belief.shifted(seasons.ageing(players, past, self._constants))
-        return pitcher, prior, belief
-
-    def _from_hits(self, players: Players, prior: Prior) -> Beta:
-        theta, average, trials = prior.theta, np.square(np.sin(prior.theta)), prior.trials
-        if len(players.history):
-            earlier = seasons.earlier(players, "hits", self._league.past, self._constants.measured.hits.decay)
-            average, trials = _updated(average, trials, earlier[0], earlier[1])
-            theta = np.arcsin(np.sqrt(average))
-        average, all_trials = _updated(average, trials, players.hits, players.at_bats)
-        return Beta(theta, trials, np.arcsin(np.sqrt(average)), all_trials)
-
-    def _from_splits(self, players: Players, pitcher: Bools, prior: Prior) -> Beta:
-        """Seasons with strikeouts or home runs count first, rate by rate, and then those with hits alone."""
-        rates, rate_trials = self._priors.of_splits(pitcher, prior.role)
-        usual = splits.prior_rates(np.square(np.sin(prior.theta)), rates[0], rates[1])
-        # The axes: before this season or after; successes or trials; k, h, b or plain hits; the player.
-        tallies = np.zeros((2, 2, 4, len(players)))
-        for block in seasons.blocks(players.history):
-            counts = [seasons.restated(block, count, self._league.past) for count in seasons.COUNTS]
-            earlier = splits.tallies(counts, block.at_bats, usual.take(block.player, axis=1))
-            earlier *= self._decays**block.seasons_ago
-            for total, row in zip(tallies[0].reshape(8, -1), earlier.reshape(8, -1), strict=True):
-                np.add.at(total, block.player, row)
-        now = splits.tallies(
-            [players.hits, players["strikeouts"], players["home_runs"]], players.at_bats, usual
-        )
-        tallies[1] = tallies[0] + now
-        average, left = splits.combined(usual, rate_trials, tallies[:, 0, :3], tallies[:, 1, :3])
-        average, trials = _updated(average, prior.trials / left, tallies[:, 0, 3], tallies[:, 1, 3])
-        theta = np.arcsin(np.sqrt(average))
-        return Beta(theta[0], trials[0], theta[1], trials[1])
-
-    def _pitchers(self, players: Players) -> Bools:
-        """Those who are marked, and the unmarked who all but surely are pitchers."""
-        league, chosen = self._league, self._constants.chosen
-        chance = unmarked.prior_chance(players, league.hitters.roles.regular_at_bats, league.past, chosen)
-        pitcher = players.is_pitcher
-        suspects = (np.isnan(players.pitcher) & (chance > unmarked.NEGLIGIBLE)).nonzero()[0]
-        if len(suspects):
-            line = seasons.pooled(players, "hits", league.past, self._constants.measured.hits.decay)
-            ratio = unmarked.likelihood_ratio(line[:, suspects], players.role_at_bats[suspects], self._priors)
-            chance = unmarked.posterior_chance(league.unmarked * chance[suspects], ratio)
-            pitcher[suspects] = chance > chosen.unmarked_certainty
-        return pitcher
-
-
-def _updated(average: Floats, trials: Floats, hits: Floats, at_bats: Floats) -> tuple[Floats, Floats]:
-    all_trials = trials + at_bats
-    return (average * trials + hits) / all_trials, all_trials
-
-
-def _has_splits(lines: Players | History) -> bool:
-    return int(np.count_nonzero(np.isnan(np.fmax(lines["strikeouts"], lines["home_runs"])))) < len(lines.hits)
+            values = [players.features.get(each.name, np.full(len(flag), np.nan)) for each in league.features]
+            flags["missing_covariate"] = np.isnan(np.sum(values, axis=0))
+        return flags

@@ -14,7 +14,7 @@ from truetalent.errors import InvalidInputError
 from truetalent.models.marcel import lines
 from truetalent.models.marcel.lines import OUTCOMES, SEASON_WEIGHTS, Totals
 from truetalent.models.method import Belief, Group, Model, Posterior, Question, Rule
-from truetalent.models.papers.notes import odd_line_notes
+from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.stats.arrays import Bools, Floats
 
 # Plate appearances of a league-average hitter, added to everyone's weighted ones.
@@ -97,8 +97,9 @@ class Marcel:
                 "kinds": np.unique(players.is_pitcher[has_batted]).tolist(),
             },
         }
-        batted = np.flatnonzero(players.at_bats)
-        odd = odd_line_notes(players, batted, batted, np.ones(len(batted))) if len(batted) else ()
+        odd = odd_line_notes(
+            players, np.flatnonzero(odd_lines(players.hits, players.at_bats, players.is_pitcher))
+        )
         return [group], list(odd)
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:

@@ -11,6 +11,7 @@ from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS
 from truetalent.models.method import Group, Method, Model, Rule
+from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.models.papers.covariates import (
     DEFAULT_COVARIATES,
     Design,
@@ -19,7 +20,7 @@ from truetalent.models.papers.covariates import (
     values_of,
     variables_of,
 )
-from truetalent.models.papers.notes import dropped_note, missing_notes, odd_line_notes, stopped_note
+from truetalent.models.papers.notes import dropped_note, missing_notes, stopped_note
 from truetalent.models.papers.rule import PaperRule, observed
 from truetalent.stats.arrays import Floats, Ints
 from truetalent.stats.estimator import Estimator
@@ -132,11 +133,12 @@ class PaperMethod:
         }
         crowded = [asked[row - 1] for row in varied[len(kept) :]]
         constant = [term for term in asked if term not in terms and term not in crowded]
+        odd = odd_lines(players.hits[members], players.at_bats[members], players.is_pitcher[members])
         notes = [
             *dropped_note(name, constant, "the fitted players don't vary in it, or other terms say the same"),
             *dropped_note(name, crowded, "there are too few players"),
             *missing_notes(players, members, variables_of(terms)),
-            *odd_line_notes(players, members, lines, count),
+            *odd_line_notes(players, members[odd]),
             *stopped_note(name, fit),
         ]
         return group, notes

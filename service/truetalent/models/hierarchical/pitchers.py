@@ -1,0 +1,106 @@
+"""Who bats like a pitcher. A flag makes that likely, and so does rare use where nobody is flagged."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from truetalent.batting.transform import apart
+from truetalent.models.hierarchical import chain
+from truetalent.models.hierarchical.constants import Array, Stored
+from truetalent.stats.arrays import Floats
+
+# A flagged pitcher who is this busy, as in schools and softball, as likely as not plays the field too.
+_TWO_WAY, _TWO_WAY_WIDTH = 0.5, 0.07
+# The chance that a league's pitchers hit like anyone though they seldom bat.
+_ODD_LEAGUE = 0.02
+# Where pitchers go unflagged, they are most of those who have never had this role.
+_RARE_ROLE, _RARE_WIDTH, _RARE_SHARE = 0.19, 0.02, 0.8
+# The chance that they do, and what may then multiply that share.
+_UNFLAGGED_LEAGUE, _UNFLAGGED_SHARES = 0.05, np.linspace(0.55, 0.95, 5)
+# The sd of a league's gap in hits about the usual one.
+_GAP_SD = 0.015
+# The links that tell a pitcher from a hitter.
+_TELLING = slice(chain.DOUBLE)
+
+
+class Pitchers(Stored):
+    # What multiplies the prior chance of a flagged player, and that of a player where nobody is flagged.
+    flagged: float
+    unflagged: float
+    # The hitters' level over the pooled seasons, and this league's change to the usual gap.
+    level: Array
+    shift: Array
+
+
+class Usage(NamedTuple):
+    # 1, 0, or NaN for unknown.
+    flag: Floats
+    # His role now, believed as far as he has at-bats; and the greatest that he has had.
+    busy: Floats
+    highest_role: Floats
+
+
+def _logistic(x: Floats) -> Floats:
+    found: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)
+    return found
+
+
+def prior_chance(usage: Usage) -> Floats:
+    flagged = _logistic((_TWO_WAY - usage.busy) / _TWO_WAY_WIDTH)
+    unflagged = _RARE_SHARE * _logistic((_RARE_ROLE - usage.highest_role) / _RARE_WIDTH)
+    return np.where(np.isnan(usage.flag), unflagged, usage.flag * flagged)
+
+
+def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats) -> Floats:
+    """Of his pooled line as a pitcher's to that as a hitter's. The priors' first axis is the two."""
+    successes, trials = pooled[:, _TELLING]
+    inflation = 1.0 + 4.0 * trials * variances[:, _TELLING, None]
+    misfit = 4.0 * trials * np.square(apart(successes, trials, thetas[:, _TELLING])) / inflation
+    as_hitter, as_pitcher = (misfit + np.log(inflation)).sum(axis=1)
+    ratio: Floats = np.exp(np.minimum(np.maximum(0.5 * (as_hitter - as_pitcher), -50.0), 50.0))
+    return ratio
+
+
+def league_shares(usage: Usage, ratio: Floats) -> tuple[float, float]:
+    """`Pitchers.flagged` and `unflagged`, as posterior means."""
+    prior, flagged = prior_chance(usage), usage.flag == 1
+    busy = usage.busy[flagged]
+    usual = (1.0 - _ODD_LEAGUE) * _logistic(
+        np.array((_TWO_WAY - (busy.mean() if len(busy) else 0.0)) / _TWO_WAY_WIDTH)
+    )
+    evidence = prior * (ratio - 1.0)
+    return (
+        _mean_share(np.ones(1), float(usual), evidence[flagged]),
+        _mean_share(_UNFLAGGED_SHARES, _UNFLAGGED_LEAGUE, evidence[np.isnan(usage.flag)]),
+    )
+
+
+def _mean_share(shares: Floats, chance: float, evidence: Floats) -> float:
+    """With this chance the share is one of `shares`, and otherwise 0."""
+    joint = np.log(chance / len(shares) + 1e-300) + np.log1p(shares[:, None] * evidence).sum(axis=1)
+    return float(np.exp(joint - np.logaddexp.reduce([*joint, np.log1p(-chance)])) @ shares)
+
+
+def odds(usage: Usage, flagged: float, unflagged: float) -> Floats:
+    """That he bats like a pitcher, before his line is seen."""
+    chance = prior_chance(usage) * np.where(np.isnan(usage.flag), unflagged, flagged)
+    return chance / (1.0 - chance)
+
+
+def as_predicted(posterior_odds: Floats, flag: Floats) -> Floats:
+    """The share of a pitcher in his prior.
+
+    A hitter has many times a pitcher's at-bats to come, so doubt about an unflagged player goes his way.
+    """
+    weighed = np.where(np.isnan(flag), np.square(posterior_odds / 12.0), posterior_odds)
+    return weighed / (1.0 + weighed)
+
+
+def gap_shift(pooled: Floats, theta: Floats, variance: float, chance: Floats) -> Floats:
+    """`Pitchers.shift`: only hits have one. `theta` is each player's prior for hits as a pitcher."""
+    hits, at_bats = pooled[:, chain.HIT]
+    weight, held = 4.0 * chance / (1.0 + 4.0 * at_bats * variance), chain.inside(theta)
+    surprise = (hits - at_bats * np.square(np.sin(held))) / np.sin(2.0 * held)
+    shift = np.zeros(len(chain.LINKS))
+    shift[chain.HIT] = weight @ surprise / (weight @ at_bats + _GAP_SD**-2)
+    return shift
