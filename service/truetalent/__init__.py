@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from truetalent.errors import (
+    ForeignOriginError,
     HostNotAllowedError,
     InvalidInputError,
     NotFoundError,
@@ -26,6 +27,7 @@ __all__ = [
     "Backtest",
     "Client",
     "Fit",
+    "ForeignOriginError",
     "HostNotAllowedError",
     "InvalidInputError",
     "NotFoundError",

@@ -1,7 +1,5 @@
 """The service's routes as typed methods."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -16,9 +14,10 @@ from pydantic import ValidationError
 
 from truetalent import errors, schemas
 from truetalent.analysis.predicting import PredictionColumns
-from truetalent.batting.options import PredictOptions, Shaped
-from truetalent.intake.frames import Frame, plain
-from truetalent.intake.sources import opened, with_models
+from truetalent.batting.options import PredictOptions, Shaped, with_models
+from truetalent.intake.formats.frames import plain
+from truetalent.intake.formats.sheets import Sheet
+from truetalent.intake.given import Files, opened
 from truetalent.output.replies import as_arrays
 from truetalent.results.backtests import Backtest
 from truetalent.results.fits import Fit
@@ -233,17 +232,24 @@ def _path(kind: str, job: str | schemas.Job) -> str:
 
 
 def _body(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
-    """A request's arguments: a file with its options in the query, or JSON."""
-    if isinstance(source, Frame):
-        text = io.StringIO()
-        csv.writer(text).writerows([source.header, *zip(*map(plain, source.series), strict=True)])
-        source = text.getvalue().encode(errors="surrogatepass")
-    if isinstance(source, bytes):
-        # The server tells a file's format from its content.
+    """A request's arguments: files with their options in the query, or JSON."""
+    if isinstance(source, Files):
         query = {name: _query_text(name, value) for name, value in options.items()}
-        return {"content": source, "params": query, "headers": {"Content-Type": "text/csv"}}
+        parts = [(file.role, _file_bytes(file.content)) for file in source]
+        if len(parts) > 1:
+            return {"files": parts, "params": query, "headers": {}}
+        # The server tells a file's format from its content.
+        return {"content": parts[0][1], "params": query, "headers": {"Content-Type": "text/csv"}}
     content = _json(options if source is None else {**options, "players": source})
     return {"content": content, "headers": {"Content-Type": "application/json"}}
+
+
+def _file_bytes(content: bytes | Sheet) -> bytes:
+    """A frame goes as JSON, so that its cells keep their types and its rows their numbers."""
+    if isinstance(content, bytes):
+        return content
+    header, *rows = content.rows
+    return orjson.dumps({"columns": header, "data": rows}, default=str)
 
 
 def _query_text(name: str, value: Any) -> str:

@@ -54,6 +54,10 @@ class HostNotAllowedError(TruetalentError):
     """The server does not answer to this host name."""
 
 
+class ForeignOriginError(TruetalentError):
+    """Another site's page posted a form."""
+
+
 class UnauthorizedError(TruetalentError):
     """The API key is missing or wrong."""
 

@@ -5,6 +5,7 @@ from truetalent import errors
 STATUS_OF: dict[type[errors.TruetalentError], int] = {
     errors.HostNotAllowedError: 400,
     errors.UnauthorizedError: 401,
+    errors.ForeignOriginError: 403,
     errors.NotFoundError: 404,
     errors.NotReadyError: 409,
     errors.TooLargeError: 413,

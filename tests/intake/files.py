@@ -6,13 +6,32 @@ import openpyxl
 import pytest
 
 from truetalent.errors import InvalidInputError
-from truetalent.intake.options import FileOptions
-from truetalent.intake.reading import read_file
+from truetalent.intake.given import File, Files
+from truetalent.intake.options import ROLES, FileOptions
+from truetalent.intake.reading import read_files
 
 
-def read(data, *, backtest=False, covariates=None, **options):
-    data = data.encode() if isinstance(data, str) else data
-    return read_file(data, FileOptions(**options), backtest=backtest, covariates=covariates)
+def reading(data, *, backtest=False, covariates=None, max_players=250_000, **options):
+    given = [("players", data)] + [
+        (role, each) for role in ROLES[1:] for each in _listed(options.pop(role, []))
+    ]
+    files = Files(File(role, each.encode() if isinstance(each, str) else each) for role, each in given)
+    asked = FileOptions(**options)
+    return read_files(files, asked, backtest=backtest, covariates=covariates, max_players=max_players)
+
+
+def _listed(given):
+    return given if isinstance(given, list) else [given]
+
+
+def read(data, **options):
+    found = reading(data, **options)
+    return found.players, list(map(str, found.notes))
+
+
+def warned(data, code, **options):
+    """The ids under a warning."""
+    return [player for note in reading(data, **options).notes if note.code == code for player in note.ids]
 
 
 def lines(data, **options):
@@ -24,7 +43,7 @@ def lines(data, **options):
 
 
 def notes(data, **options):
-    return "\n".join(map(str, read(data, **options)[1]))
+    return "\n".join(read(data, **options)[1])
 
 
 def refusal(data, **options):

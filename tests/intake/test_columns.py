@@ -45,20 +45,13 @@ def test_names(data):
     assert read(data)[0].names == ["Al Ash"]
 
 
-def test_names_and_positions_under_unknown_headers_are_known_by_their_cells():
-    data = (
-        "Seura,Pelaaja,Paikka,AB,H\nRed Elms,Al Ash,SS,40,12\nRed Elms,Bo Lee,P,9,1\n"
-        "Blue Firs,Cy Oak,C,30,8\nOld Yews,Di Yew,1B,9,2"
-    )
-    players, said = read(data)
-    assert players.names == ["Al Ash", "Bo Lee", "Cy Oak", "Di Yew"]
-    assert players.pitcher.tolist() == [0, 1, 0, 0]
-    assert "name from 'Pelaaja'; position from 'Paikka'" in said[0]
-
-
-def test_and_so_are_teams():
-    league = "".join(f"p{number},{letter * 3},9,2\n" for number, letter in enumerate("ABCDEFGHIJKL"))
-    assert lines(f"id,Seura,AB,H\n{league}ash,TOT,30,7\nash,AAA,20,4")["ash"] == (7, 30)
+def test_cells_never_choose_a_column_but_suggest_one():
+    data = "Seura,Pelaaja,Paikka,AB,H\nElms,Al Ash,SS,40,12\nElms,Bo Lee,P,9,1\nElms,Cy Oak,C,30,8"
+    assert "set columns=name:Pelaaja" in refusal(data).message
+    players, _ = read(data, columns="name:Pelaaja")
+    assert players.names == ["Al Ash", "Bo Lee", "Cy Oak"]
+    assert "pitcher" not in players
+    assert read(data, columns="name:")[0].given_ids == [None] * 3
 
 
 def test_counts_all_come_from_one_period():
@@ -73,8 +66,8 @@ def test_two_candidates_are_settled_by_columns():
     periods = "id,Home_AB,Home_H,Away_AB,Away_H\na,40,12,30,5"
     assert "columns=hits:Away_H,at_bats:Away_AB" in refusal(periods).message
     assert lines(periods, columns="hits:Away_H") == {"a": (5, 30)}
-    twice = "id,AB,H,IP,H\na,40,12,9,7"
-    assert "(column 3), 'H' (column 5); choose by header or number" in refusal(twice).message
+    twice = "id,AB,H,R,H\na,40,12,9,7"
+    assert "(column 3), 'H' (column 5); choose by number" in refusal(twice).message
     assert lines(twice, columns="hits:3") == {"a": (12, 40)}
 
 
@@ -159,5 +152,5 @@ def test_a_slip_is_named_by_its_own_row_before_rows_are_added(row, field):
 
 def test_the_notes_say_what_was_read():
     said = notes("Player,AB,H\nAl Ash,40,12")
-    assert "name from 'Player'; hits from 'H'; at_bats from 'AB'" in said
+    assert "name from 'Player'; at_bats from 'AB'; hits from 'H'" in said
     assert "1 player (0 pitchers marked), with 12 hits in 40 at-bats" in said

@@ -10,9 +10,7 @@ import pytest
 
 from tests.intake.files import lines, notes, read, refusal, workbook
 from truetalent.errors import TooLargeError
-from truetalent.intake import workbooks
-from truetalent.intake.options import FileOptions
-from truetalent.intake.reading import read_file
+from truetalent.intake.formats import workbooks
 
 ROWS = [
     ["Player, as listed", "Name", "Pos", "At Bats", "H", "AVG"],
@@ -141,7 +139,7 @@ def test_a_pages_spans_and_ids():
         ),
         (b"PK\x03\x04 cut short", None, "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", None, "damaged"),
-        ('{"players": []}', None, "is JSON"),
+        ('{"a": 1}', None, "no table"),
         ("<html><body>Please sign in</body></html>", None, "no table"),
     ],
 )
@@ -184,6 +182,6 @@ def test_limits(start, repeated, times, limit):
 
 def test_the_limit_is_on_players_and_not_on_rows():
     data = b"id,month,AB,H\na,4,9,1\na,5,9,1\nb,4,9,1\nb,5,9,1"
-    assert len(read_file(data, FileOptions(), max_players=2)[0]) == 2
+    assert len(read(data, max_players=2)[0]) == 2
     with pytest.raises(TooLargeError, match="2 players"):
-        read_file(data, FileOptions(), max_players=1)
+        read(data, max_players=1)

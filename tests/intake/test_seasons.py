@@ -41,7 +41,7 @@ def test_through_month_reads_as_the_file_stood_then():
 
 
 def test_last_seasons_absentees_are_counted_or_kept():
-    assert "Left out 1 player of 2025 with no row in 2026; keep_absent" in notes(MONTHLY)
+    assert "Left out 1 player with no line this season; keep_absent" in notes(MONTHLY)
     players, _ = read(MONTHLY, keep_absent=True)
     assert (players.ids[-1], players.at_bats[-1], players.pitcher[-1]) == ("gone", 0, 1)
     assert history(players)[-1] == ("gone", 1, 1, 12, 6, 0)
@@ -122,7 +122,7 @@ def test_a_game_log(dates):
 
 def test_dates_that_are_ambiguous_or_head_running_totals_are_refused():
     assert refusal("id,Date,AB,H\na,4/5/2026,4,1\na,7/6/2026,4,1").field == "Date"
-    assert "also in row 2" in refusal("id,Date,AB,H\na,2026-05-01,90,20\na,2026-06-01,180,45").message
+    assert "totals to date" in refusal("id,Date,AB,H\na,2026-05-01,90,20\na,2026-06-01,180,45").message
 
 
 def test_a_father_is_not_his_sons_history():

@@ -41,11 +41,6 @@ def test_pitching_below_batting_is_refused_once_and_by_name():
     assert (problem.row, "another table" in problem.message) == (4, True)
 
 
-def test_a_pitching_table_is_pointed_out():
-    assert "hits allowed" in notes("Name,ERA,H,AB\nAl Ash,3.20,130,550")
-    assert "hits allowed" not in notes("Name,AB,H,IP,ERA\nAl Ash,50,13,20,3.20")
-
-
 @pytest.mark.parametrize("zero", ["", "-"])
 def test_a_sheet_that_writes_no_zeros(zero):
     data = "Name,AB,H,HR,K\nAl Ash,200,60,_,30\nBo Birch,5,_,_,3\nCy Cedar,9,2,_,_\nDi Dogwood,90,30,2,_"
@@ -55,7 +50,7 @@ def test_a_sheet_that_writes_no_zeros(zero):
     np.testing.assert_array_equal(players["strikeouts"], [30, 3, 0, np.nan])
     assert "writes no zeros" in " ".join(said)
     assert refusal(f"{data}\nEd Elm,200,_,_,40".replace("_", zero)).row == 6
-    assert refusal(f"{data}\nEd Elm,200,50,0,40".replace("_", zero)).row == 3
+    assert lines(f"{data}\nEd Elm,200,50,0,40".replace("_", zero))["bo-birch"] == (0, 5)
 
 
 def test_counts_that_were_not_recorded_are_not_zeros():

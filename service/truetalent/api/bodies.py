@@ -12,58 +12,72 @@ from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 
 from truetalent.api.receiving import receive_bytes
-from truetalent.api.threads import FEW_PLAYERS
+from truetalent.api.threads import FEW_PLAYERS, UNKNOWN_SIZE
+from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, check_origin, uploaded
 from truetalent.batting.checks import checked_players
-from truetalent.batting.notes import Note
-from truetalent.batting.options import BacktestOptions, Options, PredictOptions
-from truetalent.batting.players import Players
+from truetalent.batting.options import BacktestOptions, Options, PredictOptions, with_models
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
+from truetalent.intake.formats import WORKBOOK_STARTS
+from truetalent.intake.formats.records import is_site_reply, request_body
+from truetalent.intake.given import Files
 from truetalent.intake.options import FileOptions
-from truetalent.intake.reading import read_file
-from truetalent.intake.sources import with_models
+from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings
 
 Asked = TypeVar("Asked", bound=Options)
 
 JSON_TYPE = "application/json"
-# None of these can be posted by a foreign page without a preflight, which we never grant.
-FILE_TYPES = (
-    "text/csv",
-    "text/tab-separated-values",
-    "application/vnd.ms-excel",
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-)
-_LISTS = ("covariates", "models", "columns", "stats", "thresholds", "ids", "team", "position")
+_LISTS = ("covariates", "models", "columns", "baselines", "stats", "thresholds", "ids", "team", "position")
 
 
 @dataclass(frozen=True)
 class Body:
     data: bytes
-    is_file: bool
+    # Of a file or a form; None for a request in JSON.
+    file_type: str | None
     query: bytes
     max_players: int
 
     @property
     def size(self) -> int:
-        """Roughly how many players' work it is. No file is little work, since a workbook unpacks."""
-        return FEW_PLAYERS + 1 + len(self.data) // 50 if self.is_file else len(self.data) // 100
+        """Roughly how many players' work it is. No file is little work, and a workbook unpacks to any size."""
+        if self.file_type is None:
+            return len(self.data) // 100
+        if any(start in self.data for start in WORKBOOK_STARTS):
+            return UNKNOWN_SIZE
+        return FEW_PLAYERS + 1 + len(self.data) // 50
 
     def digest(self) -> str:
         digest = hashlib.sha256(self.query + b"\n")
-        digest.update(self.data)
+        # A form's boundary is drawn afresh each time that it is sent.
+        boundary = self.data.lstrip().partition(b"\r\n")[0] if FORM_TYPE in (self.file_type or "") else b""
+        digest.update(self.data.replace(boundary, b"--") if boundary else self.data)
         return digest.hexdigest()
 
     def opened(self, asked: type[Asked]) -> "Sent[Asked]":
-        given = query_options(self.query) if self.is_file else self.json()
-        given = with_models(given) if issubclass(asked, BacktestOptions) else given
-        if not self.is_file:
+        if self.file_type is None:
+            given = self.json()
             players = given.pop("players", None)
-            return Sent(asked.read(given), players, self.max_players)
+        else:
+            players, given = self._files(self.file_type)
+        given = with_models(given) if issubclass(asked, BacktestOptions) else given
+        if not isinstance(players, Files):
+            return Sent(asked.read(given, from_text=self.file_type is not None), players, self.max_players)
         of_file = FileOptions.read(
             {name: given.pop(name) for name in FileOptions.model_fields if name in given}, from_text=True
         )
-        return Sent(asked.read(given, from_text=True), self.data, self.max_players, of_file)
+        return Sent(asked.read(given, from_text=True), players, self.max_players, of_file)
+
+    def _files(self, content_type: str) -> tuple[Any, dict[str, Any]]:
+        """The files and options, or the players and options of a request that was sent as a file."""
+        files, in_form = uploaded(self.data, content_type)
+        given = query_options(self.query, in_form)
+        content = files[0].content
+        if isinstance(content, bytes) and (body := request_body(content)) is not None:
+            players = body.pop("players")
+            return files if len(files) > 1 else players, body | given
+        return files, given
 
     def json(self) -> dict[str, Any]:
         if self.query:
@@ -93,12 +107,12 @@ class Sent(Generic[Asked]):
     """Checked options, and players not yet read: which columns of a file to read depends on the model."""
 
     options: Asked
-    # Records, columns, a file's bytes, or None.
+    # Records, columns, files, or None.
     given: Any
     max_players: int
     file_options: FileOptions | None = None
 
-    def players(self, covariates: Iterable[str] | None) -> tuple[Players, list[Note]]:
+    def players(self, covariates: Iterable[str] | None) -> Reading:
         """Call it once: it lets go of the parsed JSON, which takes many times the memory of the columns."""
         given, self.given = self.given, None
         backtest = isinstance(self.options, BacktestOptions)
@@ -108,10 +122,11 @@ class Sent(Generic[Asked]):
             )
         if self.file_options is None:
             bare_ids = isinstance(self.options, PredictOptions)
-            return checked_players(
+            players = checked_players(
                 given, backtest=backtest, bare_ids=bare_ids, max_players=self.max_players
-            ), []
-        return read_file(
+            )
+            return Reading(players, [])
+        return read_files(
             given,
             self.file_options,
             backtest=backtest,
@@ -121,14 +136,18 @@ class Sent(Generic[Asked]):
 
 
 async def receive_body(request: Request, settings: Settings, *, files: bool = True) -> Body:
-    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-    accepted = (JSON_TYPE, *FILE_TYPES) if files else (JSON_TYPE,)
+    content_type = request.headers.get("content-type", "")
+    media_type = content_type.partition(";")[0].strip().lower()
+    accepted = (JSON_TYPE, *FILE_TYPES, FORM_TYPE) if files else (JSON_TYPE,)
     if media_type not in accepted:
         raise UnsupportedTypeError(
             f"Content-Type is {quoted(media_type)}; send one of {', '.join(accepted)}."
         )
+    if media_type == FORM_TYPE:
+        check_origin(request.headers)
     data = await receive_bytes(request, settings.max_body_bytes)
-    return Body(data, media_type != JSON_TYPE, request.scope["query_string"], settings.max_players)
+    is_file = media_type != JSON_TYPE or (files and is_site_reply(data))
+    return Body(data, content_type if is_file else None, request.scope["query_string"], settings.max_players)
 
 
 def _decoded(data: bytes) -> Any:
@@ -145,9 +164,9 @@ def _decoded(data: bytes) -> Any:
         raise InvalidInputError.at(None, f"The body is not valid JSON in UTF-8: {reason}. Mend it.") from None
 
 
-def query_options(query: bytes) -> dict[str, Any]:
+def query_options(query: bytes, in_form: Iterable[tuple[str, str]] = ()) -> dict[str, Any]:
     """A list is written with commas, or by repeating its name, or as JSON."""
-    parameters = QueryParams(query)
+    parameters = QueryParams([*QueryParams(query).multi_items(), *in_form])
     given: dict[str, Any] = {}
     for name in list(parameters)[: MAX_OPTIONS + 1]:
         values = parameters.getlist(name)

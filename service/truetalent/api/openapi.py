@@ -7,18 +7,20 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from truetalent.api.bodies import FILE_TYPES, JSON_TYPE
+from truetalent.api.bodies import JSON_TYPE
 from truetalent.api.player_schemas import EXAMPLES, Schema, player_components, players_schema, reference
 from truetalent.api.problems import PROBLEM_TYPE
 from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest
+from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
 from truetalent.batting.options import ModelOptions, Options
-from truetalent.intake.options import FileOptions
+from truetalent.intake.options import ROLES, FileOptions
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
 
 _PROBLEMS = {
     400: "The host name is not allowed.",
     401: "The API key is missing or wrong.",
+    403: "Another site's page posted the form.",
     404: "There is no such fit or backtest.",
     409: "It is unfinished, or failed.",
     413: "The request is past a limit.",
@@ -56,7 +58,7 @@ def described(
 
 
 def computation(request: type[Options], reply: type[BaseModel], *, files: bool = False) -> Schema:
-    route = described(reply, 404, 409, 413, 415, 422, csv=files)
+    route = described(reply, 403, 404, 409, 413, 415, 422, csv=files)
     return route | {"openapi_extra": _request(request, files)}
 
 
@@ -67,7 +69,7 @@ def looking_up(request: type[Options], reply: type[BaseModel], *, csv: bool = Fa
 
 
 def submission(request: type[Options], reply: type[BaseModel], *, csv: bool = False) -> Schema:
-    responses = described(reply, 404, 409, 413, 415, 422, 429, csv=csv)["responses"]
+    responses = described(reply, 403, 404, 409, 413, 415, 422, 429, csv=csv)["responses"]
     shown = responses.pop(200) | {"headers": {"Location": _TEXT | {"description": "Where it can be read."}}}
     responses[201] = shown | {"description": "Finished."}
     responses[202] = shown | {"description": "Committed, and not yet finished.", "content": {}}
@@ -83,7 +85,10 @@ def _request(request: type[Options], files: bool) -> Schema:
     content: Schema = {JSON_TYPE: {"schema": reference(name), "example": EXAMPLES[name]}}
     if not files:
         return {"requestBody": {"required": True, "content": content}}
-    content |= {media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in FILE_TYPES}
+    file = {"type": "string", "format": "binary"}
+    parts: Schema = dict.fromkeys(ROLES, file) | {"history": {"type": "array", "items": file}}
+    content |= {media_type: {"schema": file} for media_type in FILE_TYPES}
+    content[FORM_TYPE] = {"schema": {"type": "object", "properties": parts, "required": ["players"]}}
     in_query: tuple[type[Options], ...] = (
         request,
         FileOptions,

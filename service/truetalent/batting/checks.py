@@ -59,7 +59,7 @@ def checked_players(
     _require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
     if backtest:
         _require(("later_hits", "later_at_bats"), numbers, reader)
-        _check_line(numbers, reader, LATER)
+        check_line(numbers, reader, LATER)
         if "season" in numbers:
             reader.reject(
                 "season", np.isnan(numbers["season"]), lambda _: "is given for others; give it here too"
@@ -154,7 +154,7 @@ def _numbers(
             continue
         if _anybody_has(column):
             numbers[name] = column
-    _check_line(numbers, reader)
+    check_line(numbers, reader)
     return numbers
 
 
@@ -180,7 +180,7 @@ def _is_bare(numbers: Columns, ids: list[Any]) -> Bools:
     return bare
 
 
-def _check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None:
+def check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None:
     """No count may be more than the one that holds it."""
     line = {name: numbers[prefix + name] for name in COUNTS if prefix + name in numbers}
 

@@ -172,6 +172,19 @@ class CompareOptions(Options):
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
 
 
+def with_models(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A backtest's options as the route takes them: each model in full, and no model's option beside them."""
+    shared = {name: value for name, value in options.items() if name in ModelOptions.model_fields}
+    rest = {name: value for name, value in options.items() if name not in shared}
+    if "method" in shared and "models" in rest:
+        raise InvalidInputError.at("method", "can't stand beside models; add it to that list")
+    models = rest.get("models", [{}] if shared else None)
+    if isinstance(models, list):
+        named = ({"method": model} if isinstance(model, str) else model for model in models)
+        rest["models"] = [shared | model if isinstance(model, dict) else model for model in named]
+    return rest
+
+
 class BacktestOptions(Options):
     models: Annotated[list[ModelOptions], Field(min_length=1, max_length=MAX_MODELS)] | None = Field(
         None, description="The models to score. Default: a spread of the best and the simplest."

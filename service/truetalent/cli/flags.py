@@ -36,6 +36,33 @@ Season = Annotated[int | None, Option(metavar="YEAR", help="Default: the latest;
 ThroughMonth = Annotated[
     int | None, Option(metavar="MONTH", help="The last month that counts. Default: all; in a backtest, 6.")
 ]
+ThroughDate = Annotated[
+    str | None, Option(metavar="YYYY-MM-DD", help="The last day that counts; in a backtest, the cut.")
+]
+TargetLevel = Annotated[
+    str | None, Option(metavar="LEVEL", help="The level to predict. Default: MLB, or the file's only one.")
+]
+SkipBadRows = Annotated[bool, Option("--skip-bad-rows", help="Leave out impossible lines, with a warning.")]
+History = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="An earlier season or several. Repeat it, the newest first."),
+]
+Minors = Annotated[str | None, Option(metavar="FILE", help="Lines from AA and AAA.")]
+Statcast = Annotated[str | None, Option(metavar="FILE", help="Baseball Savant's expected statistics.")]
+PreseasonProjection = Annotated[
+    str | None, Option(metavar="FILE", help="Projections from before the season.")
+]
+CurrentProjection = Annotated[
+    str | None, Option(metavar="FILE", help="Projections for the rest of the season.")
+]
+_OF_PLAYERS = "As without `players-`, for the --players file."
+PlayersText = Annotated[str | None, Option(metavar="VALUE", help=_OF_PLAYERS)]
+PlayersNumber = Annotated[int | None, Option(metavar="N", help=_OF_PLAYERS)]
+PlayersSkipBadRows = Annotated[bool, Option("--players-skip-bad-rows", help=_OF_PLAYERS)]
+Baselines = Annotated[
+    list[str] | None,
+    Option(metavar="HEADER,...", help="Columns of others' predictions, to score as they stand."),
+]
 Columns = Annotated[
     list[str] | None,
     Option(metavar="FIELD:HEADER,...", help="Which column holds a field: hits:MarApr_H,at_bats:MarApr_AB."),
@@ -43,7 +70,9 @@ Columns = Annotated[
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet, by name or number.")]
 RepeatedRows = Annotated[
     str | None,
-    Option(metavar="add|separate", help="Whether rows of one name are one man's or several men's."),
+    Option(
+        metavar="add|separate|last", help="Repeated rows are parts, other men's, or replaced by the last."
+    ),
 ]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="For text that is not Unicode or Windows-1252, such as cp932.")

@@ -3,7 +3,8 @@
 import os
 import sys
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,13 +14,14 @@ from typer import Option
 import truetalent
 from truetalent.cli import flags
 from truetalent.cli.messages import Progress, say_notes
-from truetalent.errors import InvalidInputError
+from truetalent.errors import InvalidInputError, Problem
 
 if TYPE_CHECKING:
     from truetalent.results.base import TableResult
 
 _OF_COMMAND = ("file", "format", "output", "report", "quiet", "top", "players")
 _OF_PREDICTION = ("level", "future_at_bats", "threshold", "stats", "thresholds", "max_shift", "explain")
+_OF_PLAYERS = "players_"
 _IN_THE_TABLE = ("avg", "obp", "slg", "woba")
 
 Report = Annotated[
@@ -48,6 +50,14 @@ def predict(
     scale: flags.Scale = None,
     season: flags.Season = None,
     through_month: flags.ThroughMonth = None,
+    through_date: flags.ThroughDate = None,
+    target_level: flags.TargetLevel = None,
+    skip_bad_rows: flags.SkipBadRows = False,
+    history: flags.History = None,
+    minors: flags.Minors = None,
+    statcast: flags.Statcast = None,
+    preseason_projection: flags.PreseasonProjection = None,
+    current_projection: flags.CurrentProjection = None,
     keep_absent: Annotated[
         bool, Option("--keep-absent", help="Also predict last season's players with no row in this one.")
     ] = False,
@@ -66,6 +76,15 @@ def predict(
         float | None, Option(metavar="K", help="Stay within K standard errors of the player's own line.")
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Say what moved each prediction.")] = False,
+    players_season: flags.PlayersNumber = None,
+    players_through_month: flags.PlayersNumber = None,
+    players_through_date: flags.PlayersText = None,
+    players_target_level: flags.PlayersText = None,
+    players_columns: flags.PlayersText = None,
+    players_sheet: flags.PlayersText = None,
+    players_repeated_rows: flags.PlayersText = None,
+    players_encoding: flags.PlayersText = None,
+    players_skip_bad_rows: flags.PlayersSkipBadRows = False,
 ) -> None:
     """Fit a file's players and predict their rest-of-season lines.
 
@@ -74,24 +93,33 @@ def predict(
       truetalent predict batting.csv --top 25
       truetalent predict batting.csv --stats woba,k_rate --thresholds woba:0.34 --explain
       truetalent predict batting.xlsx --threshold 0.3 --output predictions.csv
+      truetalent predict 2026.csv --history 2025.csv --history 2024.csv --statcast expected.csv
       truetalent predict batting.csv --report deadline.html
       truetalent predict Batting.csv --season 2002 --method gmleb --format json
       truetalent predict monday.csv --players call_ups.csv
     """
-    format = _format(format, output, [file, players])
-    _check_report(report, [file, players, output])
+    format = _format(format, output, _inputs(context))
+    _check_report(report, [*_inputs(context), output])
     if top and format != "table":
         raise InvalidInputError.at(
             "--top", "is for the table; CSV and JSON hold everyone, in the file's order"
         )
     options = _library_options(context)
     of_prediction = {name: options.pop(name) for name in _OF_PREDICTION if name in options}
+    of_players = {
+        name.removeprefix(_OF_PLAYERS): options.pop(name)
+        for name in list(options)
+        if name.startswith(_OF_PLAYERS)
+    }
+    if of_players and not players:
+        raise InvalidInputError.at("--players", "is missing, and flags are given for it; add it")
     with Progress("reading and fitting") as progress:
         fit = truetalent.fit(_source(file), **options)
         progress.doing = "predicting"
         if format == "table" and not stats:
             of_prediction["stats"] = [name for name in _IN_THE_TABLE if name in fit.stats]
-        predictions = fit.predict(players and _source(players), **of_prediction)
+        with _advising_on_players():
+            predictions = fit.predict(players and _source(players), **of_prediction, **of_players)
     if report:
         _write(predictions.to_report(fit.name or _title(file)), report)
     _show(predictions, format, output, quiet, top)
@@ -116,10 +144,19 @@ def backtest(
     scale: flags.Scale = None,
     season: flags.Season = None,
     through_month: flags.ThroughMonth = None,
+    through_date: flags.ThroughDate = None,
+    target_level: flags.TargetLevel = None,
+    skip_bad_rows: flags.SkipBadRows = False,
+    history: flags.History = None,
+    minors: flags.Minors = None,
+    statcast: flags.Statcast = None,
+    preseason_projection: flags.PreseasonProjection = None,
+    current_projection: flags.CurrentProjection = None,
     columns: flags.Columns = None,
     sheet: flags.Sheet = None,
     repeated_rows: flags.RepeatedRows = None,
     encoding: flags.Encoding = None,
+    baselines: flags.Baselines = None,
     min_earlier_at_bats: Annotated[
         int | None, Option(metavar="N", help="Players with fewer before the cut are not scored. Default: 11.")
     ] = None,
@@ -138,8 +175,8 @@ def backtest(
       truetalent backtest monthly.csv --through-month 4 --season 2023
       truetalent backtest monthly.csv --models gmleb,wgmleb --solver exact --format csv
     """
-    format = _format(format, output, [file])
-    _check_report(report, [file, output])
+    format = _format(format, output, _inputs(context))
+    _check_report(report, [*_inputs(context), output])
     with Progress("reading") as progress:
         scores = truetalent.backtest(_source(file), progress=progress.count_fits, **_library_options(context))
     if report:
@@ -167,7 +204,7 @@ def _library_options(context: typer.Context) -> dict[str, Any]:
     for name, value in context.params.items():
         if name in _OF_COMMAND or value is None or value is False or value in ((), []):
             continue
-        if name == "columns":
+        if name in ("columns", "baselines"):
             options[name] = ",".join(value)
         elif name == "thresholds":
             from truetalent.batting.options import PredictOptions
@@ -178,6 +215,31 @@ def _library_options(context: typer.Context) -> dict[str, Any]:
         else:
             options[name] = value
     return options
+
+
+@contextmanager
+def _advising_on_players() -> Iterator[None]:
+    """The --players file has flags of its own, and advice about it must name those."""
+    from truetalent.intake.options import FileOptions
+
+    def renamed(problem: Problem) -> Problem:
+        if (option := problem.option) not in FileOptions.model_fields:
+            return problem
+        own = f"{_OF_PLAYERS}{option}"
+        message = problem.message.replace(f" {option}=", f" {own}=").replace(f"set {option}", f"set {own}")
+        return Problem(problem.row, own if problem.field == option else problem.field, message, own)
+
+    try:
+        yield
+    except InvalidInputError as error:
+        raise InvalidInputError(map(renamed, error.errors)) from None
+
+
+def _inputs(context: typer.Context) -> list[str | None]:
+    from truetalent.intake.options import ROLES
+
+    given = [context.params.get(name) for name in ("file", *ROLES)]
+    return [path for each in given for path in (each if isinstance(each, list | tuple) else [each])]
 
 
 def _source(file: str) -> Any:

@@ -32,7 +32,7 @@ def _with_flag(text: str, option: str | None) -> str:
     """Messages give advice as `option=value`, which suits a query and a keyword; here it is a flag."""
     if option is None:
         return text
-    text = text.replace(f" {option}=", f" {_flag(option)} ")
+    text = text.replace(f" {option}=", f" {_flag(option)} ").replace(f"set {option}", f"set {_flag(option)}")
     return text if _flag(option) in text else f"{text} (see {_flag(option)})"
 
 

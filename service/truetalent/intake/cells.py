@@ -5,10 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
-from truetalent.batting.names import WORDS as WORDS
-from truetalent.batting.names import fold as fold
-from truetalent.batting.names import slug as slug
-from truetalent.intake.vocabulary import ALL_MONTHS, ALL_SEASONS, BLANKS, MONTHS, NO, PITCHERS, YES
+from truetalent.batting.names import WORDS, fold
+from truetalent.intake import vocabulary
 from truetalent.limits import MAX_TEXT
 from truetalent.output.tables import FORMULA_STARTS
 
@@ -17,7 +15,15 @@ TOTAL = -1.0
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff\u00ad]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
-_NAMED_SEASON = re.compile(r"([^\W\d]+)\W*(\d{4})")
+# Baseball-Reference's roster notes and a printout's dots; and the id that it writes after a backslash.
+_ROSTER_NOTE = re.compile(r" (HOF|\((40-man|\d+-day [ID]L|[ID]L|DFA)\))$|(?<!\.)\.{2,}$")
+_WITH_ID = re.compile(r"(.*)\\([a-z.'_-]+\d{2,3}[a-z.-]{0,3}|-9999|)")
+# pybaseball leaves Baseball-Reference's accents as escaped bytes: Jos\xc3\xa9.
+_ESCAPED = re.compile(r"(\\x[89a-f][0-9a-f])+")
+# FanGraphs' data service gives links to its pages.
+_LINK = re.compile(r"<a href=[^<>]*(?:playerid=|/players/|leaders)[^<>]*>([^<>]+)</a>")
+# Copied from MLB.com, his rank, long name, short name and position run together: 1AlA AshAshCF1.
+_RUN_TOGETHER = re.compile(r"\d+((\w).{0,30}?)\2 (.{1,40})\3(?:[123]B|[A-Z]{1,3})\d*\u200c*")
 
 
 def text(cell: Any) -> str:
@@ -40,7 +46,32 @@ def folded(cell: Any) -> str:
 
 
 def is_blank(word: str) -> bool:
-    return word in BLANKS or not word.strip("-–—.: ")
+    return word in vocabulary.BLANKS or not word.strip("-–—.: ")
+
+
+def label(cell: Any) -> str:
+    """A team, position or the like: as written, and empty for NA."""
+    plain = _LINK.sub(r"\1", text(cell))
+    return "" if is_blank(fold(plain)) else plain[:MAX_TEXT]
+
+
+def split_name(cell: Any) -> tuple[str, str, str]:
+    """A name out of what a site has written round it, its handedness mark, and any id."""
+    marked, player = text(cell), ""
+    if "\\" in marked:
+        marked = _ESCAPED.sub(
+            lambda run: bytes.fromhex(run[0].replace("\\x", "")).decode(errors="replace"), marked
+        )
+        marked = text(marked.replace("\\'", "'"))
+        if with_id := _WITH_ID.fullmatch(marked):
+            marked, player = with_id.groups()
+    if marked < "A":
+        parts = _RUN_TOGETHER.fullmatch(marked)
+        marked = f"{parts[1]} {parts[3]}" if parts else _LINK.sub(r"\1", marked)
+    if marked.endswith((")", "HOF", "..")):
+        marked = _ROSTER_NOTE.sub("", marked)
+    name = marked.rstrip("*#?+† ") or marked
+    return "" if name == "NA" else name, marked[len(name) :].strip("?+† "), player
 
 
 def identifier(cell: Any) -> str:
@@ -57,46 +88,35 @@ def identifier(cell: Any) -> str:
 
 def count(cell: Any) -> float:
     word = folded(cell)
-    if is_blank(word):
-        return math.nan
     if word.isdecimal() and len(word) < 10:
         return int(word)
-    value = _finite(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word) else word.replace(",", "."))
-    if value < 0 or not value.is_integer():
+    value = number(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word) else word)
+    if value < 0 or value % 1 > 0 or "%" in word:
         raise ValueError(word)
     return value
 
 
 def number(cell: Any) -> float:
-    if type(cell) is float and math.isfinite(cell):
+    if type(cell) is float:
         return cell
     word = folded(cell)
     if is_blank(word):
         return math.nan
-    if "," not in word and "%" not in word:
-        return _finite(word)
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word):  # A thousand, or a decimal comma?
+    if (
+        "_" in word or "nan" in word or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word)
+    ):  # A thousand, or a decimal comma?
         raise ValueError(word)
     digits = word.removesuffix("%").strip()
-    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+    if "," in digits and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
         digits = digits.replace(",", "")
-    return _finite(digits.replace(",", ".")) / (100 if word.endswith("%") else 1)
-
-
-def _finite(digits: str) -> float:
-    value = float(digits)
-    if "_" in digits or not math.isfinite(value):
-        raise ValueError(digits)
-    return value
+    return float(digits.replace(",", ".")) / (100 if word.endswith("%") else 1)
 
 
 def flag(cell: Any) -> float:
     word = re.sub(r"[.,]0*$", "", folded(cell))
-    if word in YES or word in NO:
-        return float(word in YES)
-    if is_blank(word):
-        return math.nan
-    raise ValueError(word)
+    if word not in vocabulary.YES and word not in vocabulary.NO and not is_blank(word):
+        raise ValueError(word)
+    return math.nan if is_blank(word) else float(word in vocabulary.YES)
 
 
 def pitches(cell: Any) -> float:
@@ -109,31 +129,36 @@ def pitches(cell: Any) -> float:
         return float(word.lstrip("*/").startswith("1") and word not in ("10", "11", "12"))
     words = WORDS.findall(word)
     # One who is also a designated hitter bats as a hitter does.
-    return float(bool(words) and bool(PITCHERS.fullmatch(words[0])) and "dh" not in words)
+    return float(bool(words) and bool(vocabulary.PITCHERS.fullmatch(words[0])) and "dh" not in words)
+
+
+def level(cell: Any) -> str:
+    """MLB, AAA or AA however a site writes it, and any other in capitals."""
+    word = fold(label(cell))
+    known = (name for name, way in vocabulary.LEVELS.items() if re.fullmatch(f"({way})(, ?({way}))*", word))
+    return next(known, word.upper())
 
 
 def season(cell: Any) -> float:
     """A year, alone or as in Spring 2024. A winter season such as 2023-24 goes by its first."""
     word = re.sub(r"^([12])[., ](\d{3})$", r"\1\2", folded(cell))
-    if year := re.match(r"\d{4}(?![\d.,])", word):
-        return float(year[0])
-    if (named := _NAMED_SEASON.fullmatch(word)) and named[1] not in ("career", "total", "totals"):
-        return float(named[2])
-    return TOTAL if ALL_SEASONS.search(word) else count(word)
+    if year := re.match(r"(\d{4})(?![\d.,])|(?!career|total)[^\W\d]+\W*(\d{4})$", word):
+        return float(year[1] or year[2])
+    return TOTAL if vocabulary.ALL_SEASONS.search(word) else count(word)
 
 
 def month(cell: Any) -> float:
     """A month, by number, name or date. March/April counts as April, and September/October as September."""
     word = re.sub(r"\.0+$|[月월]", "", folded(cell))
-    if is_blank(word):
-        return math.nan
-    if ALL_MONTHS.fullmatch(word):
-        return TOTAL
+    if is_blank(word) or vocabulary.ALL_MONTHS.fullmatch(word):
+        return 0
     if dated := re.match(r"\d{4}(?:[-/](\d\d?)|(\d\d)\d\d)\b", word):
         word = dated[1] or dated[2]
     parts = [part for part in WORDS.findall(word) if not re.fullmatch(r"\d{4}", part)]
     # Beside a name, a number is a day or a year.
-    months = [MONTHS[part] for part in parts if part in MONTHS] or [int(part) for part in parts]
+    months = [vocabulary.MONTH_OF[part] for part in parts if part in vocabulary.MONTH_OF] or list(
+        map(int, parts)
+    )
     first, last = min(months), max(months)
     if first < 1 or last > 12 or last - first >= len(months) or len(months) > 2:
         raise ValueError(word)

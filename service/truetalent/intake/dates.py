@@ -1,45 +1,46 @@
-"""The dates of a game log, as seasons and months."""
+"""Dates as numbers such as 20240405, which sort as days do. With no year written, that day is 405."""
 
 import re
+from datetime import date, datetime
 
-import numpy as np
+from dateutil import parser
 
-from truetalent.intake import cells
-from truetalent.intake.table import Table
-from truetalent.intake.vocabulary import MONTHS
-from truetalent.stats.arrays import Floats
+from truetalent.intake.columns import Column
+from truetalent.intake.vocabulary import MONTH_OF, MONTHS
+from truetalent.stats.arrays import Bools, Floats
 
-# More than anyone has had in a day. Dated rows above it are totals to date, which must not be added up.
-MAX_DAILY_AT_BATS = 20
-_NUMERIC = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b")
+_NUMERIC = re.compile(r"(?:[a-z]+,? )?(\d\d?)[-/.](\d\d?)(?![\d:])")
+_WITH_MONTH = re.compile(rf"\d{{4}}[-/.]\d|\d{{8}}\b|.*({'|'.join(MONTH_OF)})")
+# Baseball-Reference marks the games of a doubleheader, and a suspended one.
+_MARKS = re.compile(r"\(\d\)|susp.*")
+# A leap year that no file means; and a month that is written alone counts from its last day.
+_UNWRITTEN = datetime(1604, 12, 31)
 
 
-def game_dates(table: Table, at_bats: Floats) -> tuple[Floats, Floats] | None:
-    """Each row's year (NaN if not written) and month, or None if the table is not a game log."""
-    if "date" not in table:
-        return None
-    dates = table["date"].mapped(cells.folded)
-    written = [dates.values[code] for code in np.unique(dates.codes).tolist()]
-    if len(written) < 2 or (at_bats > MAX_DAILY_AT_BATS).any():
-        return None
-    numeric = [match for match in map(_NUMERIC.match, written) if match]
+class _Words(parser.parserinfo):
+    MONTHS = [tuple(words.split()) for words in MONTHS]  # type: ignore[misc]  # noqa: RUF012
+
+
+def day_number(day: date) -> int:
+    return day.year * 10_000 + day.month * 100 + day.day
+
+
+def days_of(dates: Column) -> tuple[Floats, Bools]:
+    """Each of these folded cells as a day, and which are not surely one."""
+    numeric = [match for match in map(_NUMERIC.match, dates.values) if match]
     # Whether 4/5 is in April or May shows only in the other dates.
-    month_parts = [part for part in (1, 2) if all(int(match[part]) <= 12 for match in numeric)]
+    orders = [first for first in (False, True) if all(int(match[1 + first]) <= 12 for match in numeric)]
+    reader = parser.parser(_Words())
 
-    def month(date: str) -> float:
-        if match := _NUMERIC.match(date):
-            (number,) = {int(match[part]) for part in month_parts}
-            return cells.month(number)
-        if not re.match(r"\d{4}[-/\d]", date) and MONTHS.keys().isdisjoint(re.findall(r"[a-z]+", date)):
-            raise ValueError(date)
-        return cells.month(date)
+    def parse(text: str) -> float:
+        if not (is_numeric := _NUMERIC.match(text)) and not _WITH_MONTH.match(text):
+            raise ValueError(text)
+        plain = _MARKS.sub("", text)[:40]
+        ways = orders if is_numeric else [False]
+        (day,) = {reader.parse(plain, _UNWRITTEN, ignoretz=True, dayfirst=first).date() for first in ways}
+        if day.year == _UNWRITTEN.year:
+            return day_number(day) % 10_000
+        # 75 is 1975: no game has been played in the years to come.
+        return day_number(day) - 1_000_000 * (day.year > date.today().year + 1 and str(day.year) not in text)
 
-    def year(date: str) -> float:
-        if match := re.search(r"\b\d{4}(?=\d{4}\b|\b)", date):
-            return int(match[0])
-        return 2000 + int(match[3]) if (match := _NUMERIC.match(date)) else np.nan
-
-    months, bad = dates.parsed(month)
-    remedy = "its month is not certain; write dates as 2024-04-05"
-    table.reject(table.layout.places["date"], bad, remedy)
-    return dates.parsed(year)[0], months
+    return dates.parsed(parse)

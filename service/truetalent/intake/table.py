@@ -1,149 +1,128 @@
-"""The wanted columns of a sheet. Each distinct cell is kept, and later parsed, once."""
+"""The one table among a file's sheets, with the columns that are wanted; and the faults in its rows."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, count, islice
 from operator import countOf, itemgetter
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
+from truetalent.batting.values import ColumnReader
+from truetalent.batting.wording import counted
+from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.intake import cells
-from truetalent.intake.contents import recognise_by_content
-from truetalent.intake.headers import FEATURE, Layout, find_layout, header_score, no_header, with_row_above
-from truetalent.intake.options import Request
-from truetalent.intake.sheets import HEADER_ROWS, MAX_COLUMNS, MAX_ROWS, Sheet, past_limit
+from truetalent.intake.columns import Column, Lines
+from truetalent.intake.formats.sheets import HEADER_ROWS, MAX_COLUMNS, MAX_ROWS, Sheet, past_limit
+from truetalent.intake.headers import Layout, with_row_above
+from truetalent.intake.options import ROLES, Request
 from truetalent.limits import MAX_FEATURES, MAX_PLAYERS
-from truetalent.stats.arrays import Bools, Floats, Ints
+from truetalent.stats.arrays import Bools, Ints
 
+NAMING = ("name", "last_name", "first_name", "id", "row_name")
 # Few enough rows to stay in the processor's cache while each column is picked out of them.
 _CHUNK = 200
-_NAMING = frozenset(["id", "name", "first_name", "last_name"])
+_NAME_LIKE = re.compile(r"[^\W\d][^\d]{3,}|[^\x00-\u024f]{2,}")
 
 
 @dataclass(frozen=True)
-class Column:
-    """Row k holds `values[codes[k]]`."""
+class Table(Lines):
+    """Its texts are the cells as written. `first` is always there, since a totals row may say so only in it."""
 
-    values: list[Any]
-    codes: Ints
-
-    @classmethod
-    def of(cls, items: Iterable[Any]) -> Self:
-        seen: dict[Any, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, items), np.int64)
-        return cls(list(seen), codes)
-
-    def __getitem__(self, position: int) -> Any:
-        return self.values[self.codes[position]]
-
-    def mapped(self, function: Callable[[Any], Any]) -> "Column":
-        """The function of each cell, with equal results sharing a code."""
-        results = Column.of(map(function, self.values))
-        return Column(results.values, results.codes[self.codes])
-
-    def test(self, holds: Callable[[Any], Any]) -> Bools:
-        return np.fromiter(map(bool, map(holds, self.values)), bool, len(self.values))[self.codes]
-
-    def take(self, which: Ints | Bools) -> "Column":
-        return Column(self.values, self.codes[which])
-
-    def tolist(self) -> list[Any]:
-        return list(map(self.values.__getitem__, self.codes.tolist()))
-
-    def parsed(self, parse: Callable[[Any], float]) -> tuple[Floats, Bools]:
-        """Each cell as a number, and which cells are not one."""
-        numbers = np.empty(len(self.values))
-        for code, value in enumerate(self.values):
-            try:
-                numbers[code] = parse(value)
-            except ValueError:
-                numbers[code] = np.inf
-        bad = np.isinf(numbers)
-        return np.where(bad, np.nan, numbers)[self.codes], bad[self.codes]
-
-
-@dataclass(frozen=True)
-class Table:
     layout: Layout
-    # As a spreadsheet numbers them.
-    rows: Ints
-    # By place. The first is always there, since a totals row may say so only in it.
-    columns: dict[int, Column]
-    problems: list[Problem] = field(default_factory=list)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.layout.places
-
-    def __getitem__(self, name: str) -> Column:
-        """The field's column, or a blank one."""
-        if name in self:
-            return self.columns[self.layout.places[name]]
-        return Column([""], np.zeros(len(self.rows), np.int64))
-
-    def take(self, which: Bools) -> Self:
-        columns = {place: column.take(which) for place, column in self.columns.items()}
-        return replace(self, rows=self.rows[which], columns=columns)
-
-    def reject(self, place: int, bad: Bools, remedy: str) -> None:
-        header = self.layout.header[place] or f"column {place + 1}"
-        for at in np.flatnonzero(bad)[:MAX_PROBLEMS].tolist():
-            written, row = cells.text(self.columns[place][at]), int(self.rows[at])
-            state = f"is {quoted(written)}" if written else "is empty"
-            self.problems.append(Problem(row, header, f"{state} in column {place + 1}; {remedy}"))
-
-    def finish(self) -> None:
-        if self.problems:
-            raise InvalidInputError(sorted(self.problems, key=lambda problem: problem.row or 0))
 
 
-def find_table(sheets: list[Sheet], request: Request, notes: list[str]) -> Table:
-    """The one table of batting lines among the sheets."""
-    named = request.named
-    found, tops = [], []
-    for number, sheet in _candidates(sheets, request.options.sheet):
+def problems(
+    rows: Ints, field: str | None, bad: Bools, message: Callable[[int], str], option: str | None = None
+) -> list[Problem]:
+    """One fault is told once, however many rows have it."""
+    at = np.flatnonzero(bad)
+    more = f" (and likewise in {counted(len(at) - 1, 'more row')})" if len(at) > 3 else ""
+    return [Problem(int(rows[k]), field, message(k) + more, option) for k in at[: 1 if more else 3].tolist()]
+
+
+class Faults(ColumnReader):
+    """The impossible lines among those that are wanted, each named by its own row and header."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table.rows)
+        self.table, self.wanted, self.bad = table, np.ones(len(table), bool), np.zeros(len(table), bool)
+        self.suffix = ""
+
+    def reject(self, name: str, bad: Bools, message: Callable[[int], str]) -> bool:
+        places, bad = self.table.layout.places, bad & self.wanted & ~self.bad
+        place = places.get(name + self.suffix, places.get("hits_and_at_bats"))
+        header = name if place is None else self.table.layout.header[place] or f"column {place + 1}"
+        self.problems += problems(
+            self.rows, header, bad, lambda at: f"{message(at)}, or set skip_bad_rows", "skip_bad_rows"
+        )
+        self.bad |= bad
+        return bool(bad.any())
+
+    def unreadable(self, name: str, bad: Bools, remedy: str) -> None:
+        def message(at: int) -> str:
+            place = self.table.layout.places.get(name + self.suffix)
+            written = cells.text(self.table.text(name + self.suffix)[at])
+            return f"is {quoted(written) if written else 'empty'}{'' if place is None else f' in column {place + 1}'}; {remedy}"
+
+        self.reject(name, bad, message)
+
+
+def find_table(sheets: list[Sheet], request: Request) -> Table:
+    found, nearest = [], []
+    for number, sheet in _candidates(sheets, request):
         rows = iter(sheet.rows)
         top = list(islice(rows, HEADER_ROWS))
-        tops += [row[:MAX_COLUMNS] for row in top[:10]]
-        if (at := _header_position(top, named)) is not None:
-            found.append((number, sheet, top, at, rows))
+        layouts = (Layout(row[:MAX_COLUMNS], request) for row in top)
+        for at, layout in enumerate(layouts):
+            nearest.append(layout)
+            if score := layout.score():
+                # Under a row of group names, the row below is a fuller header.
+                at += next(layouts, layout).score() > score
+                layout = Layout(with_row_above(top[at][:MAX_COLUMNS], top[at - 1] if at else ()), request)
+                found.append((number, sheet, layout, top[at:], at, rows))
+                break
     if not found:
-        raise no_header(tops, named)
+        raise max(
+            nearest,
+            key=lambda each: (len(each.periods[""]), sum(map(bool, each.header))),
+            default=Layout([], request),
+        ).refusal()
+    # A page may have a table of teams beside the players'.
+    found = [each for each in found if not each[2].periods[""].keys().isdisjoint(NAMING)] or found
     if len(found) > 1:
         choices = ", ".join(_label(number, sheet) for number, sheet, *_ in found)
-        raise InvalidInputError.at(
-            "sheet", f"several hold batting lines: {choices}; set sheet to one of them"
+        advice = f"{request.options.sheet}," * bool(request.options.sheet) + f"{request.label}:" * (
+            request.role != "players"
         )
-    number, sheet, top, at, rows = found[0]
-    header, sample = top[at], top[at + 1 :]
+        message = f"several hold batting lines: {choices}; choose one, as in sheet={advice}{found[0][0]}"
+        raise InvalidInputError.at("sheet", message, option="sheet")
+    number, sheet, layout, (header, *sample), at, rows = found[0]
     if len(sheets) > 1:
-        notes.append(f"Read sheet {_label(number, sheet)}.")
+        request.note(f"Read sheet {_label(number, sheet)}.")
     if any(islice(header, MAX_COLUMNS, None)):
         raise past_limit(MAX_COLUMNS, "columns")
-    layout = find_layout(with_row_above(header[:MAX_COLUMNS], top[at - 1] if at else ()), request)
-    recognise_by_content(layout, sample)
-    width = len(header) if sheet.delimited else None
-    return _collected(layout, chain(sample, rows), at + 2, width, max(request.max_players, MAX_PLAYERS))
-
-
-def _header_position(top: list[Sequence[Any]], named: Mapping[str, str]) -> int | None:
-    """The first header, unless the row below it is a fuller one, as under a row of group names."""
-    scores = (header_score(row[:MAX_COLUMNS], named) for row in top)
-    for at, score in enumerate(scores):
-        if score:
-            return at + (next(scores, 0) > score)
-    return None
+    layout.place_fields()
+    if sum(name.startswith(("features.", "baselines.")) for name in layout.places) > 2 * MAX_FEATURES:
+        raise InvalidInputError.at("features", f"more than {MAX_FEATURES} columns are features; use fewer")
+    layout.unplaced_names = _unplaced_names(layout, sample)
+    return _collected(
+        layout, chain(sample, rows), sheet.first_row + at + 1, len(header) if sheet.delimited else None
+    )
 
 
 def _label(number: int, sheet: Sheet) -> str:
     return f"{number} ({quoted(sheet.name)})" if sheet.name else str(number)
 
 
-def _candidates(sheets: list[Sheet], wanted: str | None) -> list[tuple[int, Sheet]]:
+def _candidates(sheets: list[Sheet], request: Request) -> list[tuple[int, Sheet]]:
+    """`sheet` is the players' file's, and then, as in `Batting,history:2`, any other's."""
+    first, *rest = re.split(rf"(?:^|,)((?:{'|'.join(ROLES)})\d*):", request.options.sheet or "")
+    asked = {"players": first} | dict(zip(rest[::2], rest[1::2], strict=True))
     numbered = list(enumerate(sheets, start=1))
-    if wanted is None:
+    if not (wanted := asked.get(request.label) or asked.get(request.role)):
         return [(number, sheet) for number, sheet in numbered if not sheet.hidden]
     by_name = [
         (number, sheet) for number, sheet in numbered if cells.folded(sheet.name) == cells.folded(wanted)
@@ -151,27 +130,29 @@ def _candidates(sheets: list[Sheet], wanted: str | None) -> list[tuple[int, Shee
     if chosen := by_name or [(number, sheet) for number, sheet in numbered if str(number) == wanted]:
         return chosen[:1]
     there = ", ".join(_label(*each) for each in numbered)
-    raise InvalidInputError.at("sheet", f"there is no sheet {quoted(wanted)}; use one of {there}")
+    raise InvalidInputError.at(
+        "sheet", f"there is no sheet {quoted(wanted)}; use one of {there}", option="sheet"
+    )
 
 
-def wanted_places(layout: Layout) -> list[int]:
-    if sum(name.startswith(FEATURE) for name in layout.places) > MAX_FEATURES:
-        raise InvalidInputError.at("features", f"more than {MAX_FEATURES} columns are features; use fewer")
-    monthly = (place for counts in layout.months.values() for place in counts.values())
-    return sorted({0, *layout.places.values(), *monthly, *chain.from_iterable(layout.rivals.values())})
+def _unplaced_names(layout: Layout, sample: list[Sequence[Any]]) -> int | None:
+    for place in range(len(layout.header)) if layout.places.keys().isdisjoint(NAMING[:-1]) else ():
+        words = {cells.text(row[place]) for row in sample if place < len(row)}
+        if place not in layout.places.values() and sum(map(bool, map(_NAME_LIKE.fullmatch, words))) > max(
+            1, len(words) / 2
+        ):
+            return place
+    return None
 
 
-def _collected(
-    layout: Layout, rows: Iterator[Sequence[Any]], first_row: int, width: int | None, most: int
-) -> Table:
-    places = wanted_places(layout)
-    seen: dict[int, dict[Any, int]] = {place: defaultdict(count().__next__) for place in places}
-    codes: dict[int, list[Ints]] = {place: [np.empty(0, np.int64)] for place in places}
-    # No field has more distinct cells than there are players, so too many show early.
-    bounded = [place for name, place in layout.places.items() if not name.startswith(FEATURE)]
-    # Where nobody is named, each row that has at-bats is a player.
-    each_row = layout.places.get("at_bats") if _NAMING.isdisjoint(layout.places) else None
-    needed, total, batted = places[-1] + 1, 0, 0
+def _collected(layout: Layout, rows: Iterator[Sequence[Any]], first_row: int, width: int | None) -> Table:
+    named = {"first": 0} | layout.places
+    seen: dict[int, dict[Any, int]] = {place: defaultdict(count().__next__) for place in named.values()}
+    codes: dict[int, list[Ints]] = {place: [np.empty(0, np.int64)] for place in seen}
+    # Too many players show early: as so many names or ids or, where there are none, as so many at-bats.
+    naming = [seen[named[name]] for name in NAMING[:-1] if name in named]
+    each_row = None if naming else named.get("at_bats")
+    needed, total, batted, most = max(seen) + 1, 0, 0, max(layout.request.max_players, MAX_PLAYERS)
     while chunk := list(islice(rows, _CHUNK)):
         if width is not None and max(map(len, chunk)) > width:
             _check_width(chunk, first_row + total, layout.header, width)
@@ -180,15 +161,23 @@ def _collected(
             raise past_limit(MAX_ROWS, "rows")
         if min(map(len, chunk)) < needed:
             chunk = [[*row, *[""] * (needed - len(row))] for row in chunk]
-        for place in places:
-            written = map(itemgetter(place), chunk)
-            codes[place].append(np.fromiter(map(seen[place].__getitem__, written), np.int64, len(chunk)))
+        for place, known in seen.items():
+            try:
+                codes[place].append(
+                    np.fromiter(map(known.__getitem__, map(itemgetter(place), chunk)), np.int64, len(chunk))
+                )
+            except TypeError:
+                raise InvalidInputError.at(
+                    layout.header[place], "holds lists; give one value a cell"
+                ) from None
         if each_row is not None:
             batted += len(chunk) - countOf(map(itemgetter(each_row), chunk), "")
-        if max([batted, *(len(seen[place]) for place in bounded)]) > most + _CHUNK:
+        if max([batted, *map(len, naming)]) > most + _CHUNK:
             raise past_limit(most, "players")
-    columns = {place: Column(list(seen[place]), np.concatenate(codes[place])) for place in places}
-    return Table(layout, np.arange(first_row, first_row + total), columns)
+    columns = {place: Column(list(known), np.concatenate(codes[place])) for place, known in seen.items()}
+    return Table(
+        np.arange(first_row, first_row + total), {name: columns[at] for name, at in named.items()}, {}, layout
+    )
 
 
 def _check_width(chunk: list[Sequence[Any]], first_row: int, header: list[str], width: int) -> None:

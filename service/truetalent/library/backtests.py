@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from truetalent.analysis import backtesting as scoring
-from truetalent.batting.options import BacktestOptions, Text
+from truetalent.batting.options import BacktestOptions, Text, with_models
 from truetalent.batting.players import Players
+from truetalent.intake.given import opened
 from truetalent.intake.options import FileOptions
-from truetalent.intake.sources import opened, with_models
 from truetalent.library.loading import load_players
 from truetalent.output.replies import local_job
 from truetalent.results.backtests import Backtest
@@ -30,7 +30,8 @@ def backtest(players: Any, *, progress: Callable[[int, int], None] | None = None
     """
     source, given = opened(players, options)
     asked = _BacktestOptions.read(with_models(given))
-    population, notes = load_players(source, asked, asked.covariates_named(), backtest=True)
+    reading = load_players(source, asked, asked.covariates_named(), backtest=True)
+    population, notes = reading.players, reading.notes
     scores, scoring_notes = scoring.backtest(population, asked, progress)
     chosen = asked.model_dump(include=set(BacktestOptions.model_fields))
     chosen["models"] = [result["model"] for result in scores]

@@ -10,9 +10,9 @@ from truetalent.analysis import comparing, predicting
 from truetalent.batting.board_options import FitOptions
 from truetalent.batting.notes import Note
 from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
-from truetalent.intake.frames import plain
+from truetalent.intake.formats.frames import plain
+from truetalent.intake.given import opened
 from truetalent.intake.options import FileOptions
-from truetalent.intake.sources import opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
@@ -38,17 +38,19 @@ def fit(players: Any, **options: Any) -> Fit:
 
     `players` is a list of records, a mapping of columns, a pandas or polars frame, or a file (a path, its
     bytes, or an open file). `options` are those of `/fit`: a model's, such as method and league, and a
-    file's, such as season and through_month.
+    file's, such as season and through_month. `history` (one or a list, newest first), `minors`, `statcast`,
+    `preseason_projection` and `current_projection` are further files.
     """
     source, given = opened(players, options)
     asked = _FitOptions.read(given)
     model = resolved(asked)
-    population, notes = load_players(source, asked, model.get("covariates") or ())
+    reading = load_players(source, asked, model.get("covariates") or ())
+    population, notes = reading.players, reading.notes
     fitted = fit_population(population, model)
     reply = local_job(asked.name, len(population)) | {
         "model": dict(model),
-        "as_of": asked.as_of,
-        **fit_details(model, population, FileOptions.given_in(asked), season=None),
+        "as_of": asked.as_of or reading.last_day,
+        **fit_details(model, population, FileOptions.given_in(asked), reading.season),
         "groups": fitted.groups,
     }
     return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))
@@ -66,7 +68,8 @@ class ThisProcess:
             asked = _OwnOptions.read(given)
         else:
             asked = _SentOptions.read(given)
-            sent, notes = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
+            reading = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
+            sent, notes = reading.players, reading.notes
         found = predicting.forecast(self.fitted, sent, asked)
         result = Predictions.of_columns(
             {

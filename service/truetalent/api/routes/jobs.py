@@ -56,20 +56,18 @@ async def backtest(request: Request) -> Response:
 def _checked_fit(body: Body) -> Submission:
     sent = body.opened(FitRequest)
     model = resolved(sent.options)
-    players, notes = sent.players(sent.options.covariates)
+    reading = sent.players(sent.options.covariates)
+    players, notes = reading.players, reading.notes
     check_population(players, model)
-    as_of, details = (
-        sent.options.as_of,
-        fit_details(model, players, FileOptions.given_in(sent.file_options), season=None),
-    )
-    return Submission(
-        "fit", sent.options.name, dict(model), players, notes, as_of=as_of, as_of_sent=as_of, details=details
-    )
+    details = fit_details(model, players, FileOptions.given_in(sent.file_options), reading.season)
+    submission = Submission("fit", sent.options.name, dict(model), players, notes, details=details)
+    return replace(submission, as_of=sent.options.as_of or reading.last_day, as_of_sent=sent.options.as_of)
 
 
 def _checked_backtest(body: Body) -> Submission:
     sent = body.opened(BacktestRequest)
-    players, notes = sent.players(sent.options.covariates_named())
+    reading = sent.players(sent.options.covariates_named())
+    players, notes = reading.players, reading.notes
     models = plan_backtest(players, sent.options).models
     options = sent.options.model_dump(exclude={"name"}) | {"models": models}
     return Submission("backtest", sent.options.name, options, players, notes)

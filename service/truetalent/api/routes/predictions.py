@@ -59,7 +59,8 @@ def _work(given: object, fitted: int) -> int:
 def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note], csv: bool) -> Response:
     model = stored.fitted.model
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
-    players, file_notes = (None, []) if sent.given is None else sent.players(model.get("covariates"))
+    reading = None if sent.given is None else sent.players(model.get("covariates"))
+    players, file_notes = (reading.players, reading.notes) if reading else (None, [])
     found = predicting.forecast(stored.fitted, players, sent.options)
     return predictions_response(stored, found.columns, [*notes, *file_notes, *found.notes], as_columns, csv)
 

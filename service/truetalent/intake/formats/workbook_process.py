@@ -6,9 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
-
-MAX_MEMORY = 3 * 2**29
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 
 def read_sheets(data: bytes, max_cells: int, max_sheets: int) -> list[dict[str, Any]] | str:
@@ -28,22 +26,20 @@ def read_sheets(data: bytes, max_cells: int, max_sheets: int) -> list[dict[str, 
     return sheets
 
 
-def main(max_cells: int, max_bytes: int, max_sheets: int) -> None:
+def main(max_cells: int, max_memory: int, max_bytes: int, max_sheets: int) -> None:
     # Not every system can limit memory; there, only this process is at stake.
     with suppress(ImportError, ValueError, OSError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+        resource.setrlimit(resource.RLIMIT_AS, (max_memory, max_memory))
     try:
         sheets = read_sheets(sys.stdin.buffer.read(), max_cells, max_sheets)
     except MemoryError:
         sheets = "cells"
     except BaseException as error:  # The reader's panics are not Exceptions.
         sheets = "cells" if "limit exceeded" in str(error) else "unreadable"
-    reply = orjson.dumps(
-        sheets, default=lambda cell: cell.value if isinstance(cell, CellError) else str(cell)
-    )
+    reply = orjson.dumps(sheets, default=lambda cell: str(getattr(cell, "value", cell)))
     sys.stdout.buffer.write(reply if len(reply) <= max_bytes else orjson.dumps("cells"))
 
 

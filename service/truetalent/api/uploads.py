@@ -1,0 +1,93 @@
+"""A body of files: one by itself, or several as the parts of a form."""
+
+import codecs
+from collections.abc import Mapping
+
+from python_multipart import multipart
+from python_multipart.exceptions import FormParserError
+
+from truetalent.errors import ForeignOriginError, InvalidInputError, UnsupportedTypeError, quoted
+from truetalent.intake.given import File, Files
+from truetalent.intake.options import ROLES
+from truetalent.limits import MAX_FILES, MAX_HEADER_BYTES, MAX_OPTIONS
+
+FORM_TYPE = "multipart/form-data"
+# None of these can be posted by a foreign page without a preflight, which we never grant.
+FILE_TYPES = (
+    "text/csv",
+    "text/tab-separated-values",
+    "application/vnd.ms-excel",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+)
+# Python's other codecs, such as punycode, are not character sets, and some take quadratic time.
+_CHARSETS = ("ascii", "utf", "cp", "iso8859", "shift_jis", "euc", "gb", "big5", "koi8", "mac", "tis")
+
+
+def check_origin(headers: Mapping[str, str]) -> None:
+    """Any page can post a form, but its browser says whose page it is. Other callers say nothing."""
+    origin = headers.get("origin")
+    # Behind a proxy the host may be another, and then the browser's own word settles it.
+    if origin is None or headers.get("sec-fetch-site") == "same-origin":
+        return
+    if origin.partition("://")[2].lower() != headers.get("host", "").lower():
+        raise ForeignOriginError(f"A form from {quoted(origin)} is refused; send it from this server's page.")
+
+
+def uploaded(data: bytes, content_type: str) -> tuple[Files, list[tuple[str, str]]]:
+    """The files, and the options that a form has as parts."""
+    media_type, parameters = multipart.parse_options_header(content_type)
+    if media_type.decode("latin-1").lower() != FORM_TYPE:
+        return Files([File("players", data, _charset(content_type))]), []
+    files, options = [], []
+    for name, content, part_type in _parts(data, parameters.get(b"boundary", b"")):
+        if name in ROLES:
+            # A browser sends an empty part for a file that was not chosen.
+            files += [File(name, content, _charset(part_type))] * bool(content or name == "players")
+        elif len(content) > MAX_HEADER_BYTES or b"\n" in content.strip():
+            raise InvalidInputError.at(
+                name[:40], f"is no part that we read; name it one of {', '.join(ROLES)}"
+            )
+        else:
+            options.append((name, content.decode(errors="replace")))
+    files.sort(key=lambda file: ROLES.index(file.role))
+    if [file.role for file in files].count("players") != 1:
+        raise InvalidInputError.at("players", "must be one part of the form; send earlier seasons as history")
+    return Files(files), options
+
+
+def _parts(data: bytes, boundary: bytes) -> list[tuple[str, bytes, str | None]]:
+    parts: list[tuple[str, bytes, str | None]] = []
+    ended: list[bool] = []
+
+    def keep(part: multipart.Field | multipart.File) -> None:
+        if len(parts) > MAX_FILES + MAX_OPTIONS:
+            raise InvalidInputError.at(None, f"The form has too many parts; send at most {MAX_FILES} files.")
+        content = part.value if isinstance(part, multipart.Field) else part.file_object.getvalue()  # type: ignore[union-attr]
+        parts.append(((part.field_name or b"").decode(errors="replace"), content or b"", part.content_type))
+
+    try:
+        in_memory = {"MAX_MEMORY_FILE_SIZE": len(data) + 1}
+        parser = multipart.FormParser(
+            FORM_TYPE, keep, keep, lambda: ended.append(True), boundary, config=in_memory
+        )
+        parser.write(data)
+    except FormParserError:
+        ended.clear()
+    if not ended:
+        raise InvalidInputError.at(None, "The form is cut short, or its boundary is wrong; send it again.")
+    return parts
+
+
+def _charset(content_type: str | None) -> str | None:
+    """The code page that is stated. Unicode shows itself, and is often claimed for what is not."""
+    if not (stated := multipart.parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1")):
+        return None
+    try:
+        name = codecs.lookup({"windows-31j": "cp932"}.get(stated.lower(), stated)).name
+    except (LookupError, ValueError):
+        name = ""
+    if not name.startswith(_CHARSETS):
+        raise UnsupportedTypeError(f"The charset {quoted(stated)} is not known; send the file as UTF-8.")
+    # As browsers do, the Windows code pages that extend these stand for them.
+    extended = {"iso8859-1": "cp1252", "shift_jis": "cp932", "euc_kr": "cp949"}
+    return None if name in ("ascii", "utf-8") else extended.get(name, name)
