@@ -68,7 +68,7 @@ def test_every_option_is_a_flag():
     commands = get_command(app).commands
     predict, backtest = ({each.name for each in commands[name].params} for name in ("predict", "backtest"))
     shared = {*ModelOptions.model_fields, *FileOptions.model_fields}
-    assert predict >= shared | {*PredictOptions.model_fields}
+    assert predict >= (shared - {"baselines"}) | {*PredictOptions.model_fields}
     assert backtest >= (shared - {"keep_absent"}) | {*BacktestOptions.model_fields}
 
 

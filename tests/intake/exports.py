@@ -13,5 +13,5 @@ EXPORTS = {
 
 
 def totals(predictions):
-    sums = (sum(player[field] for player in predictions) for field in ("at_bats", "hits", "pitcher"))
+    sums = (sum(player[field] or 0 for player in predictions) for field in ("at_bats", "hits", "pitcher"))
     return len(predictions), *sums

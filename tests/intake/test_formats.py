@@ -135,7 +135,7 @@ def test_a_pages_spans_and_ids():
         (
             b"\xff\xfe" + "Name,AB,H\nA".encode("utf-16-le") + b"\x00\xd8,\x001\x00,\x001\x00",
             None,
-            "save it as",
+            "CSV UTF-8",
         ),
         (b"PK\x03\x04 cut short", None, "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", None, "damaged"),

@@ -48,7 +48,7 @@ def test_our_own_csv_reads_back(predictions):
 def test_a_backtest_has_a_row_for_each_model():
     scores = truetalent.backtest(
         league(later=True), models=["wlse", {"method": "eb_ml", "covariates": []}]
-    ).scores
+    )["results"]
     rows = rows_of(backtest_csv(scores))
     assert [(row["method"], float(row["loss"])) for row in rows] == [
         ("wlse", scores[0]["loss"]),

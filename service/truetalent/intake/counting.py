@@ -92,7 +92,7 @@ def _stints_once(lines: Lines, request: Request) -> Lines:
     ways = "if the rows are parts of one man's line that don't overlap, set repeated_rows=add; " * (
         request.needs == PAIR
     )
-    ways += "if they are two men's, repeated_rows=separate; " * (
+    ways += "if they are two men's, set repeated_rows=separate; " * (
         not lines.text("id").test().all() and "split" not in lines
     )
     _refuse(

@@ -142,7 +142,7 @@ def _backtest_seasons(lines: Lines, own: Bools, request: Request) -> Bools:
     split = np.isin(lines["season"], lines["season"][own & (lines["month"] > 0)])
     if not (asked & split).any():
         advice = request.advice(later_hits="HEADER", later_at_bats="HEADER")
-        message = f"a backtest needs what came later: add a month or date column, or name the later counts, as in {advice}"
+        message = f"a backtest needs what came later: add a month column or a date, or name the later counts, as in {advice}"
         raise InvalidInputError.at("columns", message, option="columns")
     if whole := np.unique(lines["season"][asked & ~split]).astype(int).tolist():
         request.note(f"Not given by month, and so used as history only: {listed(whole, str)}.")
