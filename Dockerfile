@@ -13,6 +13,7 @@ COPY --from=build /opt/truetalent /opt/truetalent
 ENV PATH=/opt/truetalent/bin:$PATH
 ENV TRUETALENT_DATABASE_URL=sqlite:////data/truetalent.db
 USER truetalent
+VOLUME /data
 WORKDIR /data
 EXPOSE 8000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=40s \

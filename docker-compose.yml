@@ -9,9 +9,12 @@ x-truetalent: &truetalent
     TRUETALENT_DATABASE_URL: postgresql://truetalent@db/truetalent
     PGPASSWORD: ${POSTGRES_PASSWORD:-truetalent}
     TRUETALENT_API_KEYS: ${TRUETALENT_API_KEYS:-}
+    TRUETALENT_FORGET_KEYS: ${TRUETALENT_FORGET_KEYS:-}
+    TRUETALENT_ROOT_PATH: ${TRUETALENT_ROOT_PATH:-}
     TRUETALENT_ALLOWED_HOSTS: api,${TRUETALENT_ALLOWED_HOSTS:-}
     TRUETALENT_MAX_PLAYERS: ${TRUETALENT_MAX_PLAYERS:-}
     TRUETALENT_MAX_BODY_BYTES: ${TRUETALENT_MAX_BODY_BYTES:-}
+    TRUETALENT_MAX_BYTES_IN_FLIGHT: ${TRUETALENT_MAX_BYTES_IN_FLIGHT:-}
     TRUETALENT_MAX_QUEUED_JOBS: ${TRUETALENT_MAX_QUEUED_JOBS:-}
     TRUETALENT_MAX_JOB_SECONDS: ${TRUETALENT_MAX_JOB_SECONDS:-}
     TRUETALENT_LOG_LEVEL: ${TRUETALENT_LOG_LEVEL:-}
@@ -47,7 +50,7 @@ services:
 
   api:
     <<: *truetalent
-    # Anonymous only while no keys are set, and published on loopback alone.
+    # Anonymous only if it has never had keys, and published on loopback alone.
     command: ["serve", "--host", "0.0.0.0", "--workers", "0", "--allow-anonymous"]
     ports:
       - "127.0.0.1:8000:8000"

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -19,6 +19,22 @@ import psycopg
 
 TRUETALENT = (sys.executable, "-m", "truetalent")
 PASSWORD = "a-database-secret"
+
+
+def hurried(*constants):
+    """The command with shorter waits, each such as "api.threads.WRITE_SECONDS=2", in its own process only."""
+    lines = [
+        f"import truetalent.{each.partition('=')[0].rpartition('.')[0]}; truetalent.{each}"
+        for each in constants
+    ]
+    return (sys.executable, "-c", "; ".join([*lines, "from truetalent.cli import app; app()"]))
+
+
+def head(path, length, *headers):
+    """The start of a POST of JSON, for tests that write to a socket. `length` may be "chunked"."""
+    size = "Transfer-Encoding: chunked" if length == "chunked" else f"Content-Length: {length}"
+    lines = (f"POST {path} HTTP/1.1", "Host: localhost", "Content-Type: application/json", size, *headers)
+    return "\r\n".join([*lines, "", ""]).encode()
 
 
 def free_port():
@@ -37,6 +53,8 @@ def eventually(condition, seconds=60):
 
 
 def postgres_binaries():
+    if chosen := os.environ.get("TRUETALENT_TEST_POSTGRES"):
+        return Path(chosen)
     on_path = shutil.which("initdb")
     debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     return debians[-1].parent if debians else on_path and Path(on_path).parent
@@ -65,6 +83,22 @@ class Postgres:
 
     def stop(self, check=True):
         self._run("pg_ctl", "stop", "--pgdata=data", "--wait", "--mode=fast", check=check)
+
+    @contextmanager
+    def frozen(self):
+        """It takes connections and statements, and answers none."""
+        server = psutil.Process(int((self._folder / "data" / "postmaster.pid").read_text().split()[0]))
+        server.suspend()
+        processes = server.children()
+        try:
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            yield
+        finally:
+            for process in (*processes, server):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
 
     def url(self, database):
         return f"postgresql://truetalent:{PASSWORD}@127.0.0.1:{self.port}/{database}"
@@ -177,6 +211,11 @@ class Server(Process):
         assert self.process.poll() is None, self.output
         with suppress(httpx.TransportError):
             return self.http.get("/health/live").is_success
+
+    def connect(self, sent=b""):
+        connection = socket.create_connection(("127.0.0.1", self.http.base_url.port), timeout=60)
+        connection.sendall(sent)
+        return connection
 
     def workers(self):
         found = []

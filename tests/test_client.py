@@ -149,6 +149,27 @@ def test_the_servers_row_errors_are_the_librarys(client):
     assert (served.value.errors[0].row, served.value.errors[0].field) == (21, "hits")
 
 
+@pytest.mark.parametrize("count", [float("inf"), -np.inf, np.float32("inf")])
+def test_an_infinite_count_is_refused_and_not_taken_for_none(client, count):
+    with pytest.raises(truetalent.InvalidInputError, match="row 21, home_runs"):
+        client.fit([*league(20), {"hits": 1, "at_bats": 3, "home_runs": count, "age": np.nan}])
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_a_proxy_is_used_for_other_machines_only(server, monkeypatch, scheme):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, f"{scheme}://127.0.0.1:{free_port()}")
+    with Client(server.url, retries=0) as direct:
+        assert direct.methods()
+    with (
+        Client("http://stats.invalid", retries=0) as far,
+        pytest.raises(truetalent.UnavailableError, match="refused"),
+    ):
+        far.methods()
+
+
 class Unreliable(httpx.HTTPTransport):
     """Loses the first answer, after the server has acted."""
 

@@ -11,10 +11,12 @@ from uuid import uuid4
 import httpx
 import orjson
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from truetalent import errors, schemas
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import PredictOptions, Shaped, with_models
+from truetalent.hosts import is_this_machine
 from truetalent.intake.formats.frames import plain
 from truetalent.intake.formats.sheets import Sheet
 from truetalent.intake.given import Files, opened
@@ -61,7 +63,14 @@ class Client:
                 "api_key", "must be printable ASCII, with no space at either end"
             )
         headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout, transport=transport)
+        try:
+            # Given a transport, httpx uses no proxy. One has no business with this machine's own traffic.
+            transport = transport or (httpx.HTTPTransport() if is_this_machine(httpx.URL(url).host) else None)
+            self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout, transport=transport)
+        except (ValueError, httpx.InvalidURL):
+            # Not httpx's own words, which quote the address with any password.
+            message = "can't be reached as it is written, or through the proxy that is set; check both"
+            raise errors.InvalidInputError.at("url", message) from None
         self._timeout, self._retries = timeout, retries
 
     def close(self) -> None:
@@ -265,9 +274,13 @@ def _json(value: Any) -> bytes:
         return simpler
 
     try:
-        return orjson.dumps(value, default=converted)
+        content = orjson.dumps(value, default=converted)
     except TypeError as error:
         raise errors.InvalidInputError.at(None, f"This can't be sent as JSON: {error}") from None
+    # orjson writes infinity, like NaN, as null. Sent as it is, it is refused by row and field.
+    if b"null" in content and b"Infinity" in to_json(value, fallback=converted):
+        return to_json(plain(value))
+    return content
 
 
 def _read(shape: type[Reply], response: httpx.Response) -> Reply:

@@ -7,6 +7,9 @@ import pytest
 
 from tests.leagues import league
 from tests.processes import PASSWORD, Server, eventually, free_port, run_command
+from truetalent.api.access import check_keys_kept
+from truetalent.settings import Settings
+from truetalent.store.database import open_database
 
 KEYS = ("first-secret-key", "second-secret-key")
 PUBLIC = {"/health/live", "/health/ready"}
@@ -78,6 +81,15 @@ def test_no_preflight_is_granted(server):
     reply = server.http.options("/fit", headers=headers)
     assert reply.status_code == 405
     assert not any(name.startswith("access-control") for name in reply.headers)
+
+
+def test_a_service_that_has_had_keys_starts_without_them_only_when_told_to(guarded):
+    refused = run_command(guarded.database_url, "serve", "--allow-anonymous", "--port", str(free_port()))
+    assert (refused.returncode, "TRUETALENT_FORGET_KEYS" in refused.stderr) == (1, True)
+    engine = open_database(guarded.database_url)
+    for forget in (True, False):
+        check_keys_kept(engine, Settings(api_keys=[], forget_keys=forget))
+    engine.dispose()
 
 
 def test_without_keys_serve_refuses_to_listen_beyond_loopback(sqlite_url):

@@ -2,7 +2,6 @@
 
 import resource
 import signal
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from uuid import uuid4
@@ -12,7 +11,7 @@ import psycopg
 import sqlalchemy as sa
 
 from tests.leagues import league, long_backtest
-from tests.processes import Postgres, Server, Worker, eventually
+from tests.processes import Postgres, Server, Worker, eventually, head
 from truetalent.store.database import open_database
 
 PLAYERS = league(200)
@@ -82,7 +81,8 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_blocks_nothing(sqlite_url
             on_attempt(server, path, attempt)
             (child := computing_child(server)).kill()
             all_gone([child])
-        assert "died each of the 3 times" in server.wait_for(path, "failed")["error"]
+        failed = server.wait_for(path, "failed")
+        assert ("died each of the 3 times" in failed["error"], failed["attempts"]) == (True, 3)
         assert server.finish("/backtest", players=league(later=True), models=[{}])["results"]
         assert 'truetalent_jobs_failed{kind="backtest"} 1.0' in server.http.get("/metrics").text
 
@@ -116,9 +116,7 @@ def test_sigterm_answers_waiting_calls_and_hands_the_job_back(sqlite_url):
             lambda: [job for job in server.http.get("/backtests").json()["backtests"] if job["attempts"]]
         )
         children = server.descendants()
-        with socket.create_connection(("127.0.0.1", server.http.base_url.port)) as slow:
-            head = "POST /fit HTTP/1.1\r\nHost: localhost\r\nContent-Type: text/csv\r\nContent-Length: 9"
-            slow.sendall(f"{head}\r\n\r\nH,AB".encode())
+        with server.connect(head("/fit", 9) + b"{") as slow:
             server.http.get("/fits")
             assert server.terminate() == 0
             assert slow.recv(12) == b"HTTP/1.1 503"
@@ -160,6 +158,13 @@ def test_while_postgres_is_away_callers_get_503_and_all_recovers(postgres):
         assert server.predict("week") == before
         set_read_only("off")
         eventually(lambda: server.http.post("/fit", json={"players": PLAYERS}).status_code == 201)
+
+        children = server.descendants()
+        with own.frozen():
+            assert "truetalent_database_up 0.0" in server.http.get("/metrics").text
+            server.process.terminate()
+            assert server.process.wait(10) == 0
+            all_gone(children)
 
 
 def test_a_full_disk_fails_the_request_and_damages_nothing(sqlite_url):

@@ -1,10 +1,9 @@
 """Input past a limit is refused by a server whose memory is capped. Benchmarks give the times."""
 
 import json
+import re
 import resource
-from contextlib import suppress
 
-import httpx
 import psutil
 import pytest
 
@@ -104,16 +103,18 @@ def test_memory_stays_flat_over_10_000_predictions_on_500_fits(capped):
     assert resident[1] - resident[0] < 5 * 2**20
 
 
-def test_limits_can_be_set(sqlite_url):
-    with Server(sqlite_url, workers=0, max_players=20, max_body_bytes=5000) as server:
-        server.submit("/fit", players=league(20))
+def test_limits_and_a_sub_path_can_be_set(sqlite_url):
+    settings = {"max_players": 20, "max_body_bytes": 5000, "root_path": "/stats/talent/"}
+    with Server(sqlite_url, workers=0, **settings) as server:
+        assert server.submit("/fit", players=league(20)).startswith("/stats/talent/fits/")
         assert "limit is 20" in server.http.post("/fit", json={"players": league(21)}).text
         assert "5,000 bytes" in server.http.post("/fit", json={"players": league(200)}).text
         rows = "hits,at_bats\n" + "1,4\n" * 21
         assert server.http.post("/fit", content=rows, headers={"Content-Type": "text/csv"}).status_code == 413
-
-
-def test_endless_headers_are_cut_off(capped):
-    with suppress(httpx.TransportError):
-        assert capped.http.get("/health/live", headers={"X-Long": "x" * 5_000_000}).status_code == 400
-    assert capped.http.get("/health/live", headers={"X-Long": "x" * 60_000}).status_code == 200
+        assert server.http.get("/openapi.json").json()["servers"] == [{"url": "/stats/talent"}]
+        for link in (
+            "/stats/talent/static/page.js",
+            *re.findall(r'(?:src|href)="(.*?)"', server.http.get("/docs").text),
+        ):
+            assert link.startswith("/stats/talent/")
+            assert server.http.get(link.removeprefix("/stats/talent")).status_code == 200

@@ -1,12 +1,17 @@
 """Several processes on one Postgres, and many callers on one API."""
 
+import asyncio
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from tests.leagues import league
 from tests.processes import Server, eventually
+from truetalent.api.fit_cache import FitCache
+from truetalent.store import catalog
+from truetalent.store.database import is_sqlite, open_database
 
 PLAYERS = league(100)
 
@@ -42,6 +47,25 @@ def check_changes_show_at_once(writer, reader):
         assert reader.http.post("/predict", json={"fit": newer}).status_code == 404
 
 
+@pytest.mark.parametrize("step", ["read", "read_players"])
+def test_a_name_falls_back_if_its_fit_is_deleted_between_finding_and_reading(server, monkeypatch, step):
+    older, *newer = (server.fit(PLAYERS, name="racing")["id"] for _ in range(3))
+    engine, unhindered = open_database(server.database_url), getattr(catalog, step)
+
+    def overtaken(engine, kind, job_id):
+        if job_id in newer:
+            server.http.delete(f"/fits/{job_id}")
+        return unhindered(engine, kind, job_id)
+
+    monkeypatch.setattr(catalog, step, overtaken)
+    if step == "read":
+        assert catalog.find_and_read(engine, "fit", "racing")[0].id == older
+    else:
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(asyncio.run, FitCache(engine).get("racing")).result()[0].id == older
+    engine.dispose()
+
+
 def test_waiting_calls_use_up_nothing_and_a_full_queue_answers_429(database_url):
     with Server(database_url, workers=0, max_queued_jobs=80) as server, ThreadPoolExecutor(80) as pool:
 
@@ -54,6 +78,13 @@ def test_waiting_calls_use_up_nothing_and_a_full_queue_answers_429(database_url)
         assert psutil.Process(server.process.pid).num_threads() < 25
         refused = post()
         assert (refused.status_code, refused.headers["Retry-After"]) == (429, "2")
-        assert len(server.http.get("/fits?limit=100").json()["fits"]) == 80
+        queued = server.http.get("/fits?limit=100").json()["fits"]
+        assert len(queued) == 80
+        server.http.delete(f"/fits/{queued[0]['id']}")
+        engine = open_database(database_url)
+        with engine.connect() as connection:
+            places = f"SELECT count(*) FROM {'' if is_sqlite(engine) else 'dbos.'}workflow_status"
+            assert connection.exec_driver_sql(places).scalar() == 79
+        engine.dispose()
         server.terminate()
-        assert {call.result().status_code for call in waiting} == {202}
+        assert Counter(call.result().status_code for call in waiting) == {202: 79, 404: 1}

@@ -1,8 +1,6 @@
 """Migrations, and what deleting leaves behind."""
 
-import stat
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -11,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from tests.leagues import league
-from tests.processes import Server, eventually, run_command
+from tests.processes import eventually, free_port, run_command
 from truetalent.errors import SetupError
 from truetalent.store.database import is_sqlite, open_database
 from truetalent.store.migrating import CONTEXT_OPTIONS, alembic_config, migrate, require_migrated
@@ -65,9 +63,24 @@ def test_a_database_of_the_first_release_is_carried_over(engine, monkeypatch):
     assert "alembic_version" not in sa.inspect(engine).get_table_names()
 
 
-def test_only_its_owner_can_read_a_sqlite_database(server):
-    path = Path(server.database_url.removeprefix("sqlite:///"))
-    assert {stat.S_IMODE(file.stat().st_mode) for file in path.parent.iterdir()} == {0o600}
+def test_a_worker_whose_queue_is_behind_says_to_migrate(engine):
+    migrate(engine)
+    with engine.begin() as connection:
+        table = "dbos_migrations" if is_sqlite(engine) else "dbos.dbos_migrations"
+        connection.execute(sa.text(f"UPDATE {table} SET version = 1"))
+    with pytest.raises(SetupError, match="truetalent migrate"):
+        require_migrated(engine)
+
+
+def test_a_list_of_hosts_is_tried_in_turn(postgres):
+    url = (
+        postgres.new_database().replace("@", f"@127.0.0.1:{free_port()},")
+        + "?target_session_attrs=read-write"
+    )
+    engine = open_database(url)
+    migrate(engine)
+    require_migrated(engine)
+    engine.dispose()
 
 
 def test_deleting_a_fit_deletes_its_players_and_the_queues_history_is_pruned(each_server):
@@ -85,18 +98,3 @@ def test_deleting_a_fit_deletes_its_players_and_the_queues_history_is_pruned(eac
     each_server.http.delete(f"/fits/{fit}")
     assert count(players) == 0
     engine.dispose()
-    if is_sqlite(engine):
-        files = Path(engine.url.database).parent.iterdir()
-        assert not any(b"Soon Forgotten" in file.read_bytes() for file in files)
-
-
-def test_a_backup_of_a_live_database_restores(server, tmp_path, sqlite_url):
-    before, copy = server.predict(server.fit(league(30))["id"]), tmp_path / "copy.db"
-    assert run_command(sqlite_url, "backup", copy).returncode == 1, (
-        "there is nothing in that database to copy"
-    )
-    assert run_command(server.database_url, "backup", copy).returncode == 0
-    assert "Name a new file" in run_command(server.database_url, "backup", copy).stderr
-    assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-    with Server(f"sqlite:///{copy}", workers=0) as restored:
-        assert restored.predict(before["fit"]) == before

@@ -50,10 +50,14 @@ def json_response(body: Any) -> Response:
 
 
 def csv_response(table: bytes, job_id: str, notes: list[Note]) -> Response:
+    return Response(table, 200, csv_headers(job_id, notes), CSV_TYPE)
+
+
+def csv_headers(job_id: str, notes: list[Note]) -> dict[str, str]:
     """A table has no place for notes and warnings, so they go in headers, within what proxies allow."""
     short = [replace(note, message=note.message[:400], ids=note.ids[:_IDS_IN_A_HEADER]) for note in notes]
     headers = {f"Truetalent-{name.title()}": _first(items) for name, items in told(short).items()}
-    return Response(table, 200, {"Truetalent-Id": job_id, **headers}, CSV_TYPE)
+    return {"Truetalent-Id": job_id, **headers}
 
 
 def _first(items: list[Any]) -> str:

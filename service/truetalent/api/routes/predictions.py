@@ -8,14 +8,16 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from truetalent import schemas
 from truetalent.analysis import comparing, predicting
 from truetalent.api import views
-from truetalent.api.bodies import Sent, receive_body
+from truetalent.api.bodies import JSON_TYPE, Sent, receive_body
 from truetalent.api.fit_cache import StoredFit
 from truetalent.api.gate import own_path
 from truetalent.api.openapi import computation
 from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
-from truetalent.api.threads import MODEST_PLAYERS, compute
+from truetalent.api.streaming import Streamed
+from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, compute
 from truetalent.batting.notes import Note
+from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
 from truetalent.output.replies import comparison_reply, prediction_reply
 from truetalent.output.tables import predictions_csv
 
@@ -74,6 +76,10 @@ def predictions_response(
     **more: Any,
 ) -> Response:
     notes = list(dict.fromkeys(notes))
+    is_large = len(predictions["id"]) > FEW_PLAYERS
+    if csv and is_large:
+        headers = views.csv_headers(stored.id, notes)
+        return Streamed(csv_pieces(predictions), bytes_held(predictions), views.CSV_TYPE, headers)
     if csv:
         return views.csv_response(predictions_csv(predictions), stored.id, notes)
     reply = prediction_reply(
@@ -83,8 +89,10 @@ def predictions_response(
         fitted_at=stored.fitted_at,
         notes=notes,
         predictions=predictions,
-        columns=as_columns,
+        columns=as_columns or is_large,
     )
+    if is_large:
+        return Streamed(json_pieces(more | reply, columns=as_columns), bytes_held(predictions), JSON_TYPE)
     return views.json_response(more | reply)
 
 

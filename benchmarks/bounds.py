@@ -1,0 +1,141 @@
+"""The API under hoarding and stalling callers, with its memory capped: python -m benchmarks.bounds
+
+Each load must leave it answering small requests, within its memory, and refusing only with a 503.
+"""
+
+import json
+import resource
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+
+from benchmarks.tables import duration
+from tests.leagues import league, league_columns
+from tests.processes import Server, head
+
+CAP = 2 * 2**30
+PLAYERS = 250_000
+JSON = {"Content-Type": "application/json"}
+ONE_PLAYER = [{"hits": 30, "at_bats": 100}]
+
+
+def at_once(count, call):
+    with ThreadPoolExecutor(count) as pool:
+        return Counter(pool.map(lambda _: call(), range(count)))
+
+
+def large_bodies(server):
+    body = json.dumps({"players": league(PLAYERS, history=3)}).encode().ljust(62_000_000)
+    return at_once(40, lambda: server.http.post("/fit", content=body, headers=JSON).status_code)
+
+
+def unread_replies(server, **options):
+    asked = json.dumps({"fit": "large", **options}).encode()
+    with ExitStack() as stack:
+        callers = [
+            stack.enter_context(server.connect(head("/predict", len(asked)) + asked)) for _ in range(20)
+        ]
+        return Counter(int(caller.recv(12)[-3:]) for caller in callers)
+
+
+def cold_callers(server, **options):
+    def call():
+        with server.http.stream("POST", "/predict", json={"fit": "large", **options}) as reply:
+            sum(map(len, reply.iter_raw()))
+            return reply.status_code
+
+    return at_once(32, call)
+
+
+def stalled_connections(server):
+    stalls = (b"", b"GET /fits HTTP/1.1\r\nHo", head("/fit", 1000) + b"{")
+    with ExitStack() as stack:
+        callers = [stack.enter_context(server.connect(stalls[number % 3])) for number in range(1100)]
+        began, (worker,) = time.monotonic(), server.workers()
+        worker.kill()
+        statuses = Counter(int(caller.recv(12)[-3:]) for caller in callers)
+        assert time.monotonic() - began < 30, "a stalled connection outlasted 30 s"
+    assert server.http.get("/health/ready").json()["workers"] == 1, "the worker was not restarted"
+    return statuses
+
+
+def trailers(server):
+    def call():
+        with server.connect(head("/fit", "chunked") + b"0\r\n") as caller, suppress(ConnectionError):
+            for _ in range(700):
+                caller.sendall(b"X: " + b"x" * 1_000_000 + b"\r\n")
+            return "read to the end"
+        return "cut off"
+
+    return at_once(8, call)
+
+
+# The load, the most megabytes that it may take, the answers that must be among those given, and any others.
+LOADS = {
+    "32 callers of a fit that is not cached": (
+        lambda server: cold_callers(server, players=ONE_PLAYER),
+        1000,
+        {200},
+        set(),
+    ),
+    "the same, each reading all its players": (cold_callers, 1000, {200}, set()),
+    "20 unread replies": (unread_replies, 1500, {200}, {503}),
+    "the same with `explain`": (
+        lambda server: unread_replies(server, explain=True, stats=["avg"]),
+        1500,
+        {200},
+        {503},
+    ),
+    "endless trailers": (trailers, 350, {"cut off"}, set()),
+    "1,100 stalled connections": (stalled_connections, 350, {408}, {503}),
+    "40 bodies of 62 MB": (large_bodies, 2000, {202}, {201, 503}),
+}
+
+
+def measured(database_url, load):
+    """The load's answers, the API's peak in megabytes, and the longest wait for a small prediction."""
+    with Server(database_url) as server, ThreadPoolExecutor(1) as pool:
+        api = psutil.Process(server.process.pid)
+        api.rlimit(resource.RLIMIT_DATA, (CAP, CAP))
+        api.rlimit(resource.RLIMIT_NOFILE, (1024, 1024))
+        answers, longest = pool.submit(load, server), 0
+        while True:
+            began = time.monotonic()
+            server.predict("small", players=ONE_PLAYER)
+            longest = max(longest, time.monotonic() - began)
+            if wait([answers], 0.2).done:
+                break
+        peak = Path(f"/proc/{api.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+        return answers.result(), int(peak) * 1024 / 1e6, longest
+
+
+def main():
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    failed = False
+    with tempfile.TemporaryDirectory() as folder:
+        url = f"sqlite:///{folder}/bounds.db"
+        with Server(url) as server:
+            server.fit(league(600), name="small")
+            server.fit(league_columns(PLAYERS), name="large")
+        for name, (load, most, needed, allowed) in LOADS.items():
+            if not all(word in name for word in sys.argv[1:]):
+                continue
+            answers, peak, longest = measured(url, load)
+            held = peak < most and needed <= answers.keys() <= needed | allowed
+            failed |= not held
+            print(
+                f"{name}: {dict(answers)}; peak {peak:,.0f} MB; slowest small request {duration(longest)}"
+                f"{'' if held else '; FAILED'}",
+                flush=True,
+            )
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main()
