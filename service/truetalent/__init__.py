@@ -25,6 +25,7 @@ from truetalent.errors import (
 
 __all__ = [
     "Backtest",
+    "Board",
     "Client",
     "Fit",
     "ForeignOriginError",
@@ -37,6 +38,7 @@ __all__ = [
     "QueueFullError",
     "SetupError",
     "TooLargeError",
+    "Trajectory",
     "TruetalentError",
     "UnauthorizedError",
     "UnavailableError",
@@ -44,13 +46,16 @@ __all__ = [
     "__version__",
     "backtest",
     "fit",
+    "trajectory",
 ]
 
 if TYPE_CHECKING:
     from truetalent.client import Client
     from truetalent.library.backtests import backtest
     from truetalent.library.fits import fit
+    from truetalent.library.trajectories import trajectory
     from truetalent.results.backtests import Backtest
+    from truetalent.results.board import Board, Trajectory
     from truetalent.results.fits import Fit
     from truetalent.results.predictions import Predictions
 
@@ -59,11 +64,14 @@ else:
     # Loaded on first use, so that the command starts at once and the library needs no httpx.
     _HOMES = {
         "Backtest": "results.backtests",
+        "Board": "results.board",
         "Client": "client",
         "Fit": "results.fits",
         "Predictions": "results.predictions",
+        "Trajectory": "results.board",
         "backtest": "library.backtests",
         "fit": "library.fits",
+        "trajectory": "library.trajectories",
     }
 
     def __getattr__(name: str) -> Any:

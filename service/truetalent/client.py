@@ -15,6 +15,7 @@ from pydantic_core import to_json
 
 from truetalent import errors, schemas
 from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.board_options import BoardOptions, day_text
 from truetalent.batting.options import PredictOptions, Shaped, with_models
 from truetalent.hosts import is_this_machine
 from truetalent.intake.formats.frames import plain
@@ -22,6 +23,7 @@ from truetalent.intake.formats.sheets import Sheet
 from truetalent.intake.given import Files, opened
 from truetalent.output.replies import as_arrays
 from truetalent.results.backtests import Backtest
+from truetalent.results.board import Board, Trajectory
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 from truetalent.statuses import STATUS_OF
@@ -113,19 +115,52 @@ class Client:
         body = _body(None, plain(dict(zip("ab", players, strict=False)) | options | {"fit": _reference(fit)}))
         return _read(schemas.Comparison, self._send("POST", "/compare", **body))
 
+    def board(self, fit: str | schemas.FitSummary, since: Any = None, **options: Any) -> Board:
+        """A fit's own players, by ids, team, position, sort and limit, with the options of `predict`.
+
+        `since` is an earlier fit, its id or a date, and adds each stat's `change`.
+        """
+        asked = BoardOptions.read(plain(options))
+        query = BoardOptions.given_in(asked) | {"shape": "columns"}
+        if since is not None:
+            query["since"] = _reference(since)
+        response, head = self._under(fit, "/players", query)
+        with _understood(response):
+            result = Board.of_columns(
+                head,
+                as_arrays(head["predictions"]),
+                asked,
+                as_columns=asked.wants_columns(False),
+                already_sorted=asked.sets_order,
+            )
+        again = partial(self._predict_again, {"id": result.columns["id"]}, {"fit": result.fit})
+        return result.of_fit(partial(self._fit_reply, result.fit), again)
+
+    def trajectory(self, fit: str | schemas.FitSummary, player: str | int, **options: Any) -> Trajectory:
+        """His prediction in each fit under this name, or under this fit's name. The one option is `stats`."""
+        # Escaping its dots keeps an id such as `..` from being read as a step in the path.
+        path = "/players/" + quote(str(player), safe="", errors="replace").replace(".", "%2E")
+        response, reply = self._under(fit, path, plain(options))
+        with _understood(response):
+            return Trajectory.of(reply)
+
     def get_fit(self, fit: str | schemas.FitSummary) -> Fit:
         return self._job(Fit, self._send("GET", _path("fit", fit)))
 
     def get_backtest(self, backtest: str | schemas.BacktestSummary) -> Backtest:
         return self._job(Backtest, self._send("GET", _path("backtest", backtest)))
 
-    def fits(self, name: str | None = None, page_size: int = 200) -> Iterator[schemas.FitSummary]:
-        """Every fit, newest first, fetched a page at a time."""
-        for page in self._pages("/fits", schemas.FitPage, name, page_size):
+    def fits(
+        self, name: str | None = None, page_size: int = 200, search: str | None = None
+    ) -> Iterator[schemas.ListedFit]:
+        """Every fit, newest first, fetched a page at a time. `search` is part of a name."""
+        for page in self._pages("/fits", schemas.FitPage, page_size, name=name, search=search):
             yield from page.fits
 
-    def backtests(self, name: str | None = None, page_size: int = 200) -> Iterator[schemas.BacktestSummary]:
-        for page in self._pages("/backtests", schemas.BacktestPage, name, page_size):
+    def backtests(
+        self, name: str | None = None, page_size: int = 200, search: str | None = None
+    ) -> Iterator[schemas.ListedBacktest]:
+        for page in self._pages("/backtests", schemas.BacktestPage, page_size, name=name, search=search):
             yield from page.backtests
 
     def delete_fit(self, fit: str | schemas.FitSummary) -> None:
@@ -152,6 +187,17 @@ class Client:
     def ready(self) -> schemas.Readiness:
         return _read(schemas.Readiness, self._send("GET", "/health/ready"))
 
+    def _under(
+        self, fit: str | schemas.FitSummary, path: str, options: Mapping[str, Any]
+    ) -> tuple[httpx.Response, dict[str, Any]]:
+        """GET a path under a fit. If that is another fit's name, it is asked again under the id."""
+        query = {name: _query_text(name, value) for name, value in options.items() if value is not None}
+        response = self._send("GET", _path("fit", fit) + path, params=query)
+        with _understood(response):
+            reply = orjson.loads(response.content)
+        shadowed = "groups" in reply and isinstance(fit, str)
+        return self._under(self.get_fit(fit), path, options) if shadowed else (response, reply)
+
     def _job(self, shape: type[Job], response: httpx.Response) -> Job:
         with _understood(response):
             return shape.of(orjson.loads(response.content)).kept_in(self)
@@ -168,7 +214,7 @@ class Client:
     def _predict_again(
         self, source: Any, given: Mapping[str, Any], options: PredictOptions
     ) -> PredictionColumns:
-        asked = {**given, **options.model_dump(exclude_none=True)}
+        asked = {**given, **options.model_dump(include=set(PredictOptions.model_fields), exclude_none=True)}
         return self._predictions(self._send("POST", "/predict", **_body(source, asked)), asked).columns
 
     def _fit_reply(self, fit: str) -> dict[str, Any]:
@@ -197,8 +243,8 @@ class Client:
             raise errors.NotReadyError(f"The {kind} {job.id} failed: {job.error}")
         return job
 
-    def _pages(self, path: str, shape: type[Reply], name: str | None, size: int) -> Iterator[Reply]:
-        query = {"limit": str(size)} | ({} if name is None else {"name": name})
+    def _pages(self, path: str, shape: type[Reply], size: int, **filters: str | None) -> Iterator[Reply]:
+        query = {"limit": str(size)} | {name: text for name, text in filters.items() if text is not None}
         while True:
             yield (page := _read(shape, self._send("GET", path, params=query)))
             if not (cursor := getattr(page, "next", None)):
@@ -264,6 +310,7 @@ def _file_bytes(content: bytes | Sheet) -> bytes:
 def _query_text(name: str, value: Any) -> str:
     if name == "covariates" and isinstance(value, list):
         return ",".join(map(str, value))
+    value = day_text(value)
     return value if isinstance(value, str) else _json(value).decode()
 
 

@@ -28,7 +28,7 @@ def followed(server):
     sent = {week: league_on(week)[week == 4 :] for week in (4, 6, 5)}
     return name, {
         week: server.fit(
-            players[::-1] if week == 5 else players, name=name, method="marcel", as_of=DAYS[week]
+            players[::-1] if week == 5 else players, name=name, as_of=DAYS[week]
         )["id"]
         for week, players in sent.items()
     }
@@ -46,6 +46,10 @@ def shown(server, **query):
 
 def numbers(players):
     return [int(player["id"].removeprefix("sim")) for player in players]
+
+
+def rows_of(table):
+    return list(csv.DictReader(io.StringIO(table.content.decode("utf-8-sig"))))
 
 
 def by_id(server, fit, **options):
@@ -114,7 +118,7 @@ def test_the_board_as_csv_and_as_columns(server):
     name, fits = followed(server)
     query = {"since": fits[5], "team": "NYY", "sort": "-avg", "limit": 3}
     table = server.http.get(f"/fits/{name}/players", params=query, headers={"Accept": "text/csv"})
-    rows = list(csv.DictReader(io.StringIO(table.content.decode("utf-8-sig"))))
+    rows = rows_of(table)
     columns = shown(server, shape="columns", **query)
     assert [row["id"] for row in rows] == columns["id"] == [player["id"] for player in shown(server, **query)]
     assert [float(row["avg_change"]) for row in rows] == columns["stats"]["avg"]["change"]
@@ -162,6 +166,10 @@ def test_a_trajectory_is_each_fits_prediction_by_date(each_server):
             if player in expected[week]
         ]
     schemas.Trajectory.model_validate_json(json.dumps(reply), strict=True)
+    table = each_server.http.get(f"/fits/{name}/players/sim1?stats=woba", headers={"Accept": "text/csv"})
+    assert [(row["as_of"], float(row["woba_predicted"])) for row in rows_of(table)] == [
+        (day, expected[week]["sim1"]["stats"]["woba"]["predicted"]) for week, day in DAYS.items()
+    ]
     by_name = get(each_server, f"{fits[4]}/players/sim hitter 7")
     assert by_name["trajectory"][-1]["prediction"] == by_id(each_server, name)["sim7"]
 
@@ -179,7 +187,7 @@ def test_a_stat_that_only_some_fits_can_give(server):
     name = new_name()
     hits_only = server.fit(league(30), name=name)["id"]
     assert server.http.get(f"/fits/{name}/players/sim1?stats=woba").status_code == 422
-    server.fit(league_on(4), name=name, method="marcel")
+    server.fit(league_on(4), name=name)
     reply = get(server, f"{name}/players/sim1", stats="avg,woba")
     assert [list(point["prediction"]["stats"]) for point in reply["trajectory"]] == [["avg"], ["avg", "woba"]]
     (player,) = get(server, f"{name}/players", ids="sim1", stats="avg,woba", since=hits_only)["predictions"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from truetalent.batting.names import slug
-from truetalent.batting.notes import Note, told
+from truetalent.batting.notes import Note
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, NotFoundError, quoted
@@ -59,7 +59,7 @@ def key_for(asked: str, players: Players, fit: str) -> str:
 
 def trajectory_reply(
     name: str | None, asked: str, found: Iterable[tuple[Stamp, dict[str, Any]]], stats: Sequence[str]
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], list[Note]]:
     """`found` has his prediction, with `every_stat`, from each fit that has him, in the order submitted."""
     entries = sorted(found, key=lambda entry: entry[0].day)
     if not entries:
@@ -73,7 +73,7 @@ def trajectory_reply(
         if lacking:
             notes.append(Note(f"{stat} is left out of the {lacking:,} of his fits that can't give it."))
     trajectory = [vars(stamp) | {"prediction": _only(prediction, stats)} for stamp, prediction in entries]
-    return {"name": name, "id": entries[-1][1]["id"], **told(notes), "trajectory": trajectory}
+    return {"name": name, "id": entries[-1][1]["id"], "trajectory": trajectory}, notes
 
 
 def _only(prediction: dict[str, Any], stats: Sequence[str]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def checked_day(text: str) -> str:
     raise ValueError("is not a day of the calendar; write one as 2026-06-30")
 
 
-def _day_text(value: object) -> object:
+def day_text(value: object) -> object:
     return value.isoformat()[:10] if isinstance(value, date) else value
 
 
@@ -34,7 +34,7 @@ def _texts(value: object, info: ValidationInfo) -> object:
 
 # Days stay text, in which form they sort, are stored and are answered.
 Day = Annotated[
-    str, BeforeValidator(_day_text), AfterValidator(checked_day), Field(json_schema_extra={"format": "date"})
+    str, BeforeValidator(day_text), AfterValidator(checked_day), Field(json_schema_extra={"format": "date"})
 ]
 Ids = Annotated[list[Text], Field(max_length=MAX_PLAYERS), BeforeValidator(_texts)]
 Choices = Annotated[list[Text], Field(max_length=MAX_OPTIONS), BeforeValidator(_texts)]
@@ -54,6 +54,10 @@ class BoardOptions(PredictOptions, Shaped):
         None, description="A stat, or a column such as woba_change. A minus before it puts the highest first."
     )
     limit: int | None = Field(None, ge=1, le=MAX_PLAYERS, description="Only the first so many.")
+
+    @property
+    def sets_order(self) -> bool:
+        return self.sort is not None or self.ids is not None
 
 
 class TrajectoryOptions(Options):

@@ -7,9 +7,11 @@ from typing import Any
 
 from truetalent import schemas
 from truetalent.analysis import comparing, predicting
-from truetalent.batting.board_options import FitOptions
+from truetalent.analysis.board import board, own_predictions
+from truetalent.batting.board_options import BoardOptions, FitOptions
 from truetalent.batting.notes import Note
 from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
+from truetalent.errors import InvalidInputError
 from truetalent.intake.formats.frames import plain
 from truetalent.intake.given import opened
 from truetalent.intake.options import FileOptions
@@ -17,6 +19,7 @@ from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
 from truetalent.output.replies import comparison_reply, fit_details, local_job
+from truetalent.results.board import Board
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 
@@ -72,12 +75,7 @@ class ThisProcess:
             sent, notes = reading.players, reading.notes
         found = predicting.forecast(self.fitted, sent, asked)
         result = Predictions.of_columns(
-            {
-                "fit": fit.id,
-                "method": fit.model["method"],
-                "as_of": fit["as_of"],
-                "fitted_at": fit["finished_at"],
-            },
+            _head(fit),
             found.columns,
             asked,
             said=list(dict.fromkeys([*fit.said, *notes, *found.notes])),
@@ -86,9 +84,40 @@ class ThisProcess:
         again = partial(predicting.predict, self.fitted, sent)
         return result.of_fit(fit.to_dict, again)
 
+    def board(self, fit: Fit, since: Any = None, **options: Any) -> Board:
+        asked = BoardOptions.read(plain(options))
+        positions, columns, notes = board(
+            self.fitted, asked, None if since is None else fitted_here(since, "since")
+        )
+        result = Board.of_columns(
+            _head(fit) | ({} if since is None else {"since": {"fit": since.id, "as_of": since["as_of"]}}),
+            columns,
+            asked,
+            said=[*fit.said, *notes],
+            as_columns=asked.wants_columns(False),
+            already_sorted=asked.sets_order,
+        )
+        return result.of_fit(fit.to_dict, partial(own_predictions, self.fitted, positions))
+
     def compare(self, fit: Fit, *players: Any, **options: Any) -> schemas.Comparison:
         given = plain(dict(zip("ab", players, strict=False)) | options)
         a, b = given.pop("a", None), given.pop("b", None)
         comparison = comparing.compare(self.fitted, a, b, CompareOptions.read(given))
         reply = comparison_reply(fit=fit.id, notes=fit.said, comparison=comparison)
         return schemas.Comparison.model_validate(plain(reply))
+
+
+def fitted_here(fit: object, option: str) -> Fitted:
+    if isinstance(fit, Fit) and isinstance(fit.home, ThisProcess):
+        return fit.home.fitted
+    message = "takes what truetalent.fit returned; for the fits on a server, ask its Client"
+    raise InvalidInputError.at(option, message, option=option)
+
+
+def _head(fit: Fit) -> dict[str, Any]:
+    return {
+        "fit": fit.id,
+        "method": fit.model["method"],
+        "as_of": fit["as_of"],
+        "fitted_at": fit["finished_at"],
+    }

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.columns import mapped
 from truetalent.batting.stat_table import Stat
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
@@ -62,6 +63,17 @@ def flat_columns(predictions: Mapping[str, Any]) -> dict[str, Any]:
         else:
             flat[name] = list(map(" ".join, column)) if name == "flags" else column
     return flat
+
+
+def trajectory_columns(points: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """A row for each fit. A cell is empty where that fit lacks the field or the stat."""
+    rows = []
+    for point in points:
+        flat = flat_columns(mapped(point["prediction"], lambda value: [value]))
+        stamp = {name: value for name, value in point.items() if name != "prediction"}
+        rows.append(stamp | {name: column[0] for name, column in flat.items()})
+    names = dict.fromkeys(name for row in reversed(rows) for name in row)
+    return {name: [row.get(name) for row in rows] for name in names}
 
 
 def flat_results(results: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:

@@ -9,6 +9,7 @@ from truetalent import schemas
 from truetalent.output.display import Display
 from truetalent.output.tables import model_text
 from truetalent.results.base import DrawnResult
+from truetalent.results.board import Board
 from truetalent.results.predictions import Predictions
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ class FitHome(Protocol):
 
     def predict(self, fit: "Fit", players: Any = None, **options: Any) -> Predictions: ...
 
+    def board(self, fit: "Fit", since: Any = None, **options: Any) -> Board: ...
+
     def compare(self, fit: "Fit", *players: Any, **options: Any) -> schemas.Comparison: ...
 
 
@@ -27,6 +30,10 @@ class Fit(DrawnResult, schemas.Fit):
     """Once it has succeeded, it never changes."""
 
     _home: FitHome = PrivateAttr()
+
+    @property
+    def home(self) -> FitHome:
+        return self._home
 
     def kept_in(self, home: FitHome) -> Self:
         self._home = home
@@ -38,6 +45,13 @@ class Fit(DrawnResult, schemas.Fit):
         `options` are those of `/predict`, such as stats, thresholds, level and explain, and a file's.
         """
         return self._home.predict(self, players, **options)
+
+    def board(self, since: Any = None, **options: Any) -> Board:
+        """Its own players, by ids, team, position, sort and limit, with the options of `predict`.
+
+        `since` is an earlier fit, and adds each stat's `change`. On a server it may be an id or a date.
+        """
+        return self._home.board(self, since, **options)
 
     def compare(self, *players: Any, **options: Any) -> schemas.Comparison:
         """Each player is an id in the fit or a record. `options` are those of `/compare`."""

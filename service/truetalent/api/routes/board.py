@@ -19,8 +19,10 @@ from truetalent.api.routes.predictions import predictions_response
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute, query
 from truetalent.batting.board_options import TrajectoryOptions
+from truetalent.batting.notes import told
 from truetalent.errors import InvalidInputError, NotFoundError, UnavailableError, quoted
 from truetalent.limits import MAX_TEXT
+from truetalent.output.tables import columns_csv, trajectory_columns
 from truetalent.store import catalog, names, snapshots
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_fit
@@ -38,7 +40,9 @@ async def get_board(request: Request, reference: Reference) -> Response:
     return await _answer(request, reference + PLAYERS)
 
 
-@router.get("/fits/{id:path}/players/{player:path}", **looking_up(TrajectoryOptions, schemas.Trajectory))
+@router.get(
+    "/fits/{id:path}/players/{player:path}", **looking_up(TrajectoryOptions, schemas.Trajectory, csv=True)
+)
 async def get_trajectory(
     request: Request,
     reference: Reference,
@@ -114,7 +118,10 @@ async def _trajectory(request: Request, reference: str, player: str, options: Tr
                 if prediction := snapshots.look_up(await _new_snapshot(service.engine, fit_id), key):
                     his[fit_id] = prediction
         found += [(stamp, his[stamp.fit]) for stamp in part if stamp.fit in his]
-    return views.json_response(trajectory_reply(name, player, found, options.stats))
+    reply, notes = trajectory_reply(name, player, found, options.stats)
+    if views.wants_csv(request):
+        return views.csv_response(columns_csv(trajectory_columns(reply["trajectory"])), stored.id, notes)
+    return views.json_response(reply | told(notes))
 
 
 async def _new_snapshot(engine: sa.Engine, fit_id: str) -> snapshots.Snapshot:

@@ -1,0 +1,48 @@
+"""The replies of the board and of a trajectory."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from truetalent import schemas
+from truetalent.batting.stat_table import STATS
+from truetalent.output.display import Display
+from truetalent.output.tables import average_text, stat_text, trajectory_columns
+from truetalent.results.base import TableResult
+from truetalent.results.predictions import Predictions
+
+
+class Board(Predictions, schemas.Board):
+    """Iterating gives each player's prediction, in the board's order."""
+
+
+class Trajectory(TableResult, schemas.Trajectory):
+    """Iterating gives each fit's entry, the oldest first."""
+
+    def __len__(self) -> int:
+        return len(self.trajectory)
+
+    def __iter__(self) -> Iterator[schemas.Point]:  # type: ignore[override]
+        return iter(self.trajectory)
+
+    def _flat(self) -> Mapping[str, Any]:
+        return trajectory_columns(self["trajectory"])
+
+    def display(self, top: int | None = None) -> Display:
+        """The latest `top` entries."""
+        points, flat = self.trajectory, self._flat()
+        shown = {
+            "As of": [str(point.as_of or "-") for point in points],
+            "AB": list(map(str, flat["at_bats"])),
+        }
+        if not (stats := [stat for stat in STATS.values() if f"{stat.name}_predicted" in flat]):
+            shown["AVG so far"] = list(map(average_text, flat["observed_average"]))
+            shown["AVG"] = list(map(average_text, flat["predicted_average"]))
+        for stat in stats:
+            for header, field in ((f"{stat.label} so far", "observed"), (stat.label, "predicted")):
+                shown[header] = [stat_text(value, stat) for value in flat[f"{stat.name}_{field}"]]
+        rows = list(zip(*shown.values(), strict=True))[-(top or len(points)) :]
+        among = (
+            f"the last {len(rows):,} of {len(points):,}" if len(rows) < len(points) else f"{len(points):,}"
+        )
+        title = f"{points[-1].prediction.name or self.id}, as predicted by {among} fits"
+        return Display(title, list(shown), rows, (0,), self.notes)
