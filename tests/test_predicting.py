@@ -1,13 +1,12 @@
-"""The options of a prediction, and comparisons."""
+"""The options of a prediction."""
 
 import numpy as np
 import pytest
 
 from tests.leagues import league
-from truetalent.analysis.comparing import compare
-from truetalent.analysis.predicting import forecast, predict
+from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
-from truetalent.batting.options import CompareOptions, ModelOptions, PredictOptions
+from truetalent.batting.options import ModelOptions, PredictOptions
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
 
@@ -45,29 +44,3 @@ def test_a_players_own_future_at_bats_override_the_requests(fitted):
     players = checked_players([HOT, HOT | {"future_at_bats": 40}])
     few, many = (predict(fitted, players, PredictOptions(future_at_bats=count)) for count in (40, 400))
     assert few["outcome_high"][0] == many["outcome_high"][1] > many["outcome_high"][0]
-
-
-def test_a_comparison_agrees_with_simulating_the_two_posteriors(fitted):
-    a, b = HOT | {"future_at_bats": 200}, COLD
-    estimate = forecast(fitted, checked_players([a, b]), PredictOptions()).posterior.beliefs["avg"]
-    random, shape = np.random.default_rng(0), (200_000, 2)
-    league_error = random.normal(0, estimate.shared_sd.min(), (shape[0], 1))
-    own_sd = np.sqrt(estimate.sd**2 - estimate.shared_sd.min() ** 2)
-    talent = random.normal(estimate.theta, own_sd, shape) + league_error
-    hits = random.binomial([200, 250], np.sin(random.normal(talent, estimate.drift_sd)) ** 2)
-    answer = compare(fitted, a, b, CompareOptions())
-    assert answer["chance_a_better"] == pytest.approx(np.mean(talent[:, 0] > talent[:, 1]), abs=0.005)
-    assert answer["chance_a_outhits"] == pytest.approx(np.mean(hits[:, 0] > hits[:, 1]), abs=0.01)
-    assert answer["expected_extra_hits"] == pytest.approx(np.mean(hits[:, 0] - hits[:, 1]), abs=0.15)
-
-
-def test_twins_are_even_and_a_tie_in_hits_counts_for_neither(fitted):
-    answer = compare(fitted, HOT, HOT, CompareOptions(future_at_bats=1))
-    average = answer["a"]["predicted_average"][0]
-    assert answer["chance_a_better"] == 0.5
-    assert answer["chance_a_outhits"] == pytest.approx(average * (1 - average))
-
-
-def test_least_squares_has_no_chances_to_give():
-    answer = compare(fit(method="lse"), "sim1", HOT, CompareOptions())
-    assert (answer["chance_a_better"], answer["chance_a_outhits"]) == (None, None)

@@ -27,6 +27,7 @@ __all__ = [
     "Backtest",
     "Board",
     "Client",
+    "Comparison",
     "Fit",
     "ForeignOriginError",
     "HostNotAllowedError",
@@ -56,6 +57,7 @@ if TYPE_CHECKING:
     from truetalent.library.trajectories import trajectory
     from truetalent.results.backtests import Backtest
     from truetalent.results.board import Board, Trajectory
+    from truetalent.results.comparisons import Comparison
     from truetalent.results.fits import Fit
     from truetalent.results.predictions import Predictions
 
@@ -66,6 +68,7 @@ else:
         "Backtest": "results.backtests",
         "Board": "results.board",
         "Client": "client",
+        "Comparison": "results.comparisons",
         "Fit": "results.fits",
         "Predictions": "results.predictions",
         "Trajectory": "results.board",

@@ -24,6 +24,7 @@ from truetalent.intake.given import Files, opened
 from truetalent.output.replies import as_arrays
 from truetalent.results.backtests import Backtest
 from truetalent.results.board import Board, Trajectory
+from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 from truetalent.statuses import STATUS_OF
@@ -111,9 +112,11 @@ class Client:
         again = partial(self._predict_again, source, given | {"fit": result.fit})
         return result.of_fit(partial(self._fit_reply, result.fit), again)
 
-    def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> schemas.Comparison:
-        body = _body(None, plain(dict(zip("ab", players, strict=False)) | options | {"fit": _reference(fit)}))
-        return _read(schemas.Comparison, self._send("POST", "/compare", **body))
+    def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> Comparison:
+        body = _body(None, plain(comparison_request(players, options) | {"fit": _reference(fit)}))
+        response = self._send("POST", "/compare", **body)
+        with _understood(response):
+            return Comparison.of(orjson.loads(response.content))
 
     def board(self, fit: str | schemas.FitSummary, since: Any = None, **options: Any) -> Board:
         """A fit's own players, by ids, team, position, sort and limit, with the options of `predict`.

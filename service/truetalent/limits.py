@@ -14,6 +14,9 @@ MAX_COVARIATES = 30
 MAX_FILES = 40
 MAX_MODELS = 50
 MAX_SEASONS = 200
+# In a backtest's `rows`: the players scored, times the models and baselines.
+MAX_ROW_PREDICTIONS = 250_000
+MAX_COMPARED = 20
 MAX_TEXT = 200
 MAX_OPTIONS = 50
 # Of a JSON body, counted before it is parsed, since parsing is what takes the memory.

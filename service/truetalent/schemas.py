@@ -79,12 +79,15 @@ class Fit(Noted, FitSummary):
 class Scores(Reply):
     fitted: int
     scored: int
-    loss: float = Field(description="The raw TSE, by which models are ranked.")
+    talent_error: float | None = Field(
+        description="The typical miss, luck aside. Null if stored by release 1."
+    )
+    loss: float | None = Field(description="The raw TSE, which ranks averages. Null for other stats.")
     tse: float | None = Field(description="As a ratio to naive's; null where that is not clearly positive.")
     tse_r: float | None = Field(description="The same on the scale of the average.")
     twse: float | None = Field(description="The same, weighted by earlier at-bats.")
-    rmse: float = Field(description="Of the later average.")
-    coverage: float | None = Field(description="The share of later averages inside the outcome interval.")
+    rmse: float = Field(description="Of the later result, luck included.")
+    coverage: float | None = Field(description="The share of later results inside the outcome interval.")
 
 
 class SeasonScores(Scores):
@@ -97,10 +100,13 @@ class Line(Reply):
 
 
 class Result(Scores):
-    model: dict[str, Any]
+    label: str = Field(description="The method with any options that are not its defaults, or the baseline.")
+    model: dict[str, Any] = Field(description='The method and its options, or {"baseline": its name}.')
     rank: int
-    paired_se: float | None = Field(description="The standard error of its tse less the best model's.")
-    shrinkage_line: Line = Field(description="The least-squares line of predicted on observed averages.")
+    paired_se: float | None = Field(
+        description="The standard error of its gap to the best: in tse for avg, else in talent_error."
+    )
+    shrinkage_line: Line | None = Field(description="The least-squares line of predicted on observed.")
     seasons: list[SeasonScores]
 
 
@@ -108,8 +114,21 @@ class BacktestSummary(Job):
     options: dict[str, Any] = Field(description="The models and the other options, defaults filled in.")
 
 
+class ScoredPlayer(Reply):
+    id: str
+    name: str | None
+    season: int | None
+    at_bats: int
+    observed: float | None = Field(description="The stat before the cut.")
+    later_at_bats: int
+    result: float = Field(description="The stat after it.")
+    predictions: dict[str, float] = Field(description="By each result's label.")
+
+
 class Backtest(Noted, BacktestSummary):
-    results: list[Result] = Field(description="One for each model, in the order asked; empty until done.")
+    summary: str | None = Field(description="Who won, by how much, and whether that may be chance.")
+    results: list[Result] = Field(description="The models as asked, then the baselines; empty until done.")
+    rows: list[ScoredPlayer] | None = Field(description="With `rows`.")
 
 
 class Listed(Reply):
@@ -218,13 +237,24 @@ class Trajectory(Noted):
     trajectory: list[Point] = Field(description="Oldest first. A fit with no date stands at `fitted_at`.")
 
 
+class Contender(Prediction):
+    future_at_bats: int = Field(description="The at-bats that his outcome and runs are over.")
+    chance_best: float | None = Field(description="That his talent in the stat is the best of these.")
+    chance_best_outcome: float | None = Field(description="That his result is; a tie is split evenly.")
+    expected_runs: float | None = Field(description="For woba: above the league's average hitter.")
+
+
 class Comparison(Noted):
+    """`a`, `b` and what follows them are there when two players are compared."""
+
     fit: str
-    a: Prediction
-    b: Prediction
-    chance_a_better: float | None = Field(description="That a's true average is the higher.")
-    chance_a_outhits: float | None = Field(description="That a gets more hits; a tie does not count.")
-    expected_extra_hits: float = Field(description="a's expected hits less b's.")
+    stat: str
+    players: list[Contender] = Field(description="In the order sent.")
+    a: Contender | None = None
+    b: Contender | None = None
+    chance_a_better: float | None = Field(None, description="a's chance_best.")
+    chance_a_outhits: float | None = Field(None, description="That a gets more hits; a tie does not count.")
+    expected_extra_hits: float | None = Field(None, description="a's expected hits less b's.")
 
 
 class MethodInfo(Reply):

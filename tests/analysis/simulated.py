@@ -14,11 +14,11 @@ def line(random, rates, plate_appearances):
     return counts | {"hits": hits, "at_bats": outs + counts["strikeouts"] + hits}
 
 
-def whole_lines(count=120, seed=0, *, so_far=300, later=0):
+def whole_lines(count=120, seed=0, *, so_far=300, later=0, alike=False):
     """Hitters with two earlier seasons, `so_far` plate appearances in this one, and `later` after the cut."""
     random = np.random.default_rng(seed)
     players = []
-    for number, rates in enumerate(random.dirichlet(200 * _USUAL, count)):
+    for number, rates in enumerate(random.dirichlet((1e9 if alike else 200) * _USUAL, count)):
         player = {"id": f"sim{number}", "name": f"Sim Hitter {number}", "age": 22 + number % 15}
         player["history"] = [line(random, rates, 500) | {"seasons_ago": ago} for ago in (1, 2)]
         if later:

@@ -8,7 +8,7 @@ import pytest
 import truetalent
 from tests.intake.files import read
 from tests.leagues import league
-from truetalent.output.tables import average_text, backtest_csv, predictions_csv
+from truetalent.output.tables import average_text, predictions_csv
 
 NAMES = ["=1+1", "+cmd", "-2", "@SUM(A1)", 'José "Pepe" Peña, Jr.']
 
@@ -46,10 +46,8 @@ def test_our_own_csv_reads_back(predictions):
 
 
 def test_a_backtest_has_a_row_for_each_model():
-    scores = truetalent.backtest(
-        league(later=True), models=["wlse", {"method": "eb_ml", "covariates": []}]
-    )["results"]
-    rows = rows_of(backtest_csv(scores))
+    scores = truetalent.backtest(league(later=True), models=["wlse", {"method": "eb_ml", "covariates": []}])
+    rows, scores = rows_of(scores.to_csv()), scores["results"]
     assert [(row["method"], float(row["loss"])) for row in rows] == [
         ("wlse", scores[0]["loss"]),
         ("eb_ml", scores[1]["loss"]),

@@ -14,6 +14,7 @@ from truetalent.batting.options import BacktestOptions, ModelOptions
 from truetalent.errors import InvalidInputError
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import METHODS, resolved
+from truetalent.output.backtests import findings
 from truetalent.output.replies import to_json
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import SHOWN, fit_plots
@@ -149,7 +150,7 @@ def test_figures_stop_growing_and_still_name_the_extremes():
 
 def backtested(players, models):
     players, options = checked_players(players, backtest=True), BacktestOptions.read({"models": models})
-    results = backtest(players, options)[0]
+    results = findings(backtest(players, options), "avg")["results"]
     plots = backtest_plots(results, players, options)
     return {figure.name: figure for figure in plots["figures"]}, plots["labels"], results
 

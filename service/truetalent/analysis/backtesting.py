@@ -1,178 +1,195 @@
-"""Models fitted to the earlier part of each season and scored on the later part."""
+"""Models fitted to the earlier part of each season and scored, beside any baselines, on the later part."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.predicting import predict
+from truetalent.analysis.backtest_plan import Season, plan_backtest
+from truetalent.analysis.predicting import forecast_matched
+from truetalent.batting import scores
 from truetalent.batting.notes import Note
-from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
-from truetalent.batting.players import Players
-from truetalent.batting.scores import baseline, covered, losses, naive_losses, standard_error
-from truetalent.errors import InvalidInputError, Problem
-from truetalent.limits import MAX_SEASONS
-from truetalent.models.fitting import check_population, fit_population
-from truetalent.models.method import Model
-from truetalent.models.registry import DEFAULT_METHOD, resolved
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.batting.options import BacktestOptions, PredictOptions
+from truetalent.batting.players import Players, not_given
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.batting.transform import to_theta
+from truetalent.models.fitting import Fitted, fit_population
+from truetalent.stats.arrays import Floats
 from truetalent.stats.trend import trend
 
-DEFAULT_METHODS = (DEFAULT_METHOD, "james_stein", "gmleb", "wgmleb", "eb_ml", "wlse", "naive")
 RATIOS = ("tse", "tse_r", "twse")
 MAX_FIT_NOTES = 20
 
-# One value for each scored player: the three losses, `observed`, `predicted`, `error` and `covered`.
+# One value for each scored player.
 Marks = dict[str, Floats]
 
 
 @dataclass(frozen=True)
-class Season:
-    year: int | None
-    # Without their later counts, so that those can't reach a fit.
-    earlier: Players
-    scored: Players
-
-    @property
-    def label(self) -> str:
-        return "The season" if self.year is None else f"Season {self.year}"
-
-
-@dataclass(frozen=True)
-class Plan:
-    models: list[Model]
-    seasons: list[Season]
+class Scored:
+    # For each model in the order asked, then for each baseline.
+    results: list[dict[str, Any]]
+    # The place in `results` of the one, other than the winner, with the least talent error.
+    rival: int | None
+    # Whether chance could well have made the gap in talent error between those two.
+    may_be_chance: bool
+    # With `rows`: a column for each field, and for each of `results` a column of `predictions`.
+    rows: dict[str, Any] | None
     notes: list[Note]
 
 
-def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
-    """Check a backtest without fitting. A season is kept only if every model can fit it, so scores pair."""
-    asked = options.models or [ModelOptions(method=name) for name in DEFAULT_METHODS]
-    models = [resolved(model, f"models.{number}.") for number, model in enumerate(asked)]
-    years = np.nan_to_num(players["season"], nan=-1)
-    distinct = np.unique(years).astype(int).tolist()
-    if len(distinct) > MAX_SEASONS:
-        raise InvalidInputError.at("season", f"has {len(distinct):,} values; send at most {MAX_SEASONS}")
-    seasons, reasons = [], []
-    for year in distinct:
-        everyone = players.take(years == year)
-        scored = everyone.take(is_scored(everyone, options))
-        season = Season(None if year < 0 else year, everyone.without_later_counts(), scored)
-        if reason := _reason_to_skip(season, models, options):
-            reasons.append(reason)
-        else:
-            seasons.append(season)
-    if not seasons:
-        raise InvalidInputError(reasons or [Problem(None, "players", "is empty; send a season's players")])
-    return Plan(
-        models, seasons, [Note(f"{reason.message.rstrip('.')}. It was skipped.") for reason in reasons]
-    )
+@dataclass(frozen=True)
+class _Entrant:
+    """A model or a baseline, with one item for each season."""
 
-
-def is_scored(players: Players, options: BacktestOptions) -> Bools:
-    enough_earlier = players.at_bats >= options.min_earlier_at_bats
-    return enough_earlier & (players["later_at_bats"] >= options.min_later_at_bats)
-
-
-def _reason_to_skip(season: Season, models: list[Model], options: BacktestOptions) -> Problem | None:
-    if not len(season.scored):
-        return Problem(
-            None,
-            "later_at_bats",
-            f"{season.label} has nobody with {options.min_earlier_at_bats} earlier and "
-            f"{options.min_later_at_bats} later at-bats; split it elsewhere or lower min_later_at_bats",
-        )
-    for model in models:
-        try:
-            check_population(season.earlier, model)
-        except InvalidInputError as error:
-            first = error.errors[0]
-            return replace(first, message=f"{season.label} can't be fitted by {model['method']}: {first}")
-    return None
+    model: Mapping[str, Any]
+    fitted: list[int]
+    marks: list[Marks]
 
 
 def backtest(
     players: Players, options: BacktestOptions, progress: Callable[[int, int], None] | None = None
-) -> tuple[list[dict[str, Any]], list[Note]]:
-    """Each model's result, in the order asked, and notes. `progress` hears (fits done, fits in all)."""
-    plan = plan_backtest(players, options)
-    naive = [naive_losses(season.scored) for season in plan.seasons]
-    pooled_naive = _pooled(naive)
-    results: list[dict[str, Any]] = []
-    tse_terms = []
+) -> Scored:
+    """`progress` hears (fits done, fits in all)."""
+    plan, stat = plan_backtest(players, options), STATS[options.stat]
+    seasons, entrants = plan.seasons, []
     fit_notes: dict[Note, None] = {}
-    for model in plan.models:
-        marks: list[Marks] = []
-        by_season: list[dict[str, Any]] = []
-        for season, season_naive in zip(plan.seasons, naive, strict=True):
+    for number, model in enumerate(plan.models):
+        entrants.append(entrant := _Entrant(model, [], []))
+        for season in seasons:
             fitted = fit_population(season.earlier, model)
+            # Methods are set side by side because they read different things, so that is no warning here.
             fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
-            asked = season.scored.without_later_counts().with_numbers(
-                future_at_bats=season.scored["later_at_bats"]
-            )
-            marks.append(_marks(season.scored, predict(fitted, asked, PredictOptions(level=options.level))))
-            count = sum(group["fitted"] for group in fitted.groups)
-            by_season.append({"season": season.year, "fitted": count} | _scores(marks[-1], season_naive))
+            entrant.fitted.append(sum(group["fitted"] for group in fitted.groups))
+            entrant.marks.append(_model_marks(fitted, season, stat, options.level))
             if progress:
-                progress(len(results) * len(naive) + len(marks), len(plan.models) * len(naive))
-        pooled = _pooled(marks)
-        tse_terms.append(pooled["tse"])
-        results.append(
-            {"model": dict(model), "fitted": sum(season["fitted"] for season in by_season)}
-            | _scores(pooled, pooled_naive)
-            | {"shrinkage_line": _shrinkage_line(pooled), "seasons": by_season}
-        )
-    _rank(results, tse_terms, baseline(pooled_naive["tse"]))
-    return results, [*plan.notes, *_null_ratio_notes(results[0]), *list(fit_notes)[:MAX_FIT_NOTES]]
+                progress(number * len(seasons) + len(entrant.marks), len(plan.models) * len(seasons))
+    for name in players.baselines:
+        marks = [_marks(season.scored, stat, season.scored.baselines[name]) for season in seasons]
+        entrants.append(_Entrant({"baseline": name}, [0] * len(seasons), marks))
+
+    facts = [_facts(season.scored, stat) for season in seasons]
+    pooled_facts, pooled = _pooled(facts), [_pooled(entrant.marks) for entrant in entrants]
+    results = [
+        {"model": dict(entrant.model), "fitted": sum(entrant.fitted)}
+        | _scores(marks, pooled_facts)
+        | {"shrinkage_line": _shrinkage_line(pooled_facts["observed"], marks["predicted"])}
+        | {"seasons": _by_season(entrant, seasons, facts)}
+        for entrant, marks in zip(entrants, pooled, strict=True)
+    ]
+    winner = _rank(results, pooled, pooled_facts)
+    others = (number for number in range(len(results)) if number != winner)
+    rival = min(others, key=lambda number: pooled[number]["talent"].sum(), default=None)
+    return Scored(
+        results,
+        rival,
+        rival is None or scores.may_be_chance(pooled[rival]["talent"] - pooled[winner]["talent"]),
+        _rows(seasons, pooled_facts, pooled) if options.rows else None,
+        [*plan.notes, *_null_ratio_notes(results[0], pooled_facts), *list(fit_notes)[:MAX_FIT_NOTES]],
+    )
 
 
-def _marks(players: Players, predictions: dict[str, Any]) -> Marks:
-    later, predicted = players["later_hits"] / players["later_at_bats"], predictions["predicted_average"]
-    return losses(players, predictions["theta"], predicted) | {
-        "observed": predictions["observed_average"],
+def _model_marks(fitted: Fitted, season: Season, stat: Stat, level: float) -> Marks:
+    # His later at-bats only say how wide his interval should be.
+    asked = fitted.own_players.take(season.is_scored).with_numbers(
+        future_at_bats=season.scored["later_at_bats"]
+    )
+    found = forecast_matched(fitted, asked, PredictOptions(level=level, stats=[stat.name])).columns
+    columns = found["stats"][stat.name]
+    return _marks(season.scored, stat, columns["predicted"], columns["outcome_low"], columns["outcome_high"])
+
+
+def _marks(players: Players, stat: Stat, predicted: Floats, *interval: Floats) -> Marks:
+    later = players.later_counts()
+    return {
         "predicted": predicted,
-        "error": later - predicted,
-        "covered": covered(later, predictions["outcome_low"], predictions["outcome_high"]),
-    }
+        "talent": scores.talent_losses(stat, later, predicted),
+        "covered": scores.covered(stat.of(later), *interval) if interval else not_given(len(players)),
+    } | (scores.losses(players, to_theta(predicted), predicted) if stat.name == "avg" else {})
+
+
+def _facts(players: Players, stat: Stat) -> Marks:
+    """What is the same for every entrant. For averages that includes naive's losses."""
+    later = players.later_counts()
+    facts = {"observed": stat.of(players), "result": stat.of(later), "trials": stat.trials(later)}
+    return facts | (scores.naive_losses(players) if stat.name == "avg" else {})
 
 
 def _pooled(seasons: list[Marks]) -> Marks:
     return {name: np.concatenate([marks[name] for marks in seasons]) for name in seasons[0]}
 
 
-def _scores(marks: Marks, naive: Marks) -> dict[str, Any]:
+def _scores(marks: Marks, facts: Marks) -> dict[str, Any]:
     held = marks["covered"][~np.isnan(marks["covered"])]
-    baselines = {name: baseline(naive[name]) for name in RATIOS}
+    naive = {name: scores.divisor(facts[name]) if name in facts else None for name in RATIOS}
     return {
-        "scored": len(marks["tse"]),
-        "loss": float(marks["tse"].sum()),
-        **{name: total and float(marks[name].sum()) / total for name, total in baselines.items()},
-        "rmse": float(np.sqrt(np.mean(marks["error"] ** 2))),
+        "scored": len(marks["talent"]),
+        "talent_error": scores.talent_error(marks["talent"], facts["trials"]),
+        "loss": float(marks["tse"].sum()) if "tse" in marks else None,
+        **{name: total and float(marks[name].sum()) / total for name, total in naive.items()},
+        "rmse": float(np.sqrt(np.mean((facts["result"] - marks["predicted"]) ** 2))),
         "coverage": float(held.mean()) if len(held) else None,
     }
 
 
-def _shrinkage_line(marks: Marks) -> dict[str, float]:
-    """The least-squares line of predicted on observed averages, which Galton's picture draws."""
-    line = trend(marks["observed"], marks["predicted"], np.ones(len(marks["observed"])))
+def _by_season(entrant: _Entrant, seasons: list[Season], facts: list[Marks]) -> list[dict[str, Any]]:
+    return [
+        {"season": season.year, "fitted": fitted} | _scores(marks, known)
+        for season, fitted, marks, known in zip(seasons, entrant.fitted, entrant.marks, facts, strict=True)
+    ]
+
+
+def _shrinkage_line(observed: Floats, predicted: Floats) -> dict[str, float] | None:
+    """The least-squares line of predicted on observed, which Galton's picture draws."""
+    if not (seen := ~np.isnan(observed)).any():
+        return None
+    line = trend(observed[seen], predicted[seen], np.ones(np.count_nonzero(seen)))
     return {"intercept": line.intercept, "slope": line.slope}
 
 
-def _rank(results: list[dict[str, Any]], tse_terms: list[Floats], naive_loss: float | None) -> None:
-    order = sorted(range(len(results)), key=lambda number: results[number]["loss"])
+def _rank(results: list[dict[str, Any]], pooled: list[Marks], facts: Marks) -> int:
+    """Give each result its `rank` and `paired_se`, and return the winner's place."""
+    measure = "tse" if "tse" in facts else "talent"
+    order = sorted(range(len(results)), key=lambda number: pooled[number][measure].sum())
+    best = order[0]
     for rank, number in enumerate(order, start=1):
-        error = standard_error(tse_terms[number] - tse_terms[order[0]])
-        results[number] |= {"rank": rank, "paired_se": naive_loss and error / naive_loss}
+        error = scores.standard_error(pooled[number][measure] - pooled[best][measure])
+        if measure == "tse":
+            unit = scores.divisor(facts["tse"])
+        else:
+            # A gap between two roots is the gap between their squares, over their sum.
+            unit = float(facts["trials"].sum()) * sum(
+                results[each]["talent_error"] for each in (number, best)
+            )
+        results[number] |= {"rank": rank, "paired_se": error / unit if unit and error < np.inf else None}
+    return best
 
 
-def _null_ratio_notes(result: dict[str, Any]) -> list[Note]:
-    null = [name for name in RATIOS if result[name] is None]
+def _rows(seasons: list[Season], facts: Marks, pooled: list[Marks]) -> dict[str, Any]:
+    def joined(column: Callable[[Season], Any]) -> list[Any]:
+        return list(chain.from_iterable(map(column, seasons)))
+
+    return {
+        "id": joined(lambda season: season.scored.ids),
+        "name": joined(lambda season: season.scored.names),
+        "season": joined(lambda season: [season.year] * len(season.scored)),
+        "at_bats": joined(lambda season: map(int, season.scored.at_bats)),
+        # It is stored, and a database's JSON has no NaN.
+        "observed": [value if value == value else None for value in facts["observed"].tolist()],
+        "later_at_bats": joined(lambda season: map(int, season.scored["later_at_bats"])),
+        "result": facts["result"],
+        "predictions": [marks["predicted"] for marks in pooled],
+    }
+
+
+def _null_ratio_notes(result: dict[str, Any], facts: Marks) -> list[Note]:
+    null = [name for name in RATIOS if name in facts and result[name] is None]
     if not null:
         return []
+    why = f"With {result['scored']} players scored, naive's loss is not clearly above zero"
+    if np.isnan(facts["observed"]).any():
+        why = "Naive has no prediction for a player with no earlier at-bats"
     return [
-        Note(
-            f"With {result['scored']} players scored, naive's loss is not clearly above zero, so ratios "
-            f"to it ({', '.join(null)}) are null. The ranks still follow the raw loss."
-        )
+        Note(f"{why}, so ratios to it ({', '.join(null)}) are null. The ranks still follow the raw loss.")
     ]

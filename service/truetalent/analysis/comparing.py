@@ -1,86 +1,168 @@
-"""Two players under one fit: who is better, and who will hit more."""
+"""Players under one fit: who is best, and who will have the best results."""
 
-from dataclasses import replace
-from statistics import NormalDist
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.chances import Binned, Normal, chance_of_more, chances_best, count_chances
 from truetalent.analysis.matching import as_known_to
-from truetalent.analysis.predicting import forecast_matched, future_at_bats
+from truetalent.analysis.predicting import PredictionColumns, forecast_matched, future_at_bats
+from truetalent.analysis.uncertainty import Outlook
 from truetalent.batting.checks import checked_players
+from truetalent.batting.names import slug, without_suffix
+from truetalent.batting.notes import Note
 from truetalent.batting.options import CompareOptions, PredictOptions
-from truetalent.batting.players import Players
+from truetalent.batting.players import Players, not_given, stacked
+from truetalent.batting.stat_table import STATS, WOBA_SCALE, Stat
 from truetalent.batting.transform import bounded, to_average
+from truetalent.batting.wording import listed
 from truetalent.errors import InvalidInputError, quoted
+from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
 from truetalent.models.fitting import Fitted
+from truetalent.models.method import Belief
 from truetalent.stats.arrays import Floats
 
+_WHO = "an id in the fit, a name that only one has, or a player with hits and at_bats"
+# A fit can be sure of a talent, and quadrature needs some width.
+_LEAST_SD = 1e-7
 
-def compare(fitted: Fitted, a: Any, b: Any, options: CompareOptions) -> dict[str, Any]:
-    """`a` and `b` are each an id in the fit or a player's record. Chances are None without a posterior."""
-    pair = [_player(fitted, a, "a"), _player(fitted, b, "b")]
-    ids = [
-        player.given_ids[0] if isinstance(given, dict) else str(given)
-        for player, given in zip(pair, (a, b), strict=True)
-    ]
-    if ids[0] is not None and ids[0] == ids[1]:
-        raise InvalidInputError.at("b", "is the same player as a; name another")
-    shown = PredictOptions(future_at_bats=options.future_at_bats)
-    both = [forecast_matched(fitted, player, shown) for player in pair]
-    theta, sd, shared_sd, drift_sd = (
-        np.concatenate([getattr(each.posterior.beliefs["avg"], name) for each in both])
-        for name in ("theta", "sd", "shared_sd", "drift_sd")
+
+@dataclass(frozen=True)
+class Compared:
+    stat: str
+    # Their predictions, and chance_best, chance_best_outcome and expected_runs.
+    columns: PredictionColumns
+    # Where there are two: chance_a_better, chance_a_outhits and expected_extra_hits.
+    pair: dict[str, float]
+    notes: list[Note]
+
+
+def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -> Compared:
+    """`given` has `players`, or `a` and `b`. Chances are NaN for a method without intervals."""
+    stat = STATS[options.stat]
+    fitted.check_stat(stat.name, "stat")
+    players, notes = _chosen(fitted, _entries(given))
+    at_bats = future_at_bats(players, options.future_at_bats)
+    # Runs are counted over plate appearances, which are OBP's trials.
+    asked = [stat.name, "obp"] if stat.name == "woba" else [stat.name]
+    shown = PredictOptions(future_at_bats=options.future_at_bats, level=options.level, stats=asked)
+    found = forecast_matched(fitted, players, shown)
+    beliefs, line = found.posterior.beliefs, found.columns["stats"][stat.name]
+    talent, outcome = _chances(stat, beliefs[stat.name], at_bats)
+    runs = not_given(len(players))
+    if stat.name == "woba":
+        above = line["predicted"] - beliefs["woba"].league
+        runs = above / WOBA_SCALE * at_bats * beliefs["obp"].trials_per_at_bat
+    columns = found.columns | {
+        "future_at_bats": at_bats.astype(np.int64),
+        "stats": {stat.name: line},
+        "chance_best": talent,
+        "chance_best_outcome": outcome,
+        "expected_runs": runs,
+    }
+    pair = (
+        {"chance_a_better": float(talent[0]), **_hits(beliefs["avg"], at_bats)} if len(players) == 2 else {}
     )
-    theta = bounded(theta)
-    at_bats = np.concatenate([future_at_bats(player, options.future_at_bats) for player in pair])
-    # What the two share, the league's level, drops out of their difference.
-    own_variance = np.maximum(sd**2 - shared_sd.min() ** 2, 0)
-    average = to_average(theta)
-    honest = bool(np.isfinite(sd).all())
+    return Compared(stat.name, columns, pair, notes)
+
+
+def _entries(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each player as he was sent, under the field that names him in an error."""
+    if (players := given.get("players")) is None:
+        return {side: given.get(side) for side in "ab"}
+    if given.get("a") is not None or given.get("b") is not None:
+        raise InvalidInputError.at("players", "can't stand beside a and b; put them all in players")
+    if not (isinstance(players, list) and 2 <= len(players) <= MAX_COMPARED):
+        raise InvalidInputError.at("players", f"must be a list of 2 to {MAX_COMPARED}, each {_WHO}")
+    return {f"players.{place}": each for place, each in enumerate(players)}
+
+
+def _chosen(fitted: Fitted, entries: dict[str, Any]) -> tuple[Players, list[Note]]:
+    parts, notes = [], []
+    first_as: dict[str, str] = {}
+    for row, (field, given) in enumerate(entries.items(), start=1):
+        if isinstance(given, dict):
+            player, said = _sent(fitted, given, field, row)
+            notes += said
+            who = player.given_ids[0]
+        else:
+            player = fitted.own_players.take(np.array([_position(fitted.players, given, field)]))
+            who = player.ids[0]
+        if who is not None and first_as.setdefault(who, field) != field:
+            raise InvalidInputError.at(field, f"is the same player as {first_as[who]}; name another")
+        parts.append(player)
+    return stacked(parts), list(dict.fromkeys(notes))
+
+
+def _sent(fitted: Fitted, record: dict[str, Any], field: str, row: int) -> tuple[Players, list[Note]]:
+    try:
+        sent = checked_players([record], bare_ids=True, rows=np.array([row]))
+        player, notes = as_known_to(sent, fitted.players)
+    except InvalidInputError as error:
+        problems = (replace(each, row=None, field=f"{field}.{each.field}") for each in error.errors)
+        raise InvalidInputError(problems) from None
+    return player, notes + fitted.ignored_inputs(sent)
+
+
+def _position(players: Players, given: Any, field: str) -> int:
+    if type(given) not in (str, int):
+        raise InvalidInputError.at(field, f"must be {_WHO}")
+    text = str(given)[: MAX_TEXT + 1]
+    if text in players.position_of:
+        return players.position_of[text]
+    if text.isdecimal() and text in players.ids:
+        return players.ids.index(text)
+    namesakes = players.named.get(without_suffix(text), [])
+    namesakes = [at for at in namesakes if slug(players.names[at] or "") == slug(text)] or namesakes
+    if len(namesakes) == 1:
+        return namesakes[0]
+    if not namesakes:
+        message = f"no player in the fit has the id or name {quoted(given)}; check it, or send his line"
+        raise InvalidInputError.at(field, message)
+
+    def described(at: int) -> str:
+        facts = (
+            players.team[at],
+            players.position[at],
+            f"{players.hits[at]:.0f} for {players.at_bats[at]:.0f}",
+        )
+        return f"{players.ids[at]!r} ({', '.join(filter(None, facts))})"
+
+    message = (
+        f"{len(namesakes):,} players are named {quoted(given)}; use an id: {listed(namesakes, described)}"
+    )
+    raise InvalidInputError.at(field, message)
+
+
+def _chances(stat: Stat, belief: Belief, at_bats: Floats) -> tuple[Floats, Floats]:
+    """That each one's talent is the best, and that his results over `at_bats` will be."""
+    if not np.isfinite(belief.sd).all():
+        return not_given(len(at_bats)), not_given(len(at_bats))
+    sds = np.maximum(np.sqrt(_own_variance(belief)), _LEAST_SD)
+    talents = list(map(Normal, bounded(belief.theta), sds))
+    trials = np.rint(np.minimum(Outlook(stat, belief, at_bats).trials, 2 * MAX_AT_BATS))
+    outcomes = list(map(Binned, _counts(belief, trials)))
+    return chances_best(talents, stat.higher_is_better), chances_best(outcomes, stat.higher_is_better)
+
+
+def _hits(average: Belief, at_bats: Floats) -> dict[str, float]:
+    expected = to_average(average.theta) * at_bats
+    is_known = np.isfinite(average.sd).all()
     return {
-        "a": both[0].columns,
-        "b": both[1].columns,
-        "chance_a_better": _chance_better(theta, own_variance) if honest else None,
-        "chance_a_outhits": _chance_outhits(average, own_variance + drift_sd**2, at_bats) if honest else None,
-        "expected_extra_hits": float(average[0] * at_bats[0] - average[1] * at_bats[1]),
+        "chance_a_outhits": chance_of_more(*_counts(average, at_bats)) if is_known else np.nan,
+        "expected_extra_hits": float(expected[0] - expected[1]),
     }
 
 
-def _player(fitted: Fitted, given: Any, side: str) -> Players:
-    if isinstance(given, dict):
-        try:
-            return as_known_to(checked_players([given], bare_ids=True), fitted.players)[0]
-        except InvalidInputError as error:
-            problems = (replace(each, row=None, field=f"{side}.{each.field}") for each in error.errors)
-            raise InvalidInputError(problems) from None
-    if type(given) not in (str, int):
-        raise InvalidInputError.at(side, "must be an id in the fit, or a player with hits and at_bats")
-    try:
-        return fitted.own_players.take(np.array([fitted.players.ids.index(str(given))]))
-    except ValueError:
-        message = f"no player in the fit has the id {quoted(given)}; check it, or send his hits and at_bats"
-        raise InvalidInputError.at(side, message) from None
+def _own_variance(belief: Belief) -> Floats:
+    """What all of them share, the league's level, drops out of a comparison."""
+    own: Floats = np.maximum(belief.sd**2 - belief.shared_sd.min() ** 2, 0)
+    return own
 
 
-def _chance_better(theta: Floats, variance: Floats) -> float:
-    return NormalDist(0, max(float(np.sqrt(variance.sum())), 1e-12)).cdf(theta[0] - theta[1])
-
-
-def _chance_outhits(average: Floats, variance: Floats, at_bats: Floats) -> float:
-    """The chance that a has strictly more hits, each count being beta-binomial."""
-    first, second = (_hits_distribution(*each) for each in zip(average, variance, at_bats, strict=True))
-    fewer = np.concatenate([[0.0], np.cumsum(second)])
-    return min(float(first @ fewer[np.minimum(np.arange(len(first)), len(second))]), 1.0)
-
-
-def _hits_distribution(average: float, variance: float, at_bats: float) -> Floats:
-    """P(0), ..., P(at_bats) hits. A variance of θ is that of a beta with 1/(4·variance) - 1 trials."""
-    trials = np.clip(0.25 / max(variance, 1e-12) - 1, 0.5, 1e9)
-    average = np.clip(average, 1e-9, 1 - 1e-9)
-    hits = np.arange(at_bats)
-    left = at_bats - hits
-    steps = np.log(left * (hits + trials * average) / ((hits + 1) * (left - 1 + trials * (1 - average))))
-    log_chances = np.concatenate([[0.0], np.cumsum(steps)])
-    chances: Floats = np.exp(log_chances - log_chances.max())
-    return chances / float(chances.sum())
+def _counts(belief: Belief, trials: Floats) -> list[Floats]:
+    return list(
+        map(count_chances, to_average(belief.theta), _own_variance(belief) + belief.drift_sd**2, trials)
+    )

@@ -1,65 +1,41 @@
-"""Players who are sent to a fit, found in it, and given what it knows of them that they came without."""
+"""Players who are sent to a fit, found in it: by id, by a site's id that both have, or else by name."""
 
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator
 from itertools import repeat
 
 import numpy as np
 
-from truetalent.batting.fields import HISTORY_FIELDS
+from truetalent.analysis.inheriting import inherited, with_fitted_lines
+from truetalent.batting.names import without_suffix
+from truetalent.batting.namesakes import Man, doubts
 from truetalent.batting.notes import Note
-from truetalent.batting.players import Columns, History, Players, Texts
+from truetalent.batting.players import Players
+from truetalent.batting.wording import counted, listed
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
-from truetalent.stats.arrays import Bools, Floats, Ints
+from truetalent.stats.arrays import Bools, Ints
 
-# What precedes this season's line, beside history.
-_BEFORE_NUMBERS = ("pitcher", "age")
-_BEFORE_MAPPINGS = ("features", "preseason_projection")
+# Past this many, a name says too little to go by, and setting each against each would take too long.
+_MOST_NAMESAKES = 10
 
 
 def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]:
-    """These players, with what their ids had in a fit. One who has no line is as he was fitted."""
+    """These players, with what the fit knows of them. One who has no line is as he was fitted."""
     found = np.fromiter(map(fitted.position_of.get, players.given_ids, repeat(-1)), np.int64, len(players))
     bare = np.isnan(players.at_bats)
+    notes: list[Note] = []
     if np.count_nonzero(bare):
-        found = _with_bare_ids(players, fitted, found, bare)
-        players = _with_fitted_lines(players, fitted, np.where(bare, found, -1))
-    return (inherited(players, fitted, found) if np.count_nonzero(found >= 0) else players), []
+        _find_bare_ids(players, fitted, found, bare)
+        players = with_fitted_lines(players, fitted, np.where(bare, found, -1))
+    # An id that was made from a name is no surer than the name.
+    if np.count_nonzero(unsure := (found < 0) | players.id_from_name):
+        found[unsure] = -1
+        _find_by_site_ids(players, fitted, found)
+        notes += _find_by_name(players, fitted, found)
+    return (inherited(players, fitted, found) if np.count_nonzero(found >= 0) else players), notes
 
 
-def inherited(players: Players, fitted: Players, found: Ints) -> Players:
-    """`found` is each one's position in the fit, or -1."""
-    known = found >= 0
-    same = known.copy()
-
-    def kept(sent: Columns, before: Columns) -> Columns:
-        merged = _merged(sent, before, found)
-        for name in sent:
-            had = before[name][found] if name in before else np.nan
-            np.logical_and(same, np.isnan(sent[name]) | (sent[name] == had), out=same)
-        return merged
-
-    numbers = kept(*(_only(each.numbers, _BEFORE_NUMBERS) for each in (players, fitted)))
-    features, preseason = (kept(getattr(players, name), getattr(fitted, name)) for name in _BEFORE_MAPPINGS)
-    history = players.history
-    if np.count_nonzero(players.history_given):
-        same &= ~players.history_given | _same_history(history, fitted.history.take(found), len(players))
-    if len(fitted.history):
-        history = history.joined(fitted.history.take(np.where(players.history_given, -1, found)))
-    labels = {name: _filled(players.labels.get(name), had, found) for name, had in fitted.labels.items()}
-    return replace(
-        players,
-        numbers={**players.numbers, **numbers},
-        role_at_bats=np.where(known, fitted.at_bats[found], players.at_bats),
-        in_fit=found,
-        as_fitted=same,
-        history=history,
-        features=features,
-        preseason_projection=preseason,
-        labels={**players.labels, **labels},
-    )
-
-
-def _with_bare_ids(players: Players, fitted: Players, found: Ints, bare: Bools) -> Ints:
+def _find_bare_ids(players: Players, fitted: Players, found: Ints, bare: Bools) -> None:
     """A bare id can only mean the player who was answered under it, so here a row number matches too."""
     if lost := np.flatnonzero(bare & (found < 0)).tolist():
         answered = {each: position for position, each in enumerate(fitted.ids)}
@@ -69,42 +45,53 @@ def _with_bare_ids(players: Players, fitted: Players, found: Ints, bare: Bools) 
         raise InvalidInputError(
             Problem(int(players.rows[at]), "id", message.format(quoted(players.ids[at]))) for at in unknown
         )
-    return found
 
 
-def _with_fitted_lines(players: Players, fitted: Players, found: Ints) -> Players:
-    """The rest of what the fit had: all that belongs to this season's line, and his name."""
-    line = {name: column for name, column in fitted.numbers.items() if name not in _BEFORE_NUMBERS}
-    return replace(
-        players,
-        names=_filled(players.names, fitted.names, found),
-        numbers=_merged(players.numbers, line, found),
-        current_projection=_merged(players.current_projection, fitted.current_projection, found),
-    )
+def _find_by_site_ids(players: Players, fitted: Players, found: Ints) -> None:
+    for system, ids in players.other_ids.items():
+        if system in fitted.other_ids and (lost := np.flatnonzero(found < 0).tolist()):
+            theirs = {each: position for position, each in enumerate(fitted.other_ids[system]) if each}
+            found[lost] = [theirs.get(ids[at] or "", -1) for at in lost]
 
 
-def _only(columns: Columns, names: tuple[str, ...]) -> Columns:
-    return {name: columns[name] for name in names if name in columns}
+def _find_by_name(players: Players, fitted: Players, found: Ints) -> Iterator[Note]:
+    taken = set(found.tolist())
+    choices: dict[int, int | None] = {}
+    for at in np.flatnonzero(found < 0).tolist():
+        namesakes = fitted.named.get(without_suffix(name), ()) if (name := players.names[at]) else ()
+        same_id = fitted.position_of.get(players.given_ids[at])
+        if len(namesakes) > _MOST_NAMESAKES:
+            choices[at] = same_id
+        elif free := [each for each in namesakes if each not in taken]:
+            choices[at] = _likeliest(Man.at(players, at), fitted, free, same_id)
+        elif same_id not in taken and same_id is not None:
+            # The fit has his id and not his name.
+            found[at] = same_id
+    claims = Counter(choices.values())
+    matched = {at: each for at, each in choices.items() if each is not None and claims[each] == 1}
+    found[list(matched)] = list(matched.values())
+
+    def name_of(at: int) -> str:
+        return quoted(players.names[at])
+
+    if matched:
+        message = (
+            f"Found {counted(len(matched), 'player')} in the fit by name: {listed(list(matched), name_of)}. "
+            "The fit's ids are surer."
+        )
+        yield Note(message, "matched_by_name", fitted.ids_of(found[list(matched)]))
+    if strangers := [at for at in choices if at not in matched]:
+        message = (
+            f"Took {counted(len(strangers), 'player')} for new, though the fit has the name: "
+            f"{listed(strangers, name_of)}. The name is shared, or an id, team, age or position points to "
+            "another man. If it is the same man, send the id that he has in the fit."
+        )
+        yield Note(message, "unmatched_players", players.ids_of(np.array(strangers)))
 
 
-def _merged(sent: Columns, before: Columns, found: Ints) -> Columns:
-    merged: dict[str, Floats] = dict(sent)
-    for name, column in before.items():
-        had = np.where(found < 0, np.nan, column[found])
-        merged[name] = np.where(np.isnan(sent[name]), had, sent[name]) if name in sent else had
-    return merged
-
-
-def _filled(sent: Texts | None, before: Texts, found: Ints) -> Texts:
-    pairs = zip(sent or repeat(None), found.tolist(), strict=False)
-    return [before[at] if text is None and at >= 0 else text for text, at in pairs]
-
-
-def _same_history(sent: History, before: History, count: int) -> Bools:
-    """Entry by entry, in the order given."""
-    same: Bools = np.bincount(sent.player, minlength=count) == np.bincount(before.player, minlength=count)
-    sent, before = sent.entries(same[sent.player]), before.entries(same[before.player])
-    for name in HISTORY_FIELDS:
-        if name in sent or name in before:
-            same[sent.player[np.fmax(sent[name], -1.0) != np.fmax(before[name], -1.0)]] = False
-    return same
+def _likeliest(sent: Man, fitted: Players, namesakes: list[int], same_id: int | None) -> int | None:
+    """The one namesake against whom least speaks. An id made from name and team breaks a tie."""
+    weighed = ((doubts(sent, Man.at(fitted, each)), each) for each in namesakes)
+    ranked = sorted(((count, each != same_id), each) for count, each in weighed if count is not None)
+    is_clear = len(ranked) == 1 or (len(ranked) > 1 and ranked[0][0] < ranked[1][0])
+    return ranked[0][1] if is_clear else None

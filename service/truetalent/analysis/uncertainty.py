@@ -28,16 +28,14 @@ class Outlook:
         self.theta = bounded(belief.theta)
         self.predicted = self._scaled(np.square(np.sin(self.theta)))
         self._future_sd = np.hypot(belief.sd, belief.drift_sd)
-        self._trials = future_at_bats
+        self.trials = future_at_bats
         if stat.name != "avg":
             trials = np.maximum(future_at_bats * belief.trials_per_at_bat / belief.luck, 1.0)
-            self._trials = np.rint(trials) if self._whole else trials
+            self.trials = np.rint(trials) if self._whole else trials
 
     def intervals(self, level: float) -> dict[str, Floats]:
         talent = self._scaled(talent_interval(self.theta, self._sd, level))
-        outcome = self._scaled(
-            outcome_interval(self.theta, self._future_sd, self._trials, level, self._whole)
-        )
+        outcome = self._scaled(outcome_interval(self.theta, self._future_sd, self.trials, level, self._whole))
         return {
             "talent_low": talent[0],
             "talent_high": talent[1],
@@ -50,7 +48,7 @@ class Outlook:
             return {}
         share = threshold / self._ceiling
         return {
-            "chance_above": chance_above(self.theta, self._future_sd, self._trials, share, self._whole),
+            "chance_above": chance_above(self.theta, self._future_sd, self.trials, share, self._whole),
             "chance_talent_above": chance_talent_above(self.theta, self._sd, share),
         }
 
@@ -84,16 +82,16 @@ def chance_above(theta: Floats, sd: Floats, at_bats: Floats, threshold: float, w
     z = (cut - mean) / spread
     root = np.cbrt(1.0 + 3.0 * bend * z)
     deviate = bend + 3.0 * z / (1.0 + root * (1.0 + root))
-    chance: Floats = _upper_tail(deviate) * (cut < at_bats)
+    chance: Floats = upper_tail(deviate) * (cut < at_bats)
     return chance
 
 
 def chance_talent_above(theta: Floats, sd: Floats, threshold: float) -> Floats:
     """The chance that his true average is above `threshold`."""
-    return _upper_tail((asin(threshold**0.5) - theta) / np.maximum(sd, 1e-12)) * (threshold < 1)
+    return upper_tail((asin(threshold**0.5) - theta) / np.maximum(sd, 1e-12)) * (threshold < 1)
 
 
-def _upper_tail(deviates: Floats) -> Floats:
+def upper_tail(deviates: Floats) -> Floats:
     # math's erfc, since importing scipy's would double the command's time.
     return 0.5 * np.fromiter(map(erfc, (deviates * 0.5**0.5).tolist()), np.float64, len(deviates))
 

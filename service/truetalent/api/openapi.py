@@ -14,6 +14,7 @@ from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest,
 from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
 from truetalent.batting.options import ModelOptions, Options
 from truetalent.intake.options import ROLES, FileOptions
+from truetalent.limits import MAX_COMPARED
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
 
@@ -128,13 +129,20 @@ def build_openapi(app: FastAPI) -> Schema:
         schemas[name]["properties"]["method"]["anyOf"][0] = {"type": "string", "enum": list(METHODS)}
     side = {
         "anyOf": [{"type": "string"}, {"type": "integer"}, reference("Player")],
-        "description": "An id in the fit, or a player.",
+        "description": "An id in the fit, a name that only one has, or a player.",
+    }
+    several = {
+        "type": "array",
+        "items": side,
+        "minItems": 2,
+        "maxItems": MAX_COMPARED,
+        "description": "Or a and b.",
     }
     for name, fields, required in (
         ("FitRequest", {"players": players_schema(backtest=False)}, ["players"]),
         ("BacktestRequest", {"players": players_schema(backtest=True)}, ["players"]),
         ("PredictRequest", {"players": players_schema(backtest=False)}, ["fit"]),
-        ("CompareRequest", {"a": side, "b": side}, ["fit", "a", "b"]),
+        ("CompareRequest", {"players": several, "a": side, "b": side}, ["fit"]),
     ):
         schemas[name] |= {"properties": fields | schemas[name]["properties"], "required": required}
     document["components"]["schemas"] |= schemas | player_components()

@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import Request, Response
 
 from truetalent.batting.notes import Note, told
+from truetalent.output.backtests import stored_findings
 from truetalent.output.replies import timestamp, to_json
 from truetalent.store.catalog import Row
 from truetalent.store.forms import load_notes
@@ -17,8 +18,6 @@ CSV_TYPE = "text/csv"
 _QUALITY = re.compile(r";\s*q\s*=\s*([0-9]*\.?[0-9]+)")
 # Two such headers stay within the 4 KB that nginx allows for all of them by default.
 _HEADER_BYTES, _IDS_IN_A_HEADER = 1600, 10
-# What a job's options and results are called in a reply.
-_NAMES = {"fit": ("model", "groups"), "backtest": ("options", "results")}
 _FORMAT_1_DETAILS: dict[str, Any] = {"season": None, "file_options": {}, "stats": ["avg"]}
 
 
@@ -30,7 +29,7 @@ def summary(job: Row) -> dict[str, Any]:
         "created_at": timestamp(job.created_at),
         "finished_at": job.finished_at and timestamp(job.finished_at),
         "attempts": job.attempts,
-        _NAMES[job.kind][0]: job.options,
+        "model" if job.kind == "fit" else "options": job.options,
         "submitted": job.submitted,
         "error": job.error,
     } | ({"as_of": job.as_of} | (job.details or _FORMAT_1_DETAILS) if job.kind == "fit" else {})
@@ -42,7 +41,8 @@ def listed(job: Row) -> dict[str, Any]:
 
 
 def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:
-    return summary(job) | told([*notes, *load_notes(job.notes)]) | {_NAMES[job.kind][1]: job.results}
+    found = {"groups": job.results} if job.kind == "fit" else stored_findings(job.results)
+    return summary(job) | told([*notes, *load_notes(job.notes)]) | found
 
 
 def json_response(body: Any) -> Response:

@@ -25,3 +25,10 @@ def slug(name: str) -> str:
     if comma and not _SUFFIX.fullmatch(given):
         words = f"{given} {surname}"
     return "-".join(WORDS.findall(words.replace("'", "").replace("’", "").replace(".", "")))
+
+
+def without_suffix(name: str) -> str:
+    """His slug without a Jr. or a III, which sites don't agree on."""
+    whole = slug(name)
+    stem, _, last = whole.rpartition("-")
+    return stem if stem and _SUFFIX.fullmatch(last) else whole

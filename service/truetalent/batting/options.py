@@ -167,9 +167,16 @@ class Shaped(Options):
 
 
 class CompareOptions(Options):
-    beside = ("a", "b")
+    beside = ("players", "a", "b")
 
+    stat: StatName = Field("avg", description="The stat by which they are compared.")
+    level: float = Field(0.9, gt=0, lt=1, description="The share that the intervals hold.")
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
+
+    @classmethod
+    def read_beside(cls, body: Mapping[str, Any]) -> Self:
+        """From a body that holds the players too."""
+        return cls.read({name: value for name, value in body.items() if name not in cls.beside})
 
 
 def with_models(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -187,10 +194,14 @@ def with_models(options: Mapping[str, Any]) -> dict[str, Any]:
 
 class BacktestOptions(Options):
     models: Annotated[list[ModelOptions], Field(min_length=1, max_length=MAX_MODELS)] | None = Field(
-        None, description="The models to score. Default: a spread of the best and the simplest."
+        None, description="The models to score. Default: a spread of those that suit the stat."
     )
+    stat: StatName = Field("avg", description="The stat to score.")
+    rows: bool = Field(False, description="Add each scored player's predictions and result.")
     min_later_at_bats: AtBats = Field(11, description="Players with fewer later at-bats are not scored.")
-    min_earlier_at_bats: AtBats = Field(11, description="Nor are players with fewer earlier ones.")
+    min_earlier_at_bats: Annotated[int, BeforeValidator(_whole)] = Field(
+        11, ge=0, le=MAX_AT_BATS, description="Nor are those with fewer earlier ones, except on opening day."
+    )
     level: float = Field(0.9, gt=0, lt=1, description="The outcome interval whose coverage is scored.")
 
     def covariates_named(self) -> list[str]:

@@ -1,13 +1,14 @@
 """A population as columns. Every number is a float, and NaN stands for "not given"."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from truetalent.batting.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.batting.names import without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Columns = Mapping[str, Floats]
@@ -19,6 +20,9 @@ _NAN, _NOWHERE, _FALSE = (np.broadcast_to(value, 2**31 - 1) for value in (np.nan
 
 def nobody(count: int) -> Bools:
     return _FALSE[:count]
+
+
+_ARRAYS = ("rows", "role_at_bats", "history_given", "id_from_name", "in_fit", "as_fitted")
 
 
 def not_given(count: int) -> Floats:
@@ -143,6 +147,15 @@ class Players(_Lines):
         """Where each written id stands."""
         return {given: position for position, given in enumerate(self.given_ids) if given is not None}
 
+    @cached_property
+    def named(self) -> dict[str, list[int]]:
+        """Where those of each name stand, by `without_suffix`."""
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            if name and (key := without_suffix(name)):
+                positions.setdefault(key, []).append(position)
+        return positions
+
     @property
     def team(self) -> Texts:
         return self.labels.get("team") or [None] * len(self)
@@ -175,8 +188,7 @@ class Players(_Lines):
         def texts(column: Texts) -> Texts:
             return [column[position] for position in listed]
 
-        arrays = ("rows", "role_at_bats", "history_given", "id_from_name", "in_fit", "as_fitted")
-        changes = {name: getattr(self, name)[positions] for name in arrays}
+        changes = {name: getattr(self, name)[positions] for name in _ARRAYS}
         changes |= {name: _taken(getattr(self, name), positions) for name in ("numbers", *MAPPING_FIELDS)}
         return replace(
             self,
@@ -200,6 +212,30 @@ class Players(_Lines):
 
     def without_later_counts(self) -> Self:
         return replace(self.without(*LATER_COUNTS, "future_at_bats"), baselines={})
+
+
+def stacked(parts: Sequence[Players]) -> Players:
+    """Players who were checked apart, one after another. Their ids may repeat."""
+
+    def joined(name: str, blank: object) -> dict[str, list[Any]]:
+        each = [(getattr(part, name), [blank] * len(part)) for part in parts]
+        keys = dict.fromkeys(key for columns, _ in each for key in columns)
+        return {key: [value for columns, none in each for value in columns.get(key, none)] for key in keys}
+
+    history, start = NO_HISTORY, 0
+    for part in parts:
+        history = history.joined(replace(part.history, player=part.history.player + start))
+        start += len(part)
+    whole: dict[str, Any] = {
+        name: np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS
+    }
+    whole |= {
+        name: [text for part in parts for text in getattr(part, name)] for name in ("given_ids", "names")
+    }
+    whole |= {name: joined(name, None) for name in ("labels", "other_ids")}
+    for name in ("numbers", *MAPPING_FIELDS):
+        whole[name] = {key: np.array(values) for key, values in joined(name, np.nan).items()}
+    return Players(history=history, **whole)
 
 
 def unmatched(count: int) -> tuple[Ints, Bools]:

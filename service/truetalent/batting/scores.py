@@ -33,8 +33,9 @@ def losses(players: Players, theta: Floats, average: Floats) -> dict[str, Floats
 
 
 def naive_losses(players: Players) -> dict[str, Floats]:
-    """The baseline of every ratio. The published TSE_R takes the raw average, not sin²(y)."""
-    return losses(players, observed_theta(players.hits, players.at_bats), players.hits / players.at_bats)
+    """What every ratio is to; NaN with no at-bats. The published TSE_R takes the raw average, not sin²(y)."""
+    at_bats = np.where(players.at_bats > 0, players.at_bats, np.nan)
+    return losses(players, observed_theta(players.hits, at_bats), players.hits / at_bats)
 
 
 def covered(outcome: Floats, low: Floats, high: Floats) -> Floats:
@@ -51,7 +52,14 @@ def standard_error(terms: Floats) -> float:
     return float(np.sqrt(len(terms) * terms.var(ddof=1))) if len(terms) > 1 else np.inf
 
 
-def baseline(naive: Floats) -> float | None:
+def may_be_chance(gaps: Floats) -> bool:
+    """Whether paired gaps add up to no more than chance gives 19 times in 20, by Student's t."""
+    from scipy.special import stdtrit
+
+    return not abs(gaps.sum()) > stdtrit(len(gaps) - 1, 0.975) * standard_error(gaps)
+
+
+def divisor(naive: Floats) -> float | None:
     """The naive loss, where it is clearly positive (one-sided, at 5%) and so can divide another."""
     total = float(naive.sum())
     return total if total > 1.645 * standard_error(naive) else None

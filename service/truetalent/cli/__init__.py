@@ -42,6 +42,7 @@ def main(
 
 _COMMANDS: list[Callable[..., None]] = [
     local.predict,
+    local.compare,
     local.backtest,
     local.methods,
     service.serve,

@@ -1,4 +1,4 @@
-"""The flags that `predict` and `backtest` share. The library checks their values."""
+"""The flags that `predict`, `compare` and `backtest` share. The library checks their values."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -86,3 +86,8 @@ Thresholds = Annotated[
     Option(metavar="STAT:VALUE,...", help="Add the chance of beating each, as in woba:0.34."),
 ]
 Level = Annotated[float | None, Option(metavar="SHARE", help="What the intervals hold. Default: 0.9.")]
+Stat = Annotated[str | None, Option(metavar="NAME", help="Such as woba, obp or k_rate. Default: avg.")]
+FutureAtBats = Annotated[int | None, Option(metavar="N", help="At-bats to come. Default: 250.")]
+KeepAbsent = Annotated[
+    bool, Option("--keep-absent", help="Also predict last season's players with no row in this one.")
+]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 import truetalent
 from truetalent.cli import flags
@@ -19,9 +19,10 @@ from truetalent.errors import InvalidInputError, Problem
 if TYPE_CHECKING:
     from truetalent.results.base import TableResult
 
-_OF_COMMAND = ("file", "format", "output", "report", "quiet", "top", "players")
+_OF_COMMAND = ("file", "format", "output", "report", "quiet", "top", "players", "who")
 _OF_PREDICTION = ("level", "future_at_bats", "threshold", "stats", "thresholds", "max_shift", "explain")
 _OF_PLAYERS = "players_"
+_OF_COMPARISON = ("stat", "level", "future_at_bats")
 _IN_THE_TABLE = ("avg", "obp", "slg", "woba")
 
 Report = Annotated[
@@ -58,15 +59,13 @@ def predict(
     statcast: flags.Statcast = None,
     preseason_projection: flags.PreseasonProjection = None,
     current_projection: flags.CurrentProjection = None,
-    keep_absent: Annotated[
-        bool, Option("--keep-absent", help="Also predict last season's players with no row in this one.")
-    ] = False,
+    keep_absent: flags.KeepAbsent = False,
     columns: flags.Columns = None,
     sheet: flags.Sheet = None,
     repeated_rows: flags.RepeatedRows = None,
     encoding: flags.Encoding = None,
     level: flags.Level = None,
-    future_at_bats: Annotated[int | None, Option(metavar="N", help="At-bats to come. Default: 250.")] = None,
+    future_at_bats: flags.FutureAtBats = None,
     threshold: Annotated[
         float | None, Option(metavar="AVERAGE", help="Add each player's chance of hitting above it.")
     ] = None,
@@ -125,6 +124,54 @@ def predict(
     _show(predictions, format, output, quiet, top)
 
 
+def compare(
+    context: typer.Context,
+    file: flags.File,
+    who: Annotated[list[str], Argument(metavar="A B ...", help="2 to 20 players, each by id or by name.")],
+    stat: flags.Stat = None,
+    future_at_bats: flags.FutureAtBats = None,
+    level: flags.Level = None,
+    format: flags.Format = None,
+    output: flags.Output = None,
+    quiet: flags.Quiet = False,
+    method: flags.Method = None,
+    league: flags.League = None,
+    covariates: flags.Covariates = None,
+    min_at_bats: flags.MinAtBats = None,
+    by_group: flags.ByGroup = False,
+    solver: flags.Solver = None,
+    scale: flags.Scale = None,
+    season: flags.Season = None,
+    through_month: flags.ThroughMonth = None,
+    through_date: flags.ThroughDate = None,
+    target_level: flags.TargetLevel = None,
+    skip_bad_rows: flags.SkipBadRows = False,
+    history: flags.History = None,
+    minors: flags.Minors = None,
+    statcast: flags.Statcast = None,
+    preseason_projection: flags.PreseasonProjection = None,
+    current_projection: flags.CurrentProjection = None,
+    keep_absent: flags.KeepAbsent = False,
+    columns: flags.Columns = None,
+    sheet: flags.Sheet = None,
+    repeated_rows: flags.RepeatedRows = None,
+    encoding: flags.Encoding = None,
+) -> None:
+    """Fit a file's players, and say which of some is likeliest to be best.
+
+    \b
+    Examples:
+      truetalent compare batting.csv "Luis Arraez" "Bo Bichette"
+      truetalent compare batting.csv judgeaa01 sotoju01 troutmi01 --stat woba --future-at-bats 200
+    """
+    format = _format(format, output, _inputs(context))
+    options = _library_options(context)
+    asked = {name: options.pop(name) for name in _OF_COMPARISON if name in options}
+    with Progress("reading and fitting"):
+        comparison = truetalent.fit(_source(file), **options).compare(who, **asked)
+    _show(comparison, format, output, quiet)
+
+
 def backtest(
     context: typer.Context,
     file: flags.File,
@@ -132,6 +179,10 @@ def backtest(
     output: flags.Output = None,
     report: Report = None,
     quiet: flags.Quiet = False,
+    stat: flags.Stat = None,
+    rows: Annotated[
+        bool, Option("--rows", help="Add each player's predictions and result; they are then the CSV.")
+    ] = False,
     models: Annotated[
         list[str] | None, Option(metavar="A,B", help="The methods to score. Default: a useful spread.")
     ] = None,
@@ -172,7 +223,7 @@ def backtest(
     \b
     Examples:
       truetalent backtest monthly.csv
-      truetalent backtest monthly.csv --through-month 4 --season 2023
+      truetalent backtest monthly.csv --stat woba --through-month 4 --season 2023
       truetalent backtest monthly.csv --models gmleb,wgmleb --solver exact --format csv
     """
     format = _format(format, output, _inputs(context))

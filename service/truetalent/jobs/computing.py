@@ -19,6 +19,7 @@ from truetalent.errors import TruetalentError
 from truetalent.logs import configure_logs, log
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import METHODS, resolved
+from truetalent.output.backtests import findings
 from truetalent.store.forms import load_players
 from truetalent.store.snapshots import Snapshot, snapshot_of
 
@@ -35,7 +36,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Outcome:
-    results: list[Any] = field(default_factory=list)
+    results: Any = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     # Those that the release which queued it did not have.
     options: dict[str, Any] = field(default_factory=dict)
@@ -65,7 +66,9 @@ def compute(task: Task) -> Outcome:
     try:
         players = load_players(task.players, task.format_version)
         if task.kind == "backtest":
-            return Outcome(*backtest(players, BacktestOptions.read(task.options)))
+            options = BacktestOptions.read(task.options)
+            scored = backtest(players, options)
+            return Outcome(findings(scored, options.stat), scored.notes)
         fitted = fit_population(players, resolved(ModelOptions.read(task.options)))
         snapshot = snapshot_of(fitted, task.id) if task.named else {}
         return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)

@@ -10,6 +10,7 @@ from truetalent.batting.players import Players
 from truetalent.intake.given import opened
 from truetalent.intake.options import FileOptions
 from truetalent.library.loading import load_players
+from truetalent.output.backtests import findings
 from truetalent.output.replies import local_job
 from truetalent.results.backtests import Backtest
 
@@ -25,18 +26,18 @@ def backtest(players: Any, *, progress: Callable[[int, int], None] | None = None
     """Fit models to the earlier part of each season, and score them on the later part.
 
     `players` is given as to `fit`, with later counts or by month. `models` lists methods' names or models'
-    options, and a model's options given beside it apply to each. The other options are min_later_at_bats,
-    min_earlier_at_bats, level, and a file's. `progress` hears (fits done, fits in all).
+    options, and a model's options given beside it apply to each. The other options are `/backtest`'s, such as
+    stat and rows, and a file's. `progress` hears (fits done, fits in all).
     """
     source, given = opened(players, options)
     asked = _BacktestOptions.read(with_models(given))
     reading = load_players(source, asked, asked.covariates_named(), backtest=True)
     population, notes = reading.players, reading.notes
-    scores, scoring_notes = scoring.backtest(population, asked, progress)
+    scored = scoring.backtest(population, asked, progress)
     chosen = asked.model_dump(include=set(BacktestOptions.model_fields))
-    chosen["models"] = [result["model"] for result in scores]
-    reply = local_job(asked.name, len(population)) | {"options": chosen, "results": scores}
-    return Backtest.of(reply, [*notes, *scoring_notes]).kept_in(_Scored(population, asked))
+    chosen["models"] = [result["model"] for result in scored.results if "method" in result["model"]]
+    reply = local_job(asked.name, len(population)) | {"options": chosen} | findings(scored, asked.stat)
+    return Backtest.of(reply, [*notes, *scored.notes]).kept_in(_Scored(population, asked))
 
 
 @dataclass(frozen=True)

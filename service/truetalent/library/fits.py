@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from truetalent import schemas
 from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board, own_predictions
 from truetalent.batting.board_options import BoardOptions, FitOptions
@@ -18,8 +17,10 @@ from truetalent.intake.options import FileOptions
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
-from truetalent.output.replies import comparison_reply, fit_details, local_job
+from truetalent.output.comparisons import comparison_reply
+from truetalent.output.replies import fit_details, local_job
 from truetalent.results.board import Board
+from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 
@@ -99,12 +100,11 @@ class ThisProcess:
         )
         return result.of_fit(fit.to_dict, partial(own_predictions, self.fitted, positions))
 
-    def compare(self, fit: Fit, *players: Any, **options: Any) -> schemas.Comparison:
-        given = plain(dict(zip("ab", players, strict=False)) | options)
-        a, b = given.pop("a", None), given.pop("b", None)
-        comparison = comparing.compare(self.fitted, a, b, CompareOptions.read(given))
-        reply = comparison_reply(fit=fit.id, notes=fit.said, comparison=comparison)
-        return schemas.Comparison.model_validate(plain(reply))
+    def compare(self, fit: Fit, *players: Any, **options: Any) -> Comparison:
+        given = plain(comparison_request(players, options))
+        compared = comparing.compare(self.fitted, given, CompareOptions.read_beside(given))
+        said = list(dict.fromkeys([*fit.said, *compared.notes]))
+        return Comparison.of(comparison_reply(fit.id, said, compared), said)
 
 
 def fitted_here(fit: object, option: str) -> Fitted:

@@ -14,6 +14,7 @@ class Display:
     left: Collection[int]
     notes: Sequence[str]
     legend: str = ""
+    below: "Display | None" = None
 
     def text(self) -> str:
         """The table without its notes."""
@@ -22,7 +23,8 @@ class Display:
             for place, column in enumerate(zip(self.header, *self.rows, strict=True))
         ]
         lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
-        return "\n\n".join(filter(None, [printable(self.title), "\n".join(lines), self.legend]))
+        parts = printable(self.title), "\n".join(lines), self.legend, self.below and self.below.text()
+        return "\n\n".join(part for part in parts if part)
 
     def html(self) -> str:
         def row(cells: Sequence[str], tag: str) -> str:
@@ -38,7 +40,7 @@ class Display:
         return (
             f"<p><b>{html.escape(self.title)}</b></p>"
             f"<table><thead>{row(self.header, 'th')}</thead><tbody>{body}</tbody></table>"
-            f"<p>{html.escape(self.legend)}</p><ul>{notes}</ul>"
+            f"<p>{html.escape(self.legend)}</p><ul>{notes}</ul>{self.below.html() if self.below else ''}"
         )
 
 

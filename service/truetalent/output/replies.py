@@ -102,8 +102,3 @@ def timestamp(seconds: float) -> str:
 
 def to_json(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
-def comparison_reply(*, fit: str, notes: Sequence[Note], comparison: dict[str, Any]) -> dict[str, Any]:
-    sides = {side: as_records(comparison[side])[0] for side in "ab"}
-    return {"fit": fit, **told(notes)} | comparison | sides

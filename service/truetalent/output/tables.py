@@ -76,22 +76,8 @@ def trajectory_columns(points: Sequence[Mapping[str, Any]]) -> dict[str, list[An
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def flat_results(results: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
-    """A backtest's pooled scores as columns, with a row for each model."""
-    rows = [
-        {"method": result["model"]["method"], "model": model_text(result["model"])}
-        | {name: value for name, value in result.items() if not isinstance(value, list | dict)}
-        for result in results
-    ]
-    return {name: [row.get(name) for row in rows] for name in (rows[0] if rows else ())}
-
-
 def predictions_csv(predictions: Mapping[str, Any]) -> bytes:
     return columns_csv(flat_columns(predictions))
-
-
-def backtest_csv(results: Sequence[Mapping[str, Any]]) -> bytes:
-    return columns_csv(flat_results(results))
 
 
 def columns_csv(columns: Mapping[str, Any]) -> bytes:

@@ -5,10 +5,11 @@ import textwrap
 
 import numpy as np
 
-from truetalent.analysis.backtesting import is_scored
+from truetalent.analysis.backtest_plan import is_scored
 from truetalent.batting.options import BacktestOptions
 from truetalent.batting.players import Players
-from truetalent.output.tables import average_text, model_text
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.output.tables import stat_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
 from truetalent.stats.trend import trend
@@ -16,33 +17,30 @@ from truetalent.stats.trend import trend
 
 def backtest_plots(results: list[Json], players: Players, options: BacktestOptions) -> Json:
     """`figures`, and `labels`: a short name for each of `results`."""
-    labels = _labels([result["model"] for result in results])
-    labelled = (result | {"label": label} for result, label in zip(results, labels, strict=True))
-    ranked = sorted(labelled, key=lambda result: result["rank"])
-    figures = [ranking(ranked), galton(ranked[0], players, options)]
+    ranked = sorted(results, key=lambda result: result["rank"])
+    figures = [ranking(ranked, STATS[options.stat])]
+    if ranked[0]["shrinkage_line"]:
+        figures.append(galton(ranked[0], players, options))
     if with_intervals := [result for result in ranked if result["coverage"] is not None]:
         figures.append(coverage(with_intervals, options.level))
-    return {"figures": figures, "labels": labels}
+    return {"figures": figures, "labels": [result["label"] for result in results]}
 
 
-def _labels(models: list[Json]) -> list[str]:
-    """Each model's method, with only those options that tell it from the others of that method."""
-
-    def differs(model: Json, name: str) -> bool:
-        return any(each["method"] == model["method"] and each.get(name) != model[name] for each in models)
-
-    return [
-        model_text({name: value for name, value in model.items() if name == "method" or differs(model, name)})
-        for model in models
-    ]
-
-
-def ranking(ranked: list[Json]) -> Figure:
+def ranking(ranked: list[Json], stat: Stat) -> Figure:
+    """By the measure that the ranks follow."""
     caption = (
         "Squared error on the later at-bats, less what luck would give (so chance can take it below 0). "
     )
-    has_ratios = ranked[0]["tse"] is not None
-    values = [result["tse" if has_ratios else "loss"] for result in ranked]
+    if stat.name != "avg":
+        measure, title = "talent_error", f"Typical miss in {stat.label}"
+        caption = (
+            f"How far each prediction of {stat.label} typically was from the player's talent, luck aside. "
+        )
+    elif ranked[0]["tse"] is None:
+        measure, title = "loss", "Total squared error"
+    else:
+        measure, title = "tse", "Error, where naive = 1"
+    values = [result[measure] for result in ranked]
     bars: Json = {
         "type": "bar",
         "orientation": "h",
@@ -50,19 +48,16 @@ def ranking(ranked: list[Json]) -> Figure:
         "y": list(range(len(ranked))),
         "width": 0.6,
         "marker": {"color": [BLUE] + [PALE] * (len(ranked) - 1)},
-        "hovertext": [f"{plain(each['label'])}: {x:.3f}" for each, x in zip(ranked, values, strict=True)],
+        "hovertext": [f"{plain(each['label'])}: {x:.4f}" for each, x in zip(ranked, values, strict=True)],
         "hoverinfo": "text",
     }
-    if has_ratios:
-        reach = [1.96 * result["paired_se"] for result in ranked]
+    if any(errors := [result["paired_se"] or 0 for result in ranked]):
+        reach = [1.96 * error for error in errors]
         bars["error_x"] = {"type": "data", "array": reach, "color": INK, "thickness": 1.3, "width": 4}
-        caption += (
-            "A method whose whisker (±1.96 paired standard errors) reaches the dotted line can't be told "
-        )
+        caption += "One whose whisker (±1.96 paired standard errors) reaches the dotted line can't be told "
         caption += "from the best."
-    else:
-        caption += "Too few players were scored for ratios or error bars, so trust this order little."
-    title = "Error, where naive = 1" if has_ratios else "Total squared error"
+    elif len(ranked) > 1:
+        caption += "There are no error bars for these scores, so trust this order little."
     layout = _by_method(ranked, figure.axis(title, zeroline=True, zerolinecolor=PALE), [_upright(values[0])])
     return Figure("ranking", "Which method predicted best", caption, [bars], layout)
 
@@ -80,7 +75,7 @@ def coverage(ranked: list[Json], level: float) -> Figure:
         [band | {"fillcolor": PALE, "opacity": 0.3, "layer": "below"}, _upright(level)],
     )
     caption = (
-        f"How often the later average fell inside the {level * 100:g}% outcome interval, for the methods "
+        f"How often the later result fell inside the {level * 100:g}% outcome interval, for the methods "
         "that give one. Left of the shaded band the intervals are too narrow; right of it, too wide."
     )
     data = [figure.dots("Coverage", shares, np.arange(len(ranked)), hovers, BLUE)]
@@ -109,15 +104,15 @@ def _upright(x: float) -> Json:
 
 def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     years = [-1 if season["season"] is None else season["season"] for season in best["seasons"]]
-    rows = np.flatnonzero(
-        is_scored(players, options) & np.isin(np.nan_to_num(players["season"], nan=-1), years)
-    )
-    earlier = players.hits[rows] / players.at_bats[rows]
-    later = players["later_hits"][rows] / players["later_at_bats"][rows]
+    stat = STATS[options.stat]
+    before, after = stat.of(players), stat.of(players.later_counts())
+    in_seasons = np.isin(np.nan_to_num(players["season"], nan=-1), years)
+    rows = np.flatnonzero(is_scored(players, options) & in_seasons & ~np.isnan(before))
+    earlier, later = before[rows], after[rows]
     shown = figure.evenly(np.arange(len(rows)), earlier)
     hovers = [
-        f"{_who(players, rows[each])}<br>{average_text(earlier[each])}, then {average_text(later[each])}"
-        for each in shown.tolist()
+        f"{_who(players, rows[at])}<br>{stat_text(earlier[at], stat)}, then {stat_text(later[at], stat)}"
+        for at in shown.tolist()
     ]
     low, high = figure.padded_range(earlier, later[shown])
     across = np.array([earlier.min(), earlier.max()])
@@ -130,12 +125,12 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     ]
     layout = figure.layout(
         380,
-        xaxis=figure.average_axis("Earlier average", low, high, tickangle=0),
-        yaxis=figure.average_axis("Later average", low, high),
+        xaxis=figure.average_axis(f"Earlier {stat.label}", low, high, tickangle=0),
+        yaxis=figure.average_axis(f"Later {stat.label}", low, high),
     )
     caption = (
-        f"Each dot is a player's season. Had averages held, the dots would follow the diagonal, of slope 1. "
-        f"The best method, {best['label']}, predicted a slope of {shrunk['slope']:.2f}; the later averages "
+        f"Each dot is a player's season. Had results held, the dots would follow the diagonal, of slope 1. "
+        f"The best, {best['label']}, predicted a slope of {shrunk['slope']:.2f}; the later results "
         f"had {came.slope:.2f}.{figure.sample_note(len(shown), len(rows))}"
     )
     return Figure("galton", "Regression to the mean", caption, data, layout)

@@ -1,17 +1,23 @@
 """`/backtest`'s reply."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from pydantic import PrivateAttr
 
 from truetalent import schemas
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.batting.wording import counted
+from truetalent.output.backtests import flat_findings, points_text, points_unit
 from truetalent.output.display import Display
-from truetalent.output.tables import flat_results, model_text, percent_text
+from truetalent.output.tables import percent_text, stat_text
 from truetalent.results.base import DrawnResult, TableResult
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
+
+_OF_TSE = "TSE (which ranks), TSE_R and TWSE are ratios to naive's error. SE: of the gap in TSE to the best."
 
 
 class BacktestHome(Protocol):
@@ -30,7 +36,7 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
         return self
 
     def _flat(self) -> Mapping[str, Any]:
-        return flat_results(self["results"])
+        return flat_findings({name: self[name] for name in ("results", "rows")})
 
     def _figures(self) -> "Sequence[Figure]":
         return self._home.backtest_figures(self)
@@ -39,30 +45,45 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
         return self._home.backtest_report(self, title)
 
     def display(self, top: int | None = None) -> Display:
-        if not (scores := self["results"]):
+        if not self.results:
             return Display(f"The backtest is {self.status}", [], [], (), self.notes)
-        methods = [result["model"]["method"] for result in scores]
-        rows = [
-            [
-                str(result["rank"]),
-                method if methods.count(method) == 1 else model_text(result["model"]),
-                *(_ratio(result[name]) for name in ("tse", "paired_se", "tse_r", "twse")),
-                f"{result['rmse']:.4f}".removeprefix("0"),
-                percent_text(result["coverage"]),
-            ]
-            for method, result in sorted(zip(methods, scores, strict=True), key=lambda each: each[1]["rank"])
+        stat, first = STATS[self.options.get("stat", "avg")], self.results[0]
+        legend = [
+            f"{counted(first.scored, 'batting line')} scored, in {counted(len(first.seasons), 'season')}.",
+            f"Miss: the typical miss of talent, in {points_unit(stat)}. RMSE has luck in it too.",
+            _OF_TSE if stat.name == "avg" else "SE is that of the gap in Miss to the best.",
         ]
-        seasons = len(scores[0]["seasons"])
-        return Display(
-            f"{scores[0]['scored']:,} batting lines scored, in {seasons} season{'s' * (seasons > 1)}",
-            ["#", "Model", "TSE", "SE", "TSE_R", "TWSE", "RMSE", f"In {self.options['level'] * 100:g}%"],
-            rows[:top],
-            (1,),
-            self.notes,
-            "TSE, TSE_R and TWSE are ratios to naive's error: lower is better. "
-            "SE is that of the gap in TSE to the best.",
-        )
+        ranked = sorted(self.results, key=lambda result: result.rank)
+        rows = [_cells(result, stat, self.options["level"]) for result in ranked]
+        table = [list(row.values()) for row in rows[:top]]
+        shown = Display(self.summary or "", list(rows[0]), table, (1,), self.notes, "\n".join(legend))
+        return replace(shown, below=_players(self.rows[:top], stat)) if self.rows else shown
 
 
-def _ratio(ratio: float | None) -> str:
-    return "-" if ratio is None else f"{ratio:.3f}"
+def _cells(result: schemas.Result, stat: Stat, level: float) -> dict[str, str]:
+    cells = {"#": str(result.rank), "Model": result.label, "Miss": points_text(result.talent_error, stat)}
+    if stat.name == "avg":
+        ratios = {"TSE": result.tse, "SE": result.paired_se, "TSE_R": result.tse_r, "TWSE": result.twse}
+        cells |= {name: "-" if ratio is None else f"{ratio:.3f}" for name, ratio in ratios.items()}
+    else:
+        cells["SE"] = points_text(result.paired_se, stat)
+    return cells | {
+        "RMSE": f"{result.rmse:.4f}".removeprefix("0"),
+        f"In {level * 100:g}%": percent_text(result.coverage),
+    }
+
+
+def _players(rows: Sequence[schemas.ScoredPlayer], stat: Stat) -> Display:
+    table = [
+        [
+            row.name or row.id,
+            str(row.season or ""),
+            str(row.at_bats),
+            stat_text(row.observed, stat),
+            str(row.later_at_bats),
+            *(stat_text(value, stat) for value in (row.result, *row.predictions.values())),
+        ]
+        for row in rows
+    ]
+    header = ["Player", "Season", "AB", stat.label, "Later AB", "Result", *rows[0].predictions]
+    return Display("Each player's result and predictions", header, table, (0,), ())

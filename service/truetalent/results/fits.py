@@ -10,6 +10,7 @@ from truetalent.output.display import Display
 from truetalent.output.tables import model_text
 from truetalent.results.base import DrawnResult
 from truetalent.results.board import Board
+from truetalent.results.comparisons import Comparison
 from truetalent.results.predictions import Predictions
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class FitHome(Protocol):
 
     def board(self, fit: "Fit", since: Any = None, **options: Any) -> Board: ...
 
-    def compare(self, fit: "Fit", *players: Any, **options: Any) -> schemas.Comparison: ...
+    def compare(self, fit: "Fit", *players: Any, **options: Any) -> Comparison: ...
 
 
 class Fit(DrawnResult, schemas.Fit):
@@ -53,8 +54,8 @@ class Fit(DrawnResult, schemas.Fit):
         """
         return self._home.board(self, since, **options)
 
-    def compare(self, *players: Any, **options: Any) -> schemas.Comparison:
-        """Each player is an id in the fit or a record. `options` are those of `/compare`."""
+    def compare(self, *players: Any, **options: Any) -> Comparison:
+        """2 to 20 players, each an id, a name that only one has, or a record. `options` are `/compare`'s."""
         return self._home.compare(self, *players, **options)
 
     def display(self, top: int | None = None) -> Display:

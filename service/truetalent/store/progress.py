@@ -50,7 +50,7 @@ def succeed(
     engine: sa.Engine,
     job_id: str,
     options: dict[str, Any],
-    results: list[Any],
+    results: Any,
     notes: list[Note],
     snapshot: snapshots.Snapshot,
 ) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Request, Response
 
 from truetalent import schemas
-from truetalent.analysis.backtesting import plan_backtest
+from truetalent.analysis.backtest_plan import plan_backtest
 from truetalent.api import views
 from truetalent.api.bodies import Body, receive_body
 from truetalent.api.budget import current_share
@@ -26,8 +26,9 @@ from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
 from truetalent.models.fitting import check_population
 from truetalent.models.registry import resolved
+from truetalent.output.backtests import flat_findings, stored_findings
 from truetalent.output.replies import fit_details
-from truetalent.output.tables import backtest_csv
+from truetalent.output.tables import columns_csv
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.database import AWAY
@@ -109,7 +110,8 @@ def _wait_seconds(request: Request) -> float:
 
 def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response:
     if job.kind == "backtest" and job.status == "succeeded" and views.wants_csv(request):
-        return views.csv_response(backtest_csv(job.results), job.id, [*notes, *load_notes(job.notes)])
+        table = columns_csv(flat_findings(stored_findings(job.results)))
+        return views.csv_response(table, job.id, [*notes, *load_notes(job.notes)])
     return views.json_response(views.whole(job, notes))
 
 

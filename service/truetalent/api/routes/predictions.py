@@ -15,10 +15,11 @@ from truetalent.api.openapi import computation
 from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
 from truetalent.api.streaming import Streamed
-from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, compute
+from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, aside, compute
 from truetalent.batting.notes import Note
+from truetalent.output.comparisons import comparison_reply
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
-from truetalent.output.replies import comparison_reply, prediction_reply
+from truetalent.output.replies import prediction_reply
 from truetalent.output.tables import predictions_csv
 
 router = APIRouter(tags=["predictions"])
@@ -98,13 +99,14 @@ def predictions_response(
 
 @router.post("/compare", **computation(CompareRequest, schemas.Comparison))
 async def compare(request: Request) -> Response:
-    """The chance that one player is better than another, and that he gets more hits."""
+    """Each player's chance of being the best of those sent, and of having the best results."""
     service = service_of(request)
     body = await receive_body(request, service.settings, files=False)
     given = await compute(body.size, body.json)
-    a, b = given.pop("a", None), given.pop("b", None)
-    options = CompareRequest.read(given)
+    options = CompareRequest.read_beside(given)
     stored, notes = await service.fits.get(options.fit)
     request.scope["job_id"] = stored.id
-    comparison = await compute(body.size, comparing.compare, stored.fitted, a, b, options)
-    return views.json_response(comparison_reply(fit=stored.id, notes=notes, comparison=comparison))
+    # A name is looked for among all the fit's players.
+    size = max(body.size, len(stored.fitted.players))
+    compared = await aside(size, comparing.compare, stored.fitted, given, options)
+    return views.json_response(comparison_reply(stored.id, [*notes, *compared.notes], compared))

@@ -77,7 +77,9 @@ def totals(lines: History, count: int, shares: Columns, rates: Floats) -> Totals
     told: Bools = ~np.isnan([lines[_WITHIN.get(name, name)] for name in OUTCOMES]) & (league > 0)
     weights = told * SEASON_WEIGHTS[ago]
     both = weights * outcomes / np.where(told, league, 1.0), weights * plate_appearances
-    return Totals(*(np.array([np.bincount(lines.player, row, count) for row in each]) for each in both))
+    return Totals(
+        *(np.array([np.bincount(lines.player, row, count) for row in each], float) for each in both)
+    )
 
 
 def _outcomes(lines: History, shares: Columns) -> tuple[Floats, Floats]:

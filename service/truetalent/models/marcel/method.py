@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from truetalent.batting.transform import to_theta
 from truetalent.errors import InvalidInputError
 from truetalent.models.marcel import lines
 from truetalent.models.marcel.lines import OUTCOMES, SEASON_WEIGHTS, Totals
-from truetalent.models.method import Belief, Group, Model, Posterior, Question, Rule
+from truetalent.models.method import Belief, Group, Method, Model, Posterior, Question, Rule
 from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.stats.arrays import Bools, Floats
 
@@ -33,7 +34,7 @@ _FURTHER_SD = {
     "bb_rate": 0.022,
     "hr_rate": 0.028,
 }
-_AGE_POWERS = np.array([[-1.0 if name == "strikeouts" else 1.0] for name in OUTCOMES])
+_FALLS_WITH_TALENT = np.array([[name == "strikeouts"] for name in OUTCOMES])
 _HITS = OUTCOMES.index("hits")
 
 
@@ -43,7 +44,7 @@ class Marcel:
         "Tom Tango's baseline, for every stat: four seasons weighted 6, 5, 4 and 3, regressed to the league "
         "and adjusted for age."
     )
-    options: ClassVar[Mapping[str, Any]] = {}
+    options: Mapping[str, Any] = MappingProxyType({})
     stats = tuple(STATS)
 
     def reads(self, model: Model) -> Collection[str]:
@@ -181,18 +182,19 @@ def _ageing(age: Floats, is_pitcher: Bools, share: Floats | float) -> Floats:
     """This season's line is of his present age, so its share is not adjusted. Nor is a pitcher's batting."""
     years = np.where(is_pitcher | np.isnan(age), 0.0, PEAK_AGE - age)
     factor: Floats = 1 + years * np.where(years > 0, YEARLY_GAIN, YEARLY_LOSS) * (1 - share)
-    return factor**_AGE_POWERS
+    return np.where(_FALLS_WITH_TALENT, 1 / factor, factor)
 
 
 def _talent_sd(
     weighted: Floats | float, trials_per_appearance: Floats | float, luck: Floats | float
 ) -> Floats:
     """As if all the weight, the ballast's too, were plate appearances of this season."""
-    return np.sqrt(0.25 * luck * SEASON_WEIGHTS[0] / ((weighted + BALLAST) * trials_per_appearance))
+    sd: Floats = np.sqrt(0.25 * luck * SEASON_WEIGHTS[0] / ((weighted + BALLAST) * trials_per_appearance))
+    return sd
 
 
 def _theta(stat: Stat, counts: Columns) -> Floats:
     return to_theta(stat.of(counts) / stat.ceiling)
 
 
-MARCEL = Marcel()
+MARCEL: Method = Marcel()

@@ -1,0 +1,85 @@
+"""Players who were found in a fit, given what it knows of them that they came without."""
+
+from dataclasses import replace
+from itertools import repeat
+
+import numpy as np
+
+from truetalent.batting.fields import HISTORY_FIELDS
+from truetalent.batting.players import Columns, History, Players, Texts
+from truetalent.stats.arrays import Bools, Floats, Ints
+
+# What precedes this season's line, beside history.
+_BEFORE_NUMBERS = ("pitcher", "age")
+_BEFORE_MAPPINGS = ("features", "preseason_projection")
+
+
+def inherited(players: Players, fitted: Players, found: Ints) -> Players:
+    """`found` is each one's position in the fit, or -1."""
+    known = found >= 0
+    same = known.copy()
+
+    def kept(sent: Columns, before: Columns) -> Columns:
+        merged = _merged(sent, before, found)
+        for name in sent:
+            had = before[name][found] if name in before else np.nan
+            np.logical_and(same, np.isnan(sent[name]) | (sent[name] == had), out=same)
+        return merged
+
+    numbers = kept(*(_only(each.numbers, _BEFORE_NUMBERS) for each in (players, fitted)))
+    features, preseason = (kept(getattr(players, name), getattr(fitted, name)) for name in _BEFORE_MAPPINGS)
+    history = players.history
+    if np.count_nonzero(players.history_given):
+        same &= ~players.history_given | _same_history(history, fitted.history.take(found), len(players))
+    if len(fitted.history):
+        history = history.joined(fitted.history.take(np.where(players.history_given, -1, found)))
+    labels = {name: _filled(players.labels.get(name), had, found) for name, had in fitted.labels.items()}
+    return replace(
+        players,
+        numbers={**players.numbers, **numbers},
+        role_at_bats=np.where(known, fitted.at_bats[found], players.at_bats),
+        in_fit=found,
+        as_fitted=same,
+        history=history,
+        features=features,
+        preseason_projection=preseason,
+        labels={**players.labels, **labels},
+    )
+
+
+def with_fitted_lines(players: Players, fitted: Players, found: Ints) -> Players:
+    """The rest of what the fit had: all that belongs to this season's line, and his name."""
+    line = {name: column for name, column in fitted.numbers.items() if name not in _BEFORE_NUMBERS}
+    return replace(
+        players,
+        names=_filled(players.names, fitted.names, found),
+        numbers=_merged(players.numbers, line, found),
+        current_projection=_merged(players.current_projection, fitted.current_projection, found),
+    )
+
+
+def _only(columns: Columns, names: tuple[str, ...]) -> Columns:
+    return {name: columns[name] for name in names if name in columns}
+
+
+def _merged(sent: Columns, before: Columns, found: Ints) -> Columns:
+    merged: dict[str, Floats] = dict(sent)
+    for name, column in before.items():
+        had = np.where(found < 0, np.nan, column[found])
+        merged[name] = np.where(np.isnan(sent[name]), had, sent[name]) if name in sent else had
+    return merged
+
+
+def _filled(sent: Texts | None, before: Texts, found: Ints) -> Texts:
+    pairs = zip(sent or repeat(None), found.tolist(), strict=False)
+    return [before[at] if text is None and at >= 0 else text for text, at in pairs]
+
+
+def _same_history(sent: History, before: History, count: int) -> Bools:
+    """Entry by entry, in the order given."""
+    same: Bools = np.bincount(sent.player, minlength=count) == np.bincount(before.player, minlength=count)
+    sent, before = sent.entries(same[sent.player]), before.entries(same[before.player])
+    for name in HISTORY_FIELDS:
+        if name in sent or name in before:
+            same[sent.player[np.fmax(sent[name], -1.0) != np.fmax(before[name], -1.0)]] = False
+    return same

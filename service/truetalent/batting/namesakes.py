@@ -1,0 +1,82 @@
+"""Whether two players of one name are one man."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from truetalent.batting.names import fold, slug
+from truetalent.batting.players import Players
+from truetalent.batting.roster import positions_of, teams_of
+
+# Sites that give today's age are up to a year from those that give June 30's.
+_AGE_SLACK = 1
+# A two-way player is listed both ways, but it takes his team, his age and his line to show it.
+_PITCHING_WEIGHT = 3
+# Nearly any line could have grown out of one much shorter than this.
+_TELLING_AT_BATS = 50
+
+
+@dataclass(frozen=True)
+class Man:
+    """What can tell one player from another. NaN, None and an empty set mean unknown."""
+
+    name: str
+    # One that his sender wrote, and did not make from his name.
+    own_id: str | None
+    site_ids: dict[str, str]
+    age: float
+    teams: set[str]
+    positions: set[str]
+    pitcher: float
+    hits: float
+    at_bats: float
+
+    @classmethod
+    def at(cls, players: Players, row: int) -> Self:
+        team, position = (
+            players.labels[name][row] if name in players.labels else None for name in ("team", "position")
+        )
+        positions, pitcher = positions_of(position), float(players.pitcher[row])
+        if pitcher != pitcher and positions:
+            pitcher = float("P" in positions and positions <= {"P", "SP", "RP", "LHP", "RHP"})
+        return cls(
+            slug(players.names[row] or ""),
+            None if players.id_from_name[row] else players.given_ids[row],
+            {system: found for system, ids in players.other_ids.items() if (found := ids[row])},
+            float(players["age"][row]),
+            teams_of(fold(team or "")),
+            positions,
+            pitcher,
+            float(players.hits[row]),
+            float(players.at_bats[row]),
+        )
+
+
+def doubts(sent: Man, known: Man) -> int | None:
+    """How many things speak against `sent` being `known` at a later day; None if they show another man.
+
+    A man is traded, changes position, and is listed by sites that spell his club differently. So each such
+    difference is forgiven where something else agrees: his age, team or position, or a line that grew from
+    the known one.
+    """
+    if abs(sent.age - known.age) > _AGE_SLACK:
+        return None
+    if any(known.site_ids.get(system, found) != found for system, found in sent.site_ids.items()):
+        return None
+    shared = [
+        bool(his & other)
+        for his, other in ((sent.teams, known.teams), (sent.positions, known.positions))
+        if his and other
+    ]
+    # Ids of two sites differ for everyone. Ids of no known site may well be of one list.
+    other_id = bool(
+        sent.own_id and known.own_id and not sent.site_ids and sent.own_id not in known.site_ids.values()
+    )
+    against = shared.count(False) + other_id + (sent.name != known.name)
+    against += _PITCHING_WEIGHT * (abs(sent.pitcher - known.pitcher) == 1)
+    agreeing = shared.count(True) + (sent.age == known.age) + _grew_from(sent, known)
+    return against if against <= agreeing else None
+
+
+def _grew_from(sent: Man, known: Man) -> bool:
+    is_telling = known.pitcher != 1 and known.at_bats > min(_TELLING_AT_BATS, sent.at_bats / 2)
+    return is_telling and 0 <= sent.hits - known.hits <= sent.at_bats - known.at_bats

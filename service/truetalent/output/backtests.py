@@ -1,0 +1,109 @@
+"""A backtest's reply, with its opening sentence, and its table as columns."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from truetalent.analysis.backtesting import Scored
+from truetalent.batting.stat_table import STATS, Stat
+from truetalent.limits import MAX_TEXT
+from truetalent.models.registry import METHODS
+from truetalent.output.replies import as_records
+from truetalent.output.tables import model_text
+
+Json = dict[str, Any]
+
+
+def findings(scored: Scored, stat: str) -> Json:
+    """`summary`, `results` and `rows`, as they are stored and answered."""
+    results, rows = _labelled(scored.results), None
+    if scored.rows:
+        predictions = zip((result["label"] for result in results), scored.rows["predictions"], strict=True)
+        rows = as_records(scored.rows | {"predictions": dict(predictions)})
+    rival = None if scored.rival is None else results[scored.rival]
+    winner = min(results, key=lambda result: result["rank"])
+    return {
+        "summary": _summary(winner, rival, scored.may_be_chance, STATS[stat]),
+        "results": results,
+        "rows": rows,
+    }
+
+
+def stored_findings(stored: Json | list[Json]) -> Json:
+    """Format 1 kept only a list of results, and an unfinished job has an empty one."""
+    if isinstance(stored, dict):
+        return stored
+    results = _labelled(result | {"talent_error": None} for result in stored)
+    return {"summary": None, "results": results, "rows": None}
+
+
+def _labelled(results: Iterable[Json]) -> list[Json]:
+    labelled, seen = [], Counter[str]()
+    for result in results:
+        label = _label(result["model"])
+        while (times := seen[label]) > 0:
+            seen[label] += 1
+            label = f"{label} #{times + 1}"
+        seen[label] += 1
+        labelled.append({"label": label} | result)
+    return labelled
+
+
+def _label(model: Mapping[str, Any]) -> str:
+    """A baseline's name, or a method with the options that are not its defaults."""
+    if "baseline" in model:
+        return str(model["baseline"])
+    defaults = METHODS[model["method"]].options
+    return model_text({name: value for name, value in model.items() if value != defaults.get(name)})[
+        :MAX_TEXT
+    ]
+
+
+def points_unit(stat: Stat) -> str:
+    return f"{'percentage points' if stat.is_rate else 'points'} of {stat.label}"
+
+
+def points_text(value: float | None, stat: Stat) -> str:
+    """As baseball counts them: .0213 is 21.3 points, and in a rate 2.13 percentage points."""
+    if value is None:
+        return "-"
+    return f"{value * 100:.2f}" if stat.is_rate else f"{value * 1000:.1f}"
+
+
+def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Stat) -> str:
+    name, miss = winner["label"], winner["talent_error"]
+    typical = f"a typical miss of {points_text(miss, stat)} {points_unit(stat)}, luck aside"
+    if rival is None:
+        return f"{name} had {typical}, and there was no other to set it against."
+    chance = "may be chance" if may_be_chance else "is unlikely to be chance"
+    # Averages are ranked by TSE, which weighs every player alike and so can disagree.
+    won, side = ("won with", "less") if miss <= rival["talent_error"] else ("won on TSE but had", "more")
+    gap = points_text(abs(rival["talent_error"] - miss), stat)
+    if not float(gap):
+        return f"{name} won with {typical}: level with {rival['label']}, and any gap {chance}."
+    return f"{name} {won} {typical}: {gap} {side} than {rival['label']}, a gap that {chance}."
+
+
+def flat_findings(found: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """The rows where they were asked for, and otherwise the pooled scores, with a row for each result."""
+    table = list(map(_flat_row, found["rows"]) if found["rows"] else map(_flat_result, found["results"]))
+    return {name: [row[name] for row in table] for name in (table[0] if table else ())}
+
+
+def _flat_row(row: Json) -> Json:
+    own = {name: value for name, value in row.items() if name != "predictions"}
+    return own | {f"predictions.{label}": value for label, value in row["predictions"].items()}
+
+
+def _flat_result(result: Json) -> Json:
+    model = result["model"]
+    named = {
+        "method": model.get("method"),
+        "model": model_text(model) if "method" in model else result["label"],
+    }
+    scores = {
+        name: value for name, value in result.items() if name not in ("model", "shrinkage_line", "seasons")
+    }
+    # Programs may read the first release's columns by position.
+    added = {name: scores.pop(name) for name in ("talent_error", "label")}
+    return named | scores | added

@@ -1,0 +1,110 @@
+"""Who a player that is sent to a fit is taken for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import truetalent
+from truetalent.analysis.matching import as_known_to
+from truetalent.batting.checks import checked_players
+
+PAST = [{"seasons_ago": 1, "hits": 190, "at_bats": 550}]
+STAR = {"name": "José Sim Jr.", "team": "CLE", "position": "3B", "age": 30, "hits": 80, "at_bats": 280}
+ARM = {"name": "Will Smith", "team": "ATL", "position": "P", "age": 29, "hits": 1, "at_bats": 13}
+FIT = [
+    STAR | {"id": "star", "history": PAST},
+    ARM | {"id": "arm", "pitcher": True},
+    {"id": "g1", "name": "Luis García", "team": "WSN", "hits": 70, "at_bats": 250},
+    {"id": "g2", "name": "Luis Garcia", "team": "HOU", "hits": 9, "at_bats": 40},
+]
+GROWN, SHORT = {"hits": 95, "at_bats": 330}, {"hits": 10, "at_bats": 24}
+
+
+def players(records, made_ids=False, **site_ids):
+    checked = checked_players(records)
+    return replace(checked, id_from_name=np.full(len(checked), made_ids), other_ids=site_ids)
+
+
+def found(sent, fitted=None):
+    known, notes = as_known_to(sent, fitted or players(FIT))
+    return known.in_fit.tolist(), {note.code: note.ids for note in notes}
+
+
+@pytest.mark.parametrize(
+    ("sent", "position"),
+    [
+        ({"name": "Sim Jr., Jose", **SHORT}, 0),
+        ({"name": "Jose Sim", **GROWN}, 0),
+        ({"name": "Jose Sim Jr.", "team": "NYY", **GROWN}, 0),
+        ({"name": "Jose Sim Jr.", "team": "NYY", "age": 30, **SHORT}, 0),
+        ({"name": "Jose Sim Jr.", "team": "cle/NYY", "position": "*4", "age": 31, **SHORT}, 0),
+        ({"name": "Jose Sim Jr.", "id": "77", **GROWN}, 0),
+        ({"name": "Will Smith", "team": "HOU", "position": "RP", "hits": 1, "at_bats": 15}, 1),
+        ({"name": "Luis Garcia", "team": "HOU", **GROWN}, 3),
+        ({"name": "Jose Sim Jr.", "team": "NYY", **SHORT}, -1),
+        ({"name": "Jose Sim Jr.", "position": "C", **SHORT}, -1),
+        ({"name": "Jose Sim Jr.", "team": "CLE", "age": 22, **GROWN}, -1),
+        ({"name": "Jose Sim Jr.", "id": "77", **SHORT}, -1),
+        ({"name": "Will Smith", "team": "LAD", **SHORT}, -1),
+        ({"name": "Will Smith", "team": "ATL", "age": 29, "position": "C", **SHORT}, -1),
+        ({"name": "Luis Garcia", **GROWN}, -1),
+    ],
+    ids=str,
+)
+def test_a_name_finds_the_man_and_not_his_namesake(sent, position):
+    warned = {"matched_by_name": (FIT[position]["id"],)}
+    assert found(players([sent])) == (
+        [position],
+        warned if position >= 0 else {"unmatched_players": (sent.get("id", "1"),)},
+    )
+
+
+def test_an_id_settles_it_and_a_new_name_is_no_warning():
+    sent = [
+        {"id": "star", "name": "Will Smith", "age": 20, **SHORT},
+        STAR,
+        {"name": "New Man", **SHORT},
+        SHORT,
+    ]
+    assert found(players(sent)) == ([0, -1, -1, -1], {})
+
+
+def test_a_sites_id_finds_him_or_rules_him_out():
+    fitted = players(FIT, mlbam=["1", "2", "3", None])
+    sent = [{"id": "x", **SHORT}, ARM | {"id": "y"}, STAR | {"id": "z", "name": "Luis Garcia", "team": "HOU"}]
+    assert found(players(sent, mlbam=["3", "9", "8"]), fitted) == (
+        [2, -1, 3],
+        {"matched_by_name": ("g2",), "unmatched_players": ("y",)},
+    )
+
+
+def test_an_id_made_from_a_name_is_no_surer_than_the_name():
+    ids = ["jose-sim-jr", "will-smith", "luis-garcia-hitter", "luis-garcia-pitcher"]
+    fitted = players([each | {"id": made} for each, made in zip(FIT, ids, strict=True)], True)
+    sent = [
+        STAR | {"id": ids[0]},
+        {"id": ids[1], "name": "Will Smith", "team": "LAD", **SHORT},
+        {"id": ids[2], "name": "Luis Garcia", **GROWN},
+    ]
+    assert found(players(sent, True), fitted) == (
+        [0, -1, 2],
+        {"matched_by_name": (ids[0], ids[2]), "unmatched_players": (ids[1],)},
+    )
+
+
+def test_two_who_could_be_one_man_are_neither():
+    assert found(players([STAR, STAR])) == ([-1, -1], {"unmatched_players": ("1", "2")})
+    assert found(players([STAR | {"age": 21}, STAR]))[0] == [-1, 0]
+
+
+@pytest.mark.parametrize("ids", [True, False], ids=["a fit with ids", "one without"])
+def test_by_name_he_is_predicted_as_by_id(ids):
+    right = truetalent.fit(FIT, method="marcel").predict([{"id": "star", **GROWN}]).columns["theta"]
+    fit = truetalent.fit([each | {"id": each["id"] if ids else None} for each in FIT], method="marcel")
+    for sent in [{"name": "Jose Sim Jr.", **GROWN}], b"Name,AB,H\nJose Sim Jr.,330,95\n":
+        found = fit.predict(sent)
+        assert found.columns["theta"] == pytest.approx(right)
+        assert [each.ids for each in found.warnings if each.code == "matched_by_name"] == [
+            ["star" if ids else "1"]
+        ]
