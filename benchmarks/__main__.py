@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import load, scale, serving, solvers, width
+from benchmarks import board, load, scale, serving, solvers, width
 from benchmarks.tables import duration, print_table
 from tests.data import FOLDER, brown_2005
 from tests.leagues import league
@@ -72,11 +72,23 @@ def loads(databases, _):
     print_table("Fits a second", header, load.throughput_rows(databases))
 
 
+def boards(databases, _):
+    rows = ((name, *board.row(new())) for name, new in databases.items())
+    print_table(f"{board.DAYS} daily fits of {board.PLAYERS} players", board.HEADER, rows)
+
+
 def refusals(databases, _):
     print_table("Refusals", ("past the limit on", "refused in"), load.refusal_rows(databases["SQLite"]()))
 
 
-PARTS = {"peers": peers, "width": widths, "growth": growth, "load": loads, "refusals": refusals}
+PARTS = {
+    "peers": peers,
+    "width": widths,
+    "growth": growth,
+    "load": loads,
+    "board": boards,
+    "refusals": refusals,
+}
 
 
 def main():

@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+import pytest
+
 from tests.analysis.simulated import whole_lines
 
 TEAMS = ("NYY", "BOS", "NYY/BOS", "Miami, FL", None)
@@ -18,3 +20,12 @@ def league_on(week, count=70):
 
 def new_name():
     return f"league/{uuid4().hex[:8]}"
+
+
+def approx(reply):
+    """The last bit of a number may depend on which stats were worked out with it."""
+    if isinstance(reply, dict):
+        return {name: approx(value) for name, value in reply.items()}
+    if isinstance(reply, list | tuple):
+        return type(reply)(map(approx, reply))
+    return pytest.approx(reply, abs=1e-14) if isinstance(reply, float) else reply

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+import truetalent
 from tests.board.season import league_on, new_name
 from tests.leagues import league
 from truetalent.errors import NotReadyError
@@ -65,6 +66,16 @@ def test_a_date_is_written_one_way(server, as_of):
     assert (reply.status_code, reply.json()["errors"][0]["option"]) == (422, "as_of")
 
 
+def test_a_dated_files_last_day_is_its_date_but_does_not_guard_the_name(server):
+    games = (f"2026-05-0{day},p{n},{(n + day) % 3},{3 + n % 3}\n" for day in range(1, 9) for n in range(30))
+    name, table = new_name(), "date,id,H,AB\n" + "".join(games)
+    with truetalent.Client(server.url) as client:
+        for query, as_of in ({}, "2026-05-08"), ({"through_date": "2026-05-06"}, "2026-05-06"):
+            fit = client.fit(table.encode(), name=name, **query)
+            assert fit["as_of"] == truetalent.fit(table.encode(), **query)["as_of"] == as_of
+            assert client.get_fit(name).id == fit.id
+
+
 def test_the_list_is_searched_and_says_what_each_fit_is(each_server):
     name = f"{new_name()} 100%"
     whole = each_server.fit(league_on(4), name=name, method="marcel", as_of="2026-06-30")
@@ -78,7 +89,7 @@ def test_the_list_is_searched_and_says_what_each_fit_is(each_server):
 
     from_file, from_records = found(name[3:].upper())
     shown = ("as_of", "season", "file_options", "holds_name")
-    assert [from_file[field] for field in shown] == ["2025-09-28", None, {"season": 2025}, False]
+    assert [from_file[field] for field in shown] == ["2025-09-28", 2025, {"season": 2025}, False]
     assert [from_records[field] for field in shown] == ["2026-06-30", None, {}, True]
     assert (from_file["stats"], len(from_records["stats"])) == (["avg"], 8)
     assert found(whole["id"]) == [from_records]

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 import truetalent
-from tests.board.season import league_on, new_name
+from tests.board.season import approx, league_on, new_name
 
 WEEKS = {6: date(2026, 5, 15), 4: date(2026, 5, 1), 5: date(2026, 5, 8)}
 ASKED = {"team": "NYY", "position": ["SS", 2], "stats": ["obp"], "sort": "-woba_change", "limit": 5}
@@ -48,9 +48,11 @@ def test_a_trajectory_is_the_same_everywhere(client, fits):
     there = client.trajectory(stored[6].name, "sim3", stats=["woba"])
     here = truetalent.trajectory(local.values(), "Sim Hitter 3", stats=["woba"])
     assert [point.as_of for point in here] == sorted(WEEKS.values())
-    assert [point.prediction for point in here] == [point.prediction for point in there]
+    assert [point["prediction"] for point in here["trajectory"]] == [
+        approx(point["prediction"]) for point in there["trajectory"]
+    ]
     assert list(here.to_polars()["woba_predicted"]) == [
-        each.prediction.stats["woba"].predicted for each in there
+        approx(each.prediction.stats["woba"].predicted) for each in there
     ]
     assert "2026-05-08" in str(there)
     with pytest.raises(truetalent.NotFoundError):

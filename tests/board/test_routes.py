@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from tests.board.season import league_on, new_name
+from tests.board.season import approx, league_on, new_name
 from tests.data import ROOT
 from tests.leagues import league
 from tests.processes import Server
@@ -27,9 +27,7 @@ def followed(server):
     name = new_name()
     sent = {week: league_on(week)[week == 4 :] for week in (4, 6, 5)}
     return name, {
-        week: server.fit(
-            players[::-1] if week == 5 else players, name=name, as_of=DAYS[week]
-        )["id"]
+        week: server.fit(players[::-1] if week == 5 else players, name=name, as_of=DAYS[week])["id"]
         for week, players in sent.items()
     }
 
@@ -161,17 +159,17 @@ def test_a_trajectory_is_each_fits_prediction_by_date(each_server):
     for player in expected[6]:
         reply = get(each_server, f"{name}/players/{player}", stats="woba,k_rate")
         assert [(point["fit"], point["as_of"], point["prediction"]) for point in reply["trajectory"]] == [
-            (fits[week], day, expected[week][player])
+            (fits[week], day, approx(expected[week][player]))
             for week, day in DAYS.items()
             if player in expected[week]
         ]
     schemas.Trajectory.model_validate_json(json.dumps(reply), strict=True)
     table = each_server.http.get(f"/fits/{name}/players/sim1?stats=woba", headers={"Accept": "text/csv"})
     assert [(row["as_of"], float(row["woba_predicted"])) for row in rows_of(table)] == [
-        (day, expected[week]["sim1"]["stats"]["woba"]["predicted"]) for week, day in DAYS.items()
+        (day, approx(expected[week]["sim1"]["stats"]["woba"]["predicted"])) for week, day in DAYS.items()
     ]
     by_name = get(each_server, f"{fits[4]}/players/sim hitter 7")
-    assert by_name["trajectory"][-1]["prediction"] == by_id(each_server, name)["sim7"]
+    assert by_name["trajectory"][-1]["prediction"] == approx(by_id(each_server, name)["sim7"])
 
 
 def test_a_row_number_is_not_followed_but_a_name_is(server):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.columns import mapped
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.output.replies import as_records, to_json
 from truetalent.output.tables import flat_columns, predictions_csv
@@ -50,12 +51,8 @@ def _is_column(value: Any) -> bool:
     return isinstance(value, np.ndarray | list | tuple) and not (len(value) and isinstance(value[0], dict))
 
 
-def _cut(value: Any, players: slice) -> Any:
-    if _is_column(value):
-        return value[players]
-    if isinstance(value, dict):
-        return {name: _cut(each, players) for name, each in value.items()}
-    return [_cut(each, players) for each in value] if isinstance(value, list) else value
+def _cut(predictions: PredictionColumns, players: slice) -> PredictionColumns:
+    return mapped(predictions, lambda column: column[players])
 
 
 def _column_pieces(value: Any) -> Iterator[bytes]:
