@@ -121,3 +121,14 @@ def test_wild_lines_stay_within_each_stat():
     for name, columns in found.items():
         for field in ("predicted", "talent_low", "outcome_high"):
             assert ((columns[field] >= 0) & (columns[field] <= STATS[name].ceiling)).all(), (name, field)
+
+
+def test_a_fitted_player_keeps_the_counts_that_he_is_sent_without():
+    players = whole_lines(30)
+    short = {name: players[0][name] for name in ("id", "hits", "at_bats")}
+    fitted, again = (predicted(players, asked, STATS) for asked in (players[:1], [short]))
+    for name in STATS:
+        assert again[name] == pytest.approx(fitted[name], abs=1e-12)
+    hotter = predicted(players, [short | {name: short[name] + 9 for name in ("hits", "at_bats")}], STATS)
+    assert hotter["avg"] > fitted["avg"] + 0.003
+    assert hotter["bb_rate"] == pytest.approx(fitted["bb_rate"], abs=1e-12)

@@ -31,7 +31,8 @@ def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]
     if np.count_nonzero(unsure := (found < 0) | players.id_from_name):
         found[unsure] = -1
         _find_by_site_ids(players, fitted, found)
-        notes += _find_by_name(players, fitted, found)
+        if any(players.names):
+            notes += _find_by_name(players, fitted, found)
     return (inherited(players, fitted, found) if np.count_nonzero(found >= 0) else players), notes
 
 

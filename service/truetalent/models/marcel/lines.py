@@ -33,6 +33,17 @@ def this_season(players: Players) -> History:
     return History(np.arange(len(players)), {**counts, "seasons_ago": np.zeros(len(players))})
 
 
+def continued(players: Players, fitted: Players) -> History:
+    """This season's lines. One that only adds hits and at-bats to a fitted line is that line and the rest."""
+    now = this_season(players)
+    before = this_season(fitted.take(np.maximum(players.in_fit, 0)))
+    hits, at_bats = now.hits - before.hits, now.at_bats - before.at_bats
+    is_short = np.isnan([now[name] for name in OUTCOMES if name != "hits"]).all(axis=0)
+    extends = (players.in_fit >= 0) & is_short & (hits >= 0) & (hits <= at_bats)
+    rest = {"hits": np.where(extends, hits, now.hits), "at_bats": np.where(extends, at_bats, now.at_bats)}
+    return History(now.player, {**now.numbers, **rest}).joined(before.entries(extends))
+
+
 def weighed(lines: History) -> History:
     """Those that Marcel reads."""
     return lines.entries((lines.seasons_ago < len(SEASON_WEIGHTS)) & ~lines.in_minors)

@@ -125,7 +125,7 @@ class _Rule:
     def __call__(self, players: Players, question: Question) -> Posterior:
         now, before = (
             lines.totals(each, len(players), self.shares, self.rates)
-            for each in (lines.this_season(players), lines.weighed(players.history))
+            for each in (lines.continued(players, self.fitted), lines.weighed(players.history))
         )
         whole, age, is_pitcher = now + before, players["age"], players.is_pitcher
         target, share = np.where(is_pitcher, self.pitchers, 1.0), _share(now, whole)
