@@ -164,7 +164,7 @@ def test_the_sentence_says_who_won_by_how_much_and_whether_by_chance():
     ours, flat = (1000 * each.talent_error for each in scores.results)
     assert scores.summary == (
         f"marcel won with a typical miss of {ours:.1f} points of wOBA, luck aside: "
-        f"{flat - ours:.1f} less than its closest rival, flat, which is unlikely to be chance."
+        f"{flat - ours:.1f} less than its closest rival, flat; the gap is unlikely to be chance."
     )
     assert str(scores).startswith(scores.summary)
     twins = truetalent.backtest(players, models=["marcel", "marcel"], stat="k_rate").summary
@@ -184,7 +184,7 @@ def test_the_sentence_owns_up_where_tse_and_talent_error_disagree():
     long = short | {"later_hits": 180, "later_at_bats": 600, "baselines": {"a": 0.22, "b": 0.3}}
     summary = truetalent.backtest([short, long] * 20, method="naive").summary
     assert summary.startswith("a won on TSE but had")
-    assert "more than its closest rival, b," in summary
+    assert "more than its closest rival, b;" in summary
 
 
 def test_chance_is_judged_by_students_t():

@@ -37,7 +37,7 @@ def found(sent, fitted=None):
         ({"name": "Sim Jr., Jose", **SHORT}, 0),
         ({"name": "Jose Sim", **GROWN}, 0),
         ({"name": "Jose Sim Jr.", "team": "NYY", **GROWN}, 0),
-        ({"name": "Jose Sim Jr.", "team": "NYY", "age": 30, **SHORT}, 0),
+        ({"name": "Jose Sim Jr.", "id": "77", "team": "NYY", "age": 30, **SHORT}, 0),
         ({"name": "Jose Sim Jr.", "team": "cle/NYY", "position": "*4", "age": 31, **SHORT}, 0),
         ({"name": "Jose Sim Jr.", "id": "77", **GROWN}, 0),
         ({"name": "Will Smith", "team": "HOU", "position": "RP", "hits": 1, "at_bats": 15}, 1),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import truetalent
 from tests.processes import Server
 from tests.stored.record import replies
 
@@ -33,4 +34,9 @@ def test_a_database_of_each_format_opens_and_predicts_the_same(version, tmp_path
         for name, then in recorded["fits"].items():
             check_holds(replies(server, name, recorded["asked"]), then, name)
         check_holds(server.http.get("/backtests/scores").json(), recorded["backtest"])
+        with truetalent.Client(server.url) as client:
+            backtest = client.get_backtest("scores")
+            assert list(backtest.plots()) == ["ranking", "galton", "coverage"]
+            for shown in backtest.to_report(), backtest.to_csv(), str(backtest).encode():
+                assert b"james_stein" in shown
         assert server.wait_for(recorded["queued"], "succeeded", "failed")["status"] == "succeeded"

@@ -9,8 +9,10 @@ from truetalent.batting.roster import positions_of, teams_of
 
 # Sites that give today's age are up to a year from those that give June 30's.
 _AGE_SLACK = 1
+# Few namesakes are of an age, so it outweighs both another site's id and its spelling of his club.
+_AGE_WEIGHT = 2
 # A two-way player is listed both ways, but it takes his team, his age and his line to show it.
-_PITCHING_WEIGHT = 3
+_PITCHING_WEIGHT = 4
 # Nearly any line could have grown out of one much shorter than this.
 _TELLING_AT_BATS = 50
 
@@ -73,7 +75,7 @@ def doubts(sent: Man, known: Man) -> int | None:
     )
     against = shared.count(False) + other_id + (sent.name != known.name)
     against += _PITCHING_WEIGHT * (abs(sent.pitcher - known.pitcher) == 1)
-    agreeing = shared.count(True) + (sent.age == known.age) + _grew_from(sent, known)
+    agreeing = shared.count(True) + _AGE_WEIGHT * (sent.age == known.age) + _grew_from(sent, known)
     return against if against <= agreeing else None
 
 

@@ -81,7 +81,7 @@ def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Stat) 
     gap = points_text(abs(rival["talent_error"] - miss), stat)
     if not float(gap):
         return f"{name} won with {typical}: level with {rival['label']}, and any gap {chance}."
-    return f"{name} {won} {typical}: {gap} {side} than its closest rival, {rival['label']}, which {chance}."
+    return f"{name} {won} {typical}: {gap} {side} than its closest rival, {rival['label']}; the gap {chance}."
 
 
 def flat_findings(found: Mapping[str, Any]) -> dict[str, list[Any]]:
