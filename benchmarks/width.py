@@ -140,7 +140,7 @@ def feature_rows(server, folder, page):
             "--explain", "--threshold", 0.3, explain=True, threshold=0.3
         ),
         "compare": comparing,
-        "backtest of 7 models": backtesting,
+        "backtest of the default models": backtesting,
         "report": reporting,
     }.items():
         yield name, *by_size(cells)

@@ -33,7 +33,11 @@ def stored_findings(stored: Json | list[Json]) -> Json:
     """Format 1 kept only a list of results, and an unfinished job has an empty one."""
     if isinstance(stored, dict):
         return stored
-    results = _labelled(result | {"talent_error": None} for result in stored)
+    unscored = {"talent_error": None}
+    results = _labelled(
+        result | unscored | {"seasons": [season | unscored for season in result["seasons"]]}
+        for result in stored
+    )
     return {"summary": None, "results": results, "rows": None}
 
 
