@@ -13,9 +13,9 @@ import truetalent
 from tests.data import ROOT, data_file, read_rows
 from tests.leagues import league, league_columns, records_of
 from truetalent import InvalidInputError, schemas
+from truetalent.batting.fields import COUNTS
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
-COUNTS = ("hits", "at_bats", "strikeouts", "home_runs")
 
 
 def averages(players, **options):
@@ -79,19 +79,20 @@ def test_a_frames_unstorable_cell_is_refused(cell):
 
 def records_with_history(rows, key, season, through_month):
     """Built apart from the intake, as a user would."""
-    years = defaultdict(lambda: defaultdict(lambda: dict.fromkeys(COUNTS, 0)))
-    pitcher = {}
+    counts = [name for name in COUNTS if name in rows[0]]
+    years = defaultdict(lambda: defaultdict(lambda: dict.fromkeys(counts, 0)))
+    known = {}
     for row in rows:
         ago = season - int(row["season"])
         if ago > 0 or (ago == 0 and int(row["month"]) <= through_month):
-            for count in COUNTS:
+            for count in counts:
                 years[row[key]][ago][count] += int(row[count])
             if ago == 0:
-                pitcher[row[key]] = row["pitcher"] == "1"
+                known[row[key]] = {"pitcher": row["pitcher"] == "1", "age": int(row.get("age", 0)) or None}
     return [
-        {"id": player, "pitcher": flag, **years[player][0]}
+        {"id": player, **facts, **years[player][0]}
         | {"history": [{"seasons_ago": ago, **line} for ago, line in years[player].items() if ago]}
-        for player, flag in pitcher.items()
+        for player, facts in known.items()
     ]
 
 

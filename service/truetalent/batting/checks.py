@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from truetalent.batting.fields import (
-    COUNTS,
     FIELDS,
     HISTORY_FIELDS,
     LABEL_FIELDS,
@@ -19,17 +18,17 @@ from truetalent.batting.fields import (
     MAPPING_FIELDS,
     Field,
 )
+from truetalent.batting.line_checks import anybody_has, check_line, checked_numbers, require
 from truetalent.batting.options import unknown_name
-from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
+from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, unmatched
 from truetalent.batting.stat_table import STATS
 from truetalent.batting.values import ColumnReader
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
-from truetalent.stats.arrays import Bools, Floats, Ints
+from truetalent.stats.arrays import Bools, Ints
 
 # A covariate or a coefficient of one of these names means something else.
 _NO_FEATURES = ("id", "name", "hits", "at_bats", "pitcher", "intercept", "role")
-_LONG_HITS = ("doubles", "triples", "home_runs")
 
 
 def checked_players(
@@ -55,10 +54,10 @@ def checked_players(
         if FIELDS[name].backtest_only:
             reader.refuse(name, "is for backtests only; leave it out")
     ids = reader.texts("id", columns.get("id"), integers=True)
-    numbers = _numbers(columns, FIELDS, reader)
-    _require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
+    numbers = checked_numbers(columns, FIELDS, reader)
+    require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
     if backtest:
-        _require(("later_hits", "later_at_bats"), numbers, reader)
+        require(("later_hits", "later_at_bats"), numbers, reader)
         check_line(numbers, reader, LATER)
         if "season" in numbers:
             reader.reject(
@@ -135,78 +134,6 @@ def _columns(records: list[Any], known: Collection[str], reader: ColumnReader) -
     return {name: list(map(dict.get, records, repeat(name))) for name in names}
 
 
-def _numbers(
-    columns: Mapping[str, Any], fields: Mapping[str, Field], reader: ColumnReader
-) -> dict[str, Floats]:
-    """The numeric columns that somebody has, each checked alone and then as a line."""
-    numbers = {}
-    for name, values in columns.items():
-        field = fields[name]
-        if field.kind in ("count", "whole"):
-            column = reader.whole_numbers(name, values, field.low, field.high)
-        elif field.kind == "number":
-            column = reader.numbers(name, values, field.low, field.high)
-        elif field.kind == "flag":
-            column = reader.flags(name, values)
-        elif field.kind == "level":
-            column = reader.choices(name, values, LEVELS)
-        else:
-            continue
-        if _anybody_has(column):
-            numbers[name] = column
-    check_line(numbers, reader)
-    return numbers
-
-
-def _anybody_has(column: Floats) -> bool:
-    # The first nearly always settles it.
-    return len(column) > 0 and bool(column[0] == column[0] or not np.isnan(column).all())
-
-
-def _require(
-    names: Sequence[str], numbers: dict[str, Floats], reader: ColumnReader, ids: list[Any] | None = None
-) -> None:
-    """With `ids`, those who have an id and nothing of a line are excused."""
-    for name in names:
-        missing = np.isnan(numbers.setdefault(name, not_given(len(reader.rows))))
-        if ids and np.count_nonzero(missing):
-            missing &= ~_is_bare(numbers, ids)
-        reader.reject(name, missing, lambda _: "is missing; send a whole number, or 0 if there are none")
-
-
-def _is_bare(numbers: Columns, ids: list[Any]) -> Bools:
-    line = [np.isnan(column) for name, column in numbers.items() if FIELDS[name].in_history]
-    bare: Bools = np.logical_and.reduce([*line, np.array([each is not None for each in ids])])
-    return bare
-
-
-def check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None:
-    """No count may be more than the one that holds it."""
-    line = {name: numbers[prefix + name] for name in COUNTS if prefix + name in numbers}
-
-    def at_most(name: str, bound: Floats, what: str) -> None:
-        part, what = line[name], prefix.replace("_", " ") + what
-        reader.reject(
-            prefix + name,
-            part > bound,
-            lambda at: f"{part[at]:.0f} is more than his {bound[at]:.0f} {what}; correct one of them",
-        )
-
-    if "intentional_walks" in line and "walks" in line:
-        at_most("intentional_walks", line["walks"], "walks")
-    if "hits" not in line or "at_bats" not in line:
-        return
-    at_most("hits", line["at_bats"], "at-bats")
-    if "strikeouts" in line:
-        at_most("strikeouts", np.maximum(line["at_bats"] - line["hits"], 0), "at-bats without a hit")
-    left, what = line["hits"], "hits"
-    for name in reversed(_LONG_HITS):
-        if name in line:
-            at_most(name, left, what)
-            # One that is too many by itself is not held against the others.
-            left, what = np.where(line[name] <= left, left - line[name], left), "hits that were not longer"
-
-
 def _history_given(column: Any, count: int) -> Bools:
     if column is None:
         return nobody(count)
@@ -229,8 +156,8 @@ def _history(column: Any, reader: ColumnReader) -> History:
     entries = ColumnReader(reader.rows[player], "history.", reader.problems)
     if not isinstance(column, History):
         columns = _columns(list(chain.from_iterable(filter(None, column))), HISTORY_FIELDS, entries)
-    numbers = _numbers(columns, HISTORY_FIELDS, entries)
-    _require(("hits", "at_bats"), numbers, entries)
+    numbers = checked_numbers(columns, HISTORY_FIELDS, entries)
+    require(("hits", "at_bats"), numbers, entries)
     history = History(player, numbers)
     ago, level = history.seasons_ago, np.fmax(history["level"], 0.0).astype(np.int64)
     entries.reject("seasons_ago", np.isnan(ago), lambda _: "is missing; send 1 for last season, and so on")
@@ -264,7 +191,7 @@ def _mapping(field: Field, column: Any, reader: ColumnReader) -> Columns:
         high = STATS[name].ceiling if field.kind == "stats" else field.high
         values = reader.numbers(f"{field.name}.{name}", column[name], field.low, high)
         # A covariate may name a feature that nobody has.
-        if field.name == "features" or _anybody_has(values):
+        if field.name == "features" or anybody_has(values):
             checked[name] = values
     return checked
 
