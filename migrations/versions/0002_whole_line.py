@@ -22,3 +22,6 @@ def upgrade() -> None:
         sa.Column("last_hash", sa.BigInteger, primary_key=True),
         sa.Column("predictions", sa.LargeBinary, nullable=False),
     )
+    if op.get_context().dialect.name == "postgresql":
+        # Floats don't compress, and trying would more than double the time to write them.
+        op.execute("ALTER TABLE truetalent_snapshots ALTER predictions SET STORAGE EXTERNAL")

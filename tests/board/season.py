@@ -8,6 +8,9 @@ from tests.analysis.simulated import whole_lines
 
 TEAMS = ("NYY", "BOS", "NYY/BOS", "Miami, FL", None)
 POSITIONS = ("*6/H", "SS/2B", "6", "*8", "C", "1B", None)
+GAMES = b"date,id,H,AB\n" + b"".join(
+    b"2026-05-0%d,p%d,%d,%d\n" % (day, n, (n + day) % 3, 3 + n % 3) for day in range(1, 9) for n in range(30)
+)
 
 
 def league_on(week, count=70):

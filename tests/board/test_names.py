@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 import truetalent
-from tests.board.season import league_on, new_name
+from tests.board.season import GAMES, league_on, new_name
 from tests.leagues import league
 from truetalent.errors import NotReadyError
 from truetalent.store import catalog
@@ -67,12 +67,11 @@ def test_a_date_is_written_one_way(server, as_of):
 
 
 def test_a_dated_files_last_day_is_its_date_but_does_not_guard_the_name(server):
-    games = (f"2026-05-0{day},p{n},{(n + day) % 3},{3 + n % 3}\n" for day in range(1, 9) for n in range(30))
-    name, table = new_name(), "date,id,H,AB\n" + "".join(games)
+    name = new_name()
     with truetalent.Client(server.url) as client:
         for query, as_of in ({}, "2026-05-08"), ({"through_date": "2026-05-06"}, "2026-05-06"):
-            fit = client.fit(table.encode(), name=name, **query)
-            assert fit["as_of"] == truetalent.fit(table.encode(), **query)["as_of"] == as_of
+            fit = client.fit(GAMES, name=name, **query)
+            assert fit["as_of"] == truetalent.fit(GAMES, **query)["as_of"] == as_of
             assert client.get_fit(name).id == fit.id
 
 

@@ -15,11 +15,10 @@ from truetalent.batting.options import PredictOptions, unknown_name
 from truetalent.batting.players import Players, Texts
 from truetalent.batting.roster import positions_named, positions_of, teams_of
 from truetalent.batting.stat_table import STATS
+from truetalent.batting.wording import counted, listed
 from truetalent.errors import InvalidInputError, quoted
 from truetalent.models.fitting import Fitted
 from truetalent.stats.arrays import Bools, Ints
-
-MOST_SHOWN = 40
 
 
 def board(
@@ -32,7 +31,9 @@ def board(
         chosen = chosen[: options.limit]
     columns = own_predictions(fitted, chosen, options)
     if earlier is not None:
-        notes += _add_changes(columns["stats"], fitted.players.take(chosen), earlier, options)
+        # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
+        known, matching = as_known_to(fitted.players, earlier.players)
+        notes += matching + _add_changes(columns["stats"], known.in_fit[chosen], earlier, options)
     if options.sort is None:
         return chosen, columns, notes
     order = _order(columns, options.sort)[: options.limit]
@@ -64,7 +65,7 @@ def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
         ids = dict.fromkeys(options.ids)
         chosen = np.array([position_of[each] for each in ids if each in position_of], np.int64)
         if unknown := tuple(each for each in ids if each not in position_of):
-            message = f"These ids are not in the fit, and are left out: {_some(unknown)}."
+            message = f"These ids are not in the fit, and are left out: {listed(unknown, quoted)}."
             notes.append(Note(message, "unmatched_players", unknown))
     positions = sorted({named for text in options.position for named in positions_named(text) or [text]})
     for what, asked, found_by in (("team", options.team, _clubs), ("position", positions, positions_of)):
@@ -90,32 +91,26 @@ def _having(
     known = {label for each in labels.values() for label in each}
     if not (unmet := sorted(wanted[each] for each in wanted.keys() - set(map(fold, known)))):
         return has, []
-    offer = f"It has {_some(sorted(known))}." if known else f"Its players were sent with no {what}."
-    return has, [Note(f"Nobody in the fit has the {what} {_some(unmet)}. {offer}", option=what)]
-
-
-def _some(texts: Sequence[str]) -> str:
-    more = f" and {len(texts) - MOST_SHOWN:,} more" if len(texts) > MOST_SHOWN else ""
-    return ", ".join(map(quoted, texts[:MOST_SHOWN])) + more
+    offer = f"It has {listed(sorted(known), quoted)}." if known else f"Its players were sent with no {what}."
+    return has, [Note(f"Nobody in the fit has the {what} {listed(unmet, quoted)}. {offer}", option=what)]
 
 
 def _add_changes(
-    stats: dict[str, Any], players: Players, earlier: Fitted, options: BoardOptions
+    stats: dict[str, Any], in_earlier: Ints, earlier: Fitted, options: BoardOptions
 ) -> list[Note]:
     """Give each stat its `change`, which is null for a player or a stat that the earlier fit lacks."""
-    known, notes = as_known_to(players, earlier.players) if len(players) else (players, [])
-    found = known.in_fit >= 0
+    found, notes = in_earlier >= 0, []
     shared = [name for name in stats if name in earlier.stats]
     asked = PredictOptions(stats=shared, future_at_bats=options.future_at_bats, max_shift=options.max_shift)
-    before = own_predictions(earlier, known.in_fit[found], asked)
+    before = own_predictions(earlier, in_earlier[found], asked)
     for name, columns in stats.items():
-        columns["change"] = np.full(len(players), np.nan)
+        columns["change"] = np.full(len(found), np.nan)
         if name in shared:
             columns["change"][found] = columns["predicted"][found] - before["stats"][name]["predicted"]
     if lacking := [name for name in stats if name not in shared]:
         notes.append(Note(f"The earlier fit can't give {', '.join(lacking)}, so no change is shown there."))
-    if new := np.count_nonzero(~found):
-        notes.append(Note(f"No change is shown for the {new:,} of {len(players):,} not in the earlier fit."))
+    if new := int(np.count_nonzero(~found)):
+        notes.append(Note(f"No change is shown for {counted(new, 'player')} whom the earlier fit lacks."))
     return notes
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import truetalent
-from truetalent.cli import local, service
+from truetalent.cli import board, local, service
 from truetalent.cli.messages import reporting_errors
 
 app = typer.Typer(
@@ -42,6 +42,8 @@ def main(
 
 _COMMANDS: list[Callable[..., None]] = [
     local.predict,
+    board.board,
+    board.trajectory,
     local.compare,
     local.backtest,
     local.methods,

@@ -1,7 +1,9 @@
-"""The flags that `predict`, `compare` and `backtest` share. The library checks their values."""
+"""The flags that several commands share. The library checks their values."""
 
+from collections.abc import Callable, Mapping
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from typer import Argument, Option
 
@@ -14,6 +16,10 @@ Format = Annotated[
     Option("--format", help="Default: table, or what the name given to --output ends with."),
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file and not to stdout.")]
+Report = Annotated[
+    Path | None,
+    Option(metavar="OUT.html", help="Also write the table and plots as one file, to open or mail."),
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no notes.")]
 
 Method = Annotated[str | None, Option(metavar="NAME", help="The estimator; `truetalent methods` lists them.")]
@@ -91,3 +97,72 @@ FutureAtBats = Annotated[int | None, Option(metavar="N", help="At-bats to come. 
 KeepAbsent = Annotated[
     bool, Option("--keep-absent", help="Also predict last season's players with no row in this one.")
 ]
+AsOf = Annotated[
+    str | None, Option(metavar="YYYY-MM-DD", help="The last day played. Default: a dated file's last day.")
+]
+Threshold = Annotated[
+    float | None, Option(metavar="AVERAGE", help="Add each player's chance of hitting above it.")
+]
+MaxShift = Annotated[
+    float | None, Option(metavar="K", help="Stay within K standard errors of the player's own line.")
+]
+Explain = Annotated[bool, Option("--explain", help="Say what moved each prediction.")]
+
+OF_MODEL = {
+    "method": Method,
+    "league": League,
+    "covariates": Covariates,
+    "min_at_bats": MinAtBats,
+    "by_group": ByGroup,
+    "solver": Solver,
+    "scale": Scale,
+}
+OF_FILES = {
+    "season": Season,
+    "through_month": ThroughMonth,
+    "through_date": ThroughDate,
+    "target_level": TargetLevel,
+    "skip_bad_rows": SkipBadRows,
+    "history": History,
+    "minors": Minors,
+    "statcast": Statcast,
+    "preseason_projection": PreseasonProjection,
+    "current_projection": CurrentProjection,
+    "columns": Columns,
+    "sheet": Sheet,
+    "repeated_rows": RepeatedRows,
+    "encoding": Encoding,
+}
+OF_FIT = OF_MODEL | OF_FILES | {"keep_absent": KeepAbsent}
+OF_PREDICTION = {
+    "stats": Stats,
+    "level": Level,
+    "future_at_bats": FutureAtBats,
+    "threshold": Threshold,
+    "thresholds": Thresholds,
+    "max_shift": MaxShift,
+    "explain": Explain,
+}
+
+Command = Callable[..., None]
+
+
+def taking(*groups: Mapping[str, Any]) -> Callable[[Command], Command]:
+    """Give a command these flags in place of its `**_`. It finds their values in its context."""
+
+    def with_flags(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        shared = [
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                annotation=flag,
+                default=False if get_args(flag)[0] is bool else None,
+            )
+            for group in groups
+            for name, flag in group.items()
+        ]
+        command.__signature__ = signature(command).replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+        return command
+
+    return with_flags

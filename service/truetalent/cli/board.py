@@ -1,0 +1,129 @@
+"""The commands that follow a league from one export to the next."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import truetalent
+from truetalent.cli import flags
+from truetalent.cli.messages import Progress
+from truetalent.cli.running import (
+    check_report,
+    chosen_format,
+    default_stats,
+    inputs_of,
+    library_options,
+    set_apart,
+    show,
+    source,
+    title_of,
+    write,
+)
+from truetalent.errors import InvalidInputError
+
+_OF_BOARD = {
+    "team": Annotated[list[str] | None, Option(metavar="A,B", help="Only these clubs.")],
+    "position": Annotated[list[str] | None, Option(metavar="A,B", help="Only these, such as SS or OF.")],
+    "ids": Annotated[list[str] | None, Option(metavar="A,B", help="Only these players, in this order.")],
+    "sort": Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Such as name, or for the highest first -woba or -woba_change."),
+    ],
+    "limit": Annotated[int | None, Option(metavar="N", help="Only the first so many, after --sort.")],
+} | flags.OF_PREDICTION
+
+
+@flags.taking(_OF_BOARD, flags.OF_FIT)
+def board(
+    context: typer.Context,
+    file: flags.File,
+    since: Annotated[
+        str | None,
+        Option(
+            metavar="FILE|YYYY-MM-DD", help="Add the change from an earlier export, or a dated FILE's day."
+        ),
+    ] = None,
+    format: flags.Format = None,
+    output: flags.Output = None,
+    report: flags.Report = None,
+    quiet: flags.Quiet = False,
+    as_of: flags.AsOf = None,
+    **_: Any,
+) -> None:
+    """Fit a file's players, and show those of a club or a position, or those who have moved.
+
+    \b
+    Examples:
+      truetalent board batting.csv --team SEA --position SS,2B --sort -woba
+      truetalent board today.csv --since last_week.csv --sort -woba_change --limit 10
+      truetalent board games.csv --since 2026-06-23 --output movers.csv
+    """
+    format = chosen_format(format, output, inputs_of(context))
+    check_report(report, [*inputs_of(context), output])
+    options = library_options(context)
+    asked = set_apart(options, _OF_BOARD)
+    with Progress("reading and fitting"):
+        # Read once, since a day in `since` has it fitted twice.
+        players = source(file).read() if file == "-" else file
+        fit = truetalent.fit(players, **options)
+        earlier = None if since is None else _earlier(players, since, options | {"as_of": None})
+        shown = fit.board(earlier, **default_stats(fit, format) | asked)
+    if report:
+        write(shown.to_report(fit.name or title_of(file)), report)
+    show(shown, format, output, quiet)
+
+
+def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.Fit":
+    from truetalent.batting.board_options import DAY_SHAPE
+
+    is_day = DAY_SHAPE.fullmatch(since)
+    try:
+        if is_day:
+            return truetalent.fit(players, **options | {"through_month": None, "through_date": since})
+        return truetalent.fit(source(since), **options)
+    except InvalidInputError as error:
+        if is_day and error.errors[0].field in ("through_date", "through_month"):
+            message = "must be a day of the calendar, with a FILE of dated games; or give an earlier export"
+            raise InvalidInputError.at("--since", message) from None
+        raise _within("--since", error) from None
+
+
+@flags.taking({"stats": flags.Stats}, flags.OF_FIT)
+def trajectory(
+    context: typer.Context,
+    who: Annotated[str, Argument(metavar="PLAYER", help="His id, or a name that only he has.")],
+    files: Annotated[list[str], Argument(metavar="FILE ...", help="The league's exports, the oldest first.")],
+    as_of: Annotated[
+        list[str] | None, Option(metavar="YYYY-MM-DD", help="The last day played. Give one for each file.")
+    ] = None,
+    format: flags.Format = None,
+    output: flags.Output = None,
+    quiet: flags.Quiet = False,
+    **_: Any,
+) -> None:
+    """Fit each export of a league, and show how one player's prediction has moved.
+
+    \b
+    Examples:
+      truetalent trajectory "Bo Bichette" april.csv may.csv june.csv --history 2025.csv
+    """
+    format = chosen_format(format, output, inputs_of(context))
+    if as_of and len(as_of) != len(files):
+        raise InvalidInputError.at("--as-of", f"is for {len(as_of)} of {len(files)} files; give one for each")
+    options = library_options(context)
+    asked, fits = set_apart(options, ["stats"]), []
+    with Progress("reading") as progress:
+        for file, day in zip(files, as_of or [None] * len(files), strict=True):
+            try:
+                fits.append(truetalent.fit(source(file), **options | {"as_of": day}))
+            except InvalidInputError as error:
+                raise _within(title_of(file) or "stdin", error) from None
+            progress.count_fits(len(fits), len(files))
+    show(truetalent.trajectory(fits, who, **default_stats(fits[-1], format) | asked), format, output, quiet)
+
+
+def _within(place: str, error: InvalidInputError) -> InvalidInputError:
+    """Several files are read, so a fault has to say which it is in."""
+    return InvalidInputError(replace(each, message=f"{each.message} (in {place})") for each in error.errors)

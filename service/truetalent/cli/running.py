@@ -1,0 +1,114 @@
+"""What the commands that need no server share: flags to options, and a result to its file or the terminal."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from truetalent.cli.messages import say_notes
+from truetalent.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from truetalent.results.base import TableResult
+    from truetalent.results.fits import Fit
+
+_OF_COMMAND = ("file", "files", "format", "output", "report", "quiet", "top", "players", "who", "since")
+_IN_THE_TABLE = ("avg", "obp", "slg", "woba")
+
+
+def library_options(context: typer.Context) -> dict[str, Any]:
+    """The flags that were given, under the library's names."""
+    # Before numpy loads: starting its threads takes longer than these small sums.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    options: dict[str, Any] = {}
+    for name, value in context.params.items():
+        if name in _OF_COMMAND or value is None or value is False or value in ((), []):
+            continue
+        if name in ("columns", "baselines"):
+            options[name] = ",".join(value)
+        elif name == "thresholds":
+            from truetalent.batting.options import PredictOptions
+
+            options[name] = PredictOptions.read({name: ",".join(value)}, from_text=True).thresholds
+        elif name in ("covariates", "models", "stats", "ids", "team", "position"):
+            options[name] = [part.strip() for part in ",".join(value).split(",") if part.strip()]
+        else:
+            options[name] = value
+    return options
+
+
+def set_apart(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Take these out of `options`, which leaves the fit's."""
+    return {name: options.pop(name) for name in names if name in options}
+
+
+def default_stats(fit: "Fit", format: str) -> dict[str, Any]:
+    """A table shows the slash line and wOBA unasked. CSV and JSON are as the routes give them."""
+    return {"stats": [name for name in _IN_THE_TABLE if name in fit.stats]} if format == "table" else {}
+
+
+def inputs_of(context: typer.Context) -> list[str | None]:
+    from truetalent.intake.options import ROLES
+
+    given = [context.params.get(name) for name in ("file", "files", "since", *ROLES)]
+    return [path for each in given for path in (each if isinstance(each, list | tuple) else [each])]
+
+
+def source(file: str) -> Any:
+    return sys.stdin.buffer if file == "-" else file
+
+
+def chosen_format(asked: Any, output: Path | None, inputs: list[str | None]) -> Any:
+    if output is None:
+        return asked or "table"
+    if _is_among(output, inputs):
+        raise InvalidInputError.at("--output", "is the file being read; choose another name")
+    suffix = output.suffix.lower()
+    if suffix in (".xlsx", ".xls"):
+        raise InvalidInputError.at("--output", "can't be a workbook; write a .csv, which a spreadsheet opens")
+    return asked or {".csv": "csv", ".json": "json"}.get(suffix, "table")
+
+
+def check_report(report: Path | None, others: Sequence[str | Path | None]) -> None:
+    if report and _is_among(report, others):
+        raise InvalidInputError.at("--report", "is also a file being read or written; choose another name")
+
+
+def _is_among(path: Path, others: Sequence[str | Path | None]) -> bool:
+    return os.path.realpath(path) in (os.path.realpath(name) for name in others if name)
+
+
+def title_of(file: str) -> str | None:
+    return None if file == "-" else os.fsencode(Path(file).name).decode(errors="replace")
+
+
+def show(
+    result: "TableResult", format: Any, output: Path | None, quiet: bool, top: int | None = None
+) -> None:
+    if not quiet:
+        say_notes(result.said)
+    if format == "table":
+        text = result.display(top).text() + "\n"
+        write(text.encode() if output else for_terminal(text), output)
+    else:
+        write(result.to_csv() if format == "csv" else result.to_json() + b"\n", output)
+
+
+def for_terminal(text: str) -> bytes:
+    return text.encode(sys.stdout.encoding or "utf-8", "replace")
+
+
+def write(data: bytes, output: Path | None) -> None:
+    try:
+        if output:
+            output.write_bytes(data)
+        else:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InvalidInputError.at(None, f"Can't write to {output or 'stdout'}: {error.strerror}") from None
