@@ -1,6 +1,7 @@
 """The commands that follow a league from one export to the next."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated, Any
 
 import typer
@@ -115,7 +116,7 @@ def trajectory(
     options = library_options(context)
     asked, fits = set_apart(options, ["stats"]), []
     with Progress("reading") as progress:
-        for file, day in zip(files, as_of or [None] * len(files), strict=True):
+        for file, day in zip_longest(files, as_of or ()):
             try:
                 fits.append(truetalent.fit(source(file), **options | {"as_of": day}))
             except InvalidInputError as error:
