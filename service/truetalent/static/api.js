@@ -1,33 +1,57 @@
-// Calls to the service's public routes. A refusal is thrown as an Error, with the reply's `errors`.
+// Calls to the service's public routes. Paths are relative, so that the page works under a proxy's sub-path.
+// A refusal is thrown as an Error, with the reply's `status` and `errors`.
 
-import { el } from "./dom.js";
 import { currentKey, replaceKey } from "./key.js";
 
-export async function request(path, options = {}) {
+const PASSING = [429, 502, 503, 504];
+const [FIRST_PAUSE, LONGEST_PAUSE] = [500, 4000];
+const banner = document.getElementById("connection");
+let retrying = 0;
+
+/** One try, with the body read whole: a reply can be lost halfway too. `as` is "json" or "blob". */
+export async function request(path, { as = "json", ...options } = {}) {
   const key = await currentKey();
   // A header's value is bytes.
   const sent = key ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}` } : {};
-  const reply = await fetch(path, { ...options, headers: { ...options.headers, ...sent } }).catch(() => {
-    throw new Error("The server can't be reached. Check that it is running, and try again.");
-  });
-  if (reply.ok) return reply;
-  if (reply.status === 401) {
+  const lost = () => {
+    options.signal?.throwIfAborted();
+    throw Object.assign(new Error("The server can't be reached."), { passing: true });
+  };
+  const reply = await fetch(path, { ...options, headers: { ...options.headers, ...sent } }).catch(lost);
+  if (reply.ok) return reply[as]().catch(lost);
+  const { status } = reply;
+  if (status === 401) {
     await replaceKey(key);
-    return request(path, options);
+    return request(path, { as, ...options });
   }
   const { detail, errors } = await reply.json().catch(() => ({}));
-  throw Object.assign(new Error(detail ?? `The server answered ${reply.status}. Try again shortly.`), { errors });
+  throw Object.assign(new Error(detail ?? `The server answered ${status}.`), { status, errors, passing: PASSING.includes(status) });
 }
 
-export const get = async (path) => (await request(path)).json();
-
-export function post(path, body, headers = {}) {
-  return request(path, { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...headers } });
+/** A call that changes nothing. While the server is away it says so and tries again, until `signal` is aborted. */
+export async function read(path, signal, options) {
+  let counted = false;
+  try {
+    for (let wait = FIRST_PAUSE; ; wait = Math.min(2 * wait, LONGEST_PAUSE)) {
+      try {
+        return await request(path, { signal, ...options });
+      } catch (error) {
+        if (!error.passing) throw error;
+        if (!counted) retrying++;
+        counted = true;
+        banner.textContent = `${error.message} Trying again…`;
+      }
+      await pause(wait);
+    }
+  } finally {
+    if (counted && !--retrying) banner.textContent = "";
+  }
 }
 
-/** A plain link could not carry the key. */
-export async function save(reply, fileName) {
-  const href = URL.createObjectURL(await reply.blob());
-  el("a", { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export const asJson = (body) => ({ method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** A path with a query, without the values that are empty. */
+export function withQuery(path, values) {
+  return `${path}?${new URLSearchParams(Object.entries(values).filter(([, value]) => value != null && value !== ""))}`;
 }

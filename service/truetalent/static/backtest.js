@@ -2,28 +2,36 @@
 
 import { el } from "./dom.js";
 import { figureCard } from "./figures.js";
-import { count, decimals, levelText, percent } from "./format.js";
+import { NONE, count, decimals, levelText, percent } from "./format.js";
 import { heading } from "./heading.js";
+import { STATS } from "./stats.js";
 
 export function backtestView({ job, plots }, actions) {
+  const stat = STATS[job.options.stat ?? "avg"];
   const ranked = job.results.map((result, at) => ({ ...result, label: plots.labels[at] })).sort((a, b) => a.rank - b.rank);
-  const facts = [`${count(ranked[0].scored, "batting line")} scored`, count(ranked[0].seasons.length, "season")];
+  const [best] = ranked;
+  const facts = [stat.label, `${count(best.scored, "batting line")} scored`, count(best.seasons.length, "season")];
+  const points = (miss) => (miss == null ? NONE : (miss * (stat.isRate ? 100 : 1000)).toFixed(stat.isRate ? 2 : 1));
+  const unit = stat.isRate ? "percentage points" : "points";
+  const paper = stat.name === "avg";
   const columns = [
-    ["Method", ".words", (result) => `${result.rank}. ${result.label}`],
-    ["Error", ".main", (result) => decimals(result.tse, 3)],
-    ["SE", "", (result) => decimals(result.paired_se, 3)],
-    ["RMSE", "", (result) => decimals(result.rmse, 4).replace(/^0/, "")],
-    [`In ${levelText(job.options.level)}`, "", (result) => percent(result.coverage)],
-  ];
+    ["talent_error", "Typical miss", points, `in ${unit} of ${stat.label}, once luck is taken out.`],
+    ["rmse", "With luck", points, "the same, against what the players went on to hit."],
+    ["tse", "Error ratio", (ratio) => decimals(ratio, 3), "squared error, where taking averages at face value is 1. The ranks follow it."],
+    ["paired_se", "Std. error", paper ? (se) => decimals(se, 3) : points, "that of the gap to the best. A gap under twice this may be chance."],
+    ["coverage", `In ${levelText(job.options.level)} range`, percent, "how often the result fell inside the predicted range."],
+  ].filter(([field]) => ranked.some((result) => result[field] != null));
+  const line = (result) =>
+    el("tr", el("td.words.wraps", `${result.rank}. ${result.label}`), columns.map(([field, , text], at) => el(at ? "td" : "td.main", text(result[field]))));
   const table = el(
     "table",
-    el("thead", el("tr", columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)))),
-    el("tbody", ranked.map((result) => el("tr", columns.map(([, classes, cell]) => el(`td${classes}`, cell(result)))))),
+    el("thead", el("tr", el("th.words", { scope: "col" }, "Method"), columns.map(([, title]) => el("th", { scope: "col" }, title)))),
+    el("tbody", ranked.map(line)),
   );
-  const legend =
-    "Error: total squared error as a ratio to naive's, which takes averages at face value; lower is better. " +
-    "SE: the standard error of the gap to the best. RMSE: the typical miss in batting average.";
-  const scores = el("section.card.scores", el("h2", "Scores"), el("div.scrolls", table), el("p.hint", legend));
-  const [first, ...others] = plots.figures.map((figure) => figureCard(figure));
-  return [heading("backtest", job, facts, actions), el("div.figures", first, scores, others)];
+  const legend = columns.map(([, title, , about]) => [el("strong", `${title}: `), `${about} `]);
+  return [
+    heading("backtest", job, facts, actions),
+    el("section.card.scores", job.summary && el("p.sentence", job.summary), el("div.table", table), el("p.hint", legend)),
+    el("div.pair", plots.figures.map((figure) => figureCard(figure))),
+  ];
 }

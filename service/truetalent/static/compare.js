@@ -1,55 +1,112 @@
-// Comparing the open player with another, through POST /compare.
+// Picking players, and setting them side by side.
 
-import { post } from "./api.js";
-import { el, fill, problem } from "./dom.js";
-import { average, chance, count } from "./format.js";
+import { address, change, enter } from "./address.js";
+import { el, fill, filler, onChange, options } from "./dom.js";
+import { NONE, chance, count, levelText, sign } from "./format.js";
+import { scaleOver, talentTrack } from "./ranges.js";
+import { openSheet, sheetHead } from "./sheet.js";
+import { MOST_COMPARED } from "./view.js";
 
-const MOST_CHOICES = 6;
-
-export function comparison(fit, roster, row, options) {
-  const outcome = el("div.comparison", { "aria-live": "polite" });
-  const search = el("input", { type: "search", placeholder: "Search players", oninput: offer, onkeydown: takeFirst });
-  let asked = 0;
-
-  function offer() {
-    asked++;
-    const others = search.value.trim() ? roster.matching(search.value).filter((other) => other !== row) : null;
-    const choice = (other) => {
-      const { name, hits, at_bats } = roster.player(other);
-      return el("button", { onclick: () => compare(other) }, name, el("small", ` ${hits} for ${at_bats}`));
-    };
-    fill(outcome, others && el("div.choices", others.length ? others.slice(0, MOST_CHOICES).map(choice) : "Nobody matches."));
-  }
-
-  function takeFirst(event) {
-    if (event.key === "Enter") outcome.querySelector("button")?.click();
-  }
-
-  async function compare(other) {
-    const turn = ++asked;
-    const [a, b] = [row, other].map((each) => roster.columns.id[each]);
-    search.focus();
-    const shown = await post("/compare", { fit, a, b, future_at_bats: options.future_at_bats })
-      .then((reply) => reply.json())
-      .then((reply) => verdict(reply, roster.name(row), roster.name(other)), problem);
-    if (turn !== asked) return;
-    fill(outcome, shown).scrollIntoView({ block: "nearest" });
-  }
-
-  return el("section.compare", el("label", "Compare with", search), outcome);
+function pick(id, wanted) {
+  const others = address().query.getAll("pick").filter((each) => each !== id);
+  change({ pick: wanted ? [...others, id] : others });
 }
 
-function verdict(reply, first, second) {
-  const extra = Math.round(reply.expected_extra_hits);
-  const hits = extra ? `${count(Math.abs(extra), extra > 0 ? "more hit" : "fewer hit")}` : "about as many hits";
-  const averages = [reply.a, reply.b].map((side) => average(side.predicted_average));
+/** The checkboxes in `table`, and the tray that lists who is picked. */
+export function picking(roster, table) {
+  const tray = el("div.tray", { role: "region", "aria-label": "Picked to compare" });
+  const chip = (id) => {
+    const name = roster.fullName(roster.row(id));
+    return el("button.chip", { onclick: () => pick(id, false), "aria-label": `Take out ${name}` }, name);
+  };
+  const showTray = onChange((listed) => {
+    const picked = JSON.parse(listed);
+    tray.hidden = !picked.length;
+    fill(
+      tray,
+      el("div.chips", picked.map(chip)),
+      el("button.link", { onclick: () => change({ pick: null }) }, "Clear"),
+      picked.length > 1 ? el("button.primary", { onclick: () => enter({ compare: 1 }) }, `Compare ${picked.length}`) : el("span.hint", "Pick another"),
+    );
+  });
+
+  function box(row) {
+    const id = roster.columns.id[row];
+    const attributes = { type: "checkbox", value: id, "aria-label": `Compare ${roster.fullName(row)}` };
+    return el("label", el("input", { ...attributes, onchange: ({ target }) => pick(id, target.checked) }));
+  }
+
+  function show({ picked }) {
+    showTray(JSON.stringify(picked));
+    for (const each of table.querySelectorAll(".pick input")) {
+      each.checked = picked.includes(each.value);
+      each.disabled = !each.checked && picked.length === MOST_COMPARED;
+    }
+  }
+
+  return { tray, box, show };
+}
+
+export function comparisonSheet(source, roster, { picked }) {
+  const outcome = el("div.verdict", { "aria-live": "polite" });
+  const fillOutcome = filler(outcome);
+  const write = ({ target }) => target.reportValidity() && change({ [target.name]: target.value });
+  const stats = el("select", { name: "why", onchange: write }, options(roster.stats.map(({ name, label }) => [name, label])));
+  const toCome = el("input", { type: "number", name: "at_bats", min: 1, onchange: write });
+  const remove = openSheet(".comparison", { compare: null, why: null, at_bats: null }, (close) => [
+    sheetHead(`Comparing ${count(picked.length, "player")}`, null, close),
+    el("div.menus", roster.stats.length > 1 && el("label", "Stat", stats), el("label", "At-bats to come", toCome)),
+    outcome,
+  ]);
+  const compare = onChange((stat, atBats) => {
+    stats.value = stat.name;
+    toCome.value = atBats;
+    fillOutcome(source.compare(picked, stat, atBats).then((players) => verdict(roster, stat, players, source.options.level)));
+  });
+  return { show: ({ explained, atBats }) => compare(explained, atBats), remove };
+}
+
+function verdict(roster, stat, compared, level) {
+  const players = compared
+    .map((player) => ({ ...player, row: roster.row(player.id), line: player.stats[stat.name] }))
+    .sort((a, b) => b.chance_best - a.chance_best || stat.up * (b.line.predicted - a.line.predicted));
+  const place = scaleOver(players.flatMap(({ line }) => [line.talent_low, line.talent_high, line.predicted]));
+  const runs = ({ expected_runs: runs }) => (runs == null ? NONE : `${sign(+runs.toFixed(1))}${Math.abs(runs).toFixed(1)}`);
+  const [best] = players;
+  const hasRuns = best.expected_runs != null;
+  const who = ({ row, hits, at_bats }) => [el("strong.name", roster.fullName(row)), el("small", roster.facts(row) || `${hits} for ${at_bats}`)];
+  const columns = [
+    ["Player", ".words.who", who],
+    ["So far", ".wide4", ({ line }) => stat.text(line.observed)],
+    [`Predicted ${stat.label}`, ".main", ({ line }) => stat.text(line.predicted)],
+    ["True talent", ".drawn.wide4", ({ line }) => [talentTrack(place, line), el("small", stat.span(line.talent_low, line.talent_high))]],
+    ["Best talent", "", (player) => chance(player.chance_best)],
+    ["AB to come", "", (player) => player.future_at_bats],
+    ["Best results", "", (player) => chance(player.chance_best_outcome)],
+    hasRuns && ["Runs", "", runs],
+  ].filter(Boolean);
+  const name = el("strong", roster.fullName(best.row));
   return [
-    el("p", "Expect ", el("strong", hits), ` from ${first} (${averages[0]}) ${extra ? "than" : "as"} from ${second} (${averages[1]}).`),
-    reply.chance_a_better != null &&
-      el(
-        "dl.stats",
-        el("div", el("dt", `Chance that ${first} is the better hitter`), el("dd", chance(reply.chance_a_better))),
-        el("div", el("dt", "Chance that he gets more hits"), el("dd", chance(reply.chance_a_outhits))),
-      ),
+    el(
+      "p.sentence",
+      best.chance_best == null
+        ? [name, ` has the best predicted ${stat.label}. This method gives no chances.`]
+        : [
+            name,
+            ` is the likeliest to have the best true ${stat.label} (${chance(best.chance_best)}). `,
+            `Over his next ${count(best.future_at_bats, "at-bat")}, his chance of the best results is ${chance(best.chance_best_outcome)}.`,
+          ],
+    ),
+    el(
+      "table",
+      el("thead", el("tr", columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)))),
+      el("tbody", players.map((player) => el("tr", columns.map(([, classes, cell]) => el(`td${classes}`, cell(player)))))),
+    ),
+    el(
+      "p.hint",
+      `Best talent and best results are his chances of leading this group, without luck and with it. Ranges are ${levelText(level)}. `,
+      hasRuns && "Runs are above a league-average hitter's. ",
+      "A player with his own at-bats to come keeps them.",
+    ),
   ];
 }

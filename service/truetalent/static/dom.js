@@ -4,21 +4,53 @@
 export const given = JSON.parse(document.getElementById("given").textContent);
 
 /** `el("td.number", {title: "…", onclick}, ...children)`. The attributes may be left out; so may a child, as null or false. */
-export function el(tagAndClasses, ...rest) {
+export const el = (...parts) => built((tag) => document.createElement(tag), ...parts);
+export const svg = (...parts) => built((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), ...parts);
+
+function built(create, tagAndClasses, ...rest) {
   const [tag, ...classes] = tagAndClasses.split(".");
-  const element = document.createElement(tag);
+  const element = create(tag);
   if (classes.length) element.classList.add(...classes);
   for (const [name, value] of Object.entries(rest[0]?.constructor === Object ? rest.shift() : {})) {
     if (typeof value === "function") element[name] = value;
-    else if (value !== false) element.setAttribute(name, value);
+    // The policy forbids the attribute, but not the object.
+    else if (name === "style") Object.assign(element.style, value);
+    else if (value !== false && value != null) element.setAttribute(name, value);
   }
   return fill(element, rest);
 }
 
+/** Replace the children. The keyboard's focus passes to the new element with the same `data-focus`. */
 export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
   element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  if (focused) element.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   return element;
 }
+
+/** `act`, skipped while its arguments are those of the call before. */
+export function onChange(act) {
+  let last;
+  return (...now) => {
+    if (last?.every((each, at) => each === now[at])) return;
+    last = now;
+    act(...now);
+  };
+}
+
+/** A function that fills `element` with what a promise gives, unless a later call overtakes it. */
+export function filler(element) {
+  let calls = 0;
+  return async (promise) => {
+    const call = ++calls;
+    element.ariaBusy = true;
+    const children = await promise.catch(problem);
+    if (call === calls) fill(element, children).ariaBusy = null;
+  };
+}
+
+/** `choices` are pairs of a value and its text. */
+export const options = (choices) => choices.map(([value, text = value]) => el("option", { value }, text));
 
 export function progress(text) {
   return el("div.progress", { role: "status" }, el("progress", { "aria-label": text }), el("span", text));
@@ -27,7 +59,14 @@ export function progress(text) {
 export function problem(error) {
   const line = ({ row, field, message }) => {
     const place = [row && `Row ${row}`, field].filter(Boolean).join(", ");
-    return el("li", place && el("strong", `${place}: `), message);
+    return el("li", Boolean(place) && el("strong", `${place}: `), message);
   };
   return el("div.problem", { role: "alert" }, error.errors?.length ? el("ul", error.errors.map(line)) : error.message);
+}
+
+/** A plain link could not carry the key. */
+export function save(blob, fileName) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -8,7 +8,7 @@ let plotlyLoading;
 const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /** Plotly is large, so it is run only when first wanted. A report holds it as text; the page fetches it. */
-export function loadPlotly() {
+function loadPlotly() {
   return (plotlyLoading ??= new Promise((resolve, reject) => {
     const held = document.getElementById("plotly");
     if (held) return resolve(document.head.append(el("script", held.textContent)));
@@ -16,14 +16,13 @@ export function loadPlotly() {
       plotlyLoading = null;
       reject(new Error("The plots could not be loaded. Reload the page."));
     };
-    document.head.append(el("script", { src: "/static/plotly.min.js", onload: () => resolve(), onerror }));
+    document.head.append(el("script", { src: "static/plotly.min.js", onload: () => resolve(), onerror }));
   }));
 }
 
 /** `open` is called with the row of a player whose dot is clicked. */
 export function figureCard({ name, title, caption, data, layout }, open) {
-  const plot = el("div.plot", { role: "img", "aria-label": title });
-  plot.style.height = `${layout.height}px`;
+  const plot = el("div.plot", { role: "img", "aria-label": title, style: { height: `${layout.height}px` } });
 
   async function draw() {
     // The table shows first, and each plot is a task of its own so that typing is not held up.
@@ -36,7 +35,7 @@ export function figureCard({ name, title, caption, data, layout }, open) {
   }
 
   draw().catch((error) => fill(plot, problem(error)));
-  return el("figure.card", { "data-name": name }, el("h2", title), plot, el("figcaption.hint", caption));
+  return el("figure.card", { "data-name": name }, el("h3", title), plot, el("figcaption.hint", caption));
 }
 
 /** Plotly listens to the window for each plot until it is told to stop. */

@@ -1,17 +1,18 @@
-// Numbers as baseball writes them.
+// Numbers and dates as baseball writes them.
 
-const NONE = "–";
+export const NONE = "–";
 // A half rounds up, even where binary fractions put it a hair below.
-const thousandths = (value) => Math.round(value * 1000 + 1e-6);
+export const thousandths = (value) => Math.round(value * 1000 + 1e-6);
 
 export const average = (value) => (value == null ? NONE : (thousandths(value) / 1000).toFixed(3).replace(/^0/, ""));
-export const span = (low, high) => (low == null ? NONE : `${average(low)}–${average(high)}`);
+export const rate = (value) => (value == null ? NONE : `${(thousandths(value) / 10).toFixed(1)}%`);
 export const percent = (share) => (share == null ? NONE : `${Math.round(share * 100)}%`);
 export const levelText = (level) => `${+(level * 100).toFixed(4)}%`;
 export const decimals = (value, places) => (value == null ? NONE : value.toFixed(places));
 export const count = (number, noun) => `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
-export const moment = (time) =>
-  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }).replaceAll(" ", "\u00a0");
+export const sign = (number) => (number > 0 ? "+" : number < 0 ? "−" : "");
+export const listed = (words) => new Intl.ListFormat("en").format(words);
+export const dotted = (facts) => facts.filter(Boolean).join(" · ");
 
 /** A chance is never shown as a certainty. */
 export function chance(share) {
@@ -19,11 +20,15 @@ export function chance(share) {
   return share < 0.005 ? "<1%" : share >= 0.995 ? ">99%" : percent(share);
 }
 
-/** The difference between two averages as they are shown, in points, so that the sums on the page come out. */
-export const pointsBetween = (from, to) => thousandths(to) - thousandths(from);
+const written = (time, style) => new Date(time).toLocaleString("en-US", style).replaceAll(" ", "\u00a0");
 
-export function change(from, to) {
-  if (from == null) return NONE;
-  const points = pointsBetween(from, to);
-  return `${points > 0 ? "+" : points < 0 ? "−" : ""}${average(Math.abs(points) / 1000)}`;
+export const moment = (time) => written(time, { dateStyle: "medium", timeStyle: "short" });
+// A day such as 2026-06-30 is the same day in every time zone.
+export const day = (date) => written(date, { dateStyle: "medium", timeZone: "UTC" });
+export const shortDay = (date) => written(date, { month: "short", day: "numeric", timeZone: "UTC" });
+
+/** An option's value. */
+export function valueText(value) {
+  if (Array.isArray(value)) return value.join(", ") || "none";
+  return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 }

@@ -1,27 +1,36 @@
-// What stands above a fit or a backtest: its name, facts, actions and notes.
+// What stands above a fit or a backtest: its name, facts, actions, warnings and notes.
 
-import { el } from "./dom.js";
-import { count, moment } from "./format.js";
+import { el, given } from "./dom.js";
+import { count, day, dotted, moment } from "./format.js";
+import { optionText } from "./labels.js";
 
-const NOTES_SHOWN_OPEN = 6;
+export const jobTitle = (kind, job) => job.name ?? `Unnamed ${kind}`;
+export const isUnfinished = (job) => job.status === "queued" || job.status === "running";
+export const fileStem = (job) => (job.name ?? "truetalent").replace(/\.(csv|tsv|txt|json|xlsx?)$/i, "");
 
-export const jobTitle = (kind, job) => job.name ?? (kind === "fit" ? "Unnamed fit" : "Unnamed backtest");
+/** Its date and season, and whatever was asked for that is not the default. */
+export function jobFacts(job) {
+  const { method, ...options } = job.model ?? {};
+  const usual = given.methods.find(({ name }) => name === method);
+  const chosen = Object.entries(options).filter(([name, value]) => value != null && String(value) !== String(usual?.options[name]));
+  const { season, through_date, ...read } = job.file_options ?? {};
+  const dated = job.as_of ?? through_date;
+  return [
+    dated && `Through ${day(dated)}`,
+    (job.season ?? season) && `${job.season ?? season} season`,
+    method && !usual?.default && `${method} method`,
+    ...[...chosen, ...Object.entries(read)].map(([name, value]) => optionText(name, value)),
+  ];
+}
 
 export function heading(kind, job, facts, actions) {
-  const about = [...facts, job.created_at && moment(job.created_at)].filter(Boolean).join(" · ");
-  const notes = job.notes ?? [];
+  const about = dotted([...jobFacts(job), ...facts, job.created_at && `run ${moment(job.created_at)}`]);
+  const warnings = (job.warnings ?? []).map(({ message }) => message);
+  const notes = (job.notes ?? []).filter((note) => !warnings.includes(note));
+  const list = (lines) => el("ul", lines.map((line) => el("li", line)));
   return [
-    el(
-      "header.heading",
-      el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", about)),
-      actions && el("div.actions", actions),
-    ),
-    notes.length > 0 &&
-      el(
-        "details.notes",
-        { open: notes.length <= NOTES_SHOWN_OPEN },
-        el("summary", `${count(notes.length, "note")} on this ${kind}`),
-        el("ul", notes.map((note) => el("li", note))),
-      ),
+    el("header.heading", el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", about)), el("div.actions", actions)),
+    warnings.length > 0 && el("section.warnings", el("h2", "Check before you rely on this"), list(warnings)),
+    notes.length > 0 && el("details.notes", el("summary", `${count(notes.length, "note")} on how this was read and fitted`), list(notes)),
   ];
 }

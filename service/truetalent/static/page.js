@@ -1,43 +1,41 @@
 // The page's script: shows the view that the address names. #/fits/ID and #/backtests/ID also take a name.
 
+import { address } from "./address.js";
 import { el, fill, problem, progress } from "./dom.js";
 import { releaseFigures } from "./figures.js";
-import { jobViews } from "./job.js";
-import { storedList } from "./stored.js";
+import { showJob } from "./job.js";
+import { showStored } from "./stored.js";
 import { setUpForm } from "./upload.js";
 
 const start = document.getElementById("start");
 const result = document.getElementById("result");
 let visit;
 
-function show(view) {
-  releaseFigures(result);
-  fill(result, view).querySelector("h1")?.focus({ preventScroll: true });
-}
-
 async function route() {
+  const { path } = address();
+  if (path === visit?.path) return;
   const arriving = !visit;
   visit?.abort();
-  const { signal: left } = (visit = new AbortController());
-  const [, kind, reference] = location.hash.match(/^#\/(fit|backtest)s\/(.+)$/) ?? [];
+  visit = Object.assign(new AbortController(), { path });
+  const left = visit.signal;
+  const [, kind, reference] = path.match(/^\/(fit|backtest)s\/(.+)$/) ?? [];
   start.hidden = Boolean(kind);
   document.title = "truetalent";
   scrollTo(0, 0);
+  releaseFigures(result);
+  fill(result, kind && progress("Loading…"));
   if (!kind) {
-    show();
-    fill(document.getElementById("stored"), storedList("fit"), storedList("backtest"));
+    showStored(document.getElementById("stored"), left);
     if (!arriving) start.querySelector("h1").focus();
     return;
   }
-  show(progress("Loading…"));
   try {
     // Encoded whole, so that a link can name nothing but a fit or a backtest.
-    for await (const view of jobViews(kind, encodeURIComponent(decodeURIComponent(reference)), left)) {
-      if (left.aborted) return;
-      show(view);
-    }
+    await showJob(result, kind, encodeURIComponent(decodeURIComponent(reference)), left);
   } catch (error) {
-    if (!left.aborted) show([problem(error), el("a", { href: "#/" }, "See the stored fits")]);
+    if (left.aborted) return;
+    const missing = new Error(`There is no such ${kind}. It may have been deleted, or the link may be cut short.`);
+    fill(result, problem(error.status === 404 ? missing : error), el("a", { href: "#/" }, "See what is stored"));
   }
 }
 

@@ -1,88 +1,101 @@
-// One player, in a dialog: why he is predicted as he is, and how sure that is.
+// One player: his line, why it is predicted as it is, how sure that is, and how it has moved.
 
-import { el } from "./dom.js";
-import { average, chance, count, levelText, percent, pointsBetween, span } from "./format.js";
+import { change } from "./address.js";
+import { el, fill, filler, onChange } from "./dom.js";
+import { chance, count, dotted, levelText, percent } from "./format.js";
+import { mark, scaleOver, track } from "./ranges.js";
+import { recordAt } from "./roster.js";
+import { openSheet, sheetHead } from "./sheet.js";
+import { reasons } from "./steps.js";
+import { trajectoryChart } from "./trajectory.js";
+import { MOST_COMPARED } from "./view.js";
 
 const FLAG_NOTES = {
   few_at_bats: "He has very few at-bats, so his own line says little.",
   outside_fit: "He lies outside the range of the fitted players, and is treated like the nearest of them.",
   unseen_group: "The fit saw no players of his kind (pitcher or position player).",
-  missing_covariate: "One of his covariates is missing.",
+  missing_covariate: "One of the columns that the method uses is missing for him.",
   likely_pitcher: "He is not marked as a pitcher, but bats like one and is predicted as one.",
   limited: "His prediction is held near his own line, as was asked.",
 };
 
-/** `groups` are the fit's; `more` is anything to show below. */
-export function openPlayer(player, groups, options, more) {
-  const { outcome_low: low, outcome_high: high } = player;
-  const stat = (label, value, classes = "") => el(`div${classes}`, el("dt", label), el("dd", value));
-  const line = `${player.hits} for ${player.at_bats}${player.pitcher ? " · pitcher" : ""} · id ${player.id}`;
-  const dialog = el(
-    "dialog.player",
-    { "aria-labelledby": "player-name", closedby: "any", onclose: () => dialog.remove() },
-    el(
-      "div.card-head",
-      el("div", el("h2", { id: "player-name" }, player.name), el("p.hint", line)),
-      el("button", { onclick: () => dialog.close() }, "Close"),
-    ),
-    el(
-      "dl.stats",
-      stat("So far", average(player.observed_average)),
-      stat("Predicted", average(player.predicted_average), ".main"),
-      stat(`Chance above ${average(options.threshold)}`, chance(player.chance_above)),
-      stat("Weight", percent(player.shrinkage_weight)),
-    ),
-    el("p.explanation", explanation(player, groups)),
-    low == null
-      ? el("p.hint", "This fit has no honest intervals or chances for him.")
-      : [
-          intervalBars(player, [["True talent", player.talent_low, player.talent_high], ["Rest of season", low, high]]),
-          el(
-            "p.hint",
-            `${levelText(options.level)} intervals. The dot is the prediction, the upright line his average so far. `,
-            `The rest of the season is ${count(options.future_at_bats, "at-bat")}, unless he has his own number.`,
-          ),
-        ],
+export function playerSheet(source, roster, { player: row, picked }) {
+  const player = recordAt(roster.columns, row);
+  const [tiles, why, sure, moved] = ["div.tiles", "section.why", "section.sure", "section.trajectory"].map((tag) => el(tag));
+  const [fillWhy, fillSure, fillMoved] = [why, sure, moved].map(filler);
+  const canPick = source.compare && !picked.includes(player.id) && picked.length < MOST_COMPARED;
+  const facts = dotted([roster.facts(row), `${player.hits} for ${player.at_bats}`, `id ${player.id}`]);
+  const remove = openSheet(".player", { player: null, why: null, mark: null }, (close) => [
+    sheetHead(roster.name(row), facts, close, canPick && el("button", { onclick: () => close({ pick: [...picked, player.id] }) }, "Add to comparison")),
+    tiles,
     player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
-    more,
-  );
-  document.getElementById("result").append(dialog);
-  dialog.showModal();
+    why,
+    moved,
+    sure,
+  ]);
+  const trajectory = source.trajectory?.(player.id);
+
+  const showStat = onChange((stat, threshold, atBats) => {
+    fill(tiles, roster.stats.map((each) => tile(each, player.stats[each.name], each === stat)));
+    const explained = source.explained(player.id, stat, threshold, atBats);
+    const heading = (line) => el("h3", `Why ${stat.text(line.predicted)}`);
+    fillWhy(explained.then(({ stats }) => [heading(stats[stat.name]), reasons(stat, stats[stat.name])]));
+    // A failure is told once, above.
+    fillSure(explained.then((found) => certainty(stat, found, threshold, source), () => null));
+    if (trajectory) fillMoved(trajectory.then((entries) => trajectoryChart(stat, entries, source.job.id)));
+  });
+  // A report holds the chances for its own marks only.
+  const show = ({ explained: stat, mark, atBats }) => showStat(stat, (source.isLive ? mark : null) ?? stat.mark, atBats);
+  return { show, remove };
 }
 
-function explanation({ explanation: parts, prior_average: prior, predicted_average: predicted, ...player }, groups) {
-  const withCovariates = parts.population + parts.covariates;
-  const terms = groups.flatMap((group) => Object.keys(group.coefficients).flatMap((term) => term.split(":")));
-  const hasFeatures = terms.some((term) => !["intercept", "pitcher", "at_bats"].includes(term));
-  const profile = player.pitcher ? "being a pitcher" : hasFeatures ? "his profile" : "his playing time";
-  const season = player.at_bats ? `his line this season (${average(player.observed_average)})` : "this season";
-  const steps = [
-    [profile, pointsBetween(parts.population, withCovariates)],
-    ["his past record", pointsBetween(withCovariates, prior)],
-    [season, pointsBetween(prior, predicted)],
-  ]
-    .filter(([, points]) => points)
-    .map(([cause, points]) => `${cause} ${points > 0 ? "adds" : "takes off"} ${count(Math.abs(points), "point")}`);
-  const moves = steps.length ? new Intl.ListFormat("en").format(steps) : "nothing known of him moves that";
-  return `A typical batter here hits ${average(parts.population)}; ${moves}, so expect ${average(predicted)}.`;
-}
-
-function intervalBars(player, intervals) {
-  const { observed_average: observed, predicted_average: predicted } = player;
-  const ends = [...intervals.flatMap(([, low, high]) => [low, high]), observed ?? predicted];
-  const [least, most] = [Math.min(...ends) - 0.01, Math.max(...ends) + 0.01];
-  const mark = (kind, from, to) => {
-    const element = el(`span.${kind}`);
-    element.style.left = `${(100 * (from - least)) / (most - least)}%`;
-    if (to != null) element.style.width = `${(100 * (to - from)) / (most - least)}%`;
-    return element;
-  };
+function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
   return el(
-    "div.intervals",
-    intervals.map(([label, low, high]) => [
-      el("span", label),
-      el("span.track", mark("bar", low, high), mark("dot", predicted), observed != null && mark("tick", observed)),
-      el("strong", span(low, high)),
-    ]),
+    "button.tile",
+    { "aria-pressed": String(chosen), "data-focus": stat.name, onclick: () => change({ why: stat.name, mark: null }) },
+    el("span.label", stat.label),
+    el("strong", stat.text(predicted)),
+    talent_low != null && el("span", stat.span(talent_low, talent_high)),
+    observed != null && el("span", `so far ${stat.text(observed)}`),
   );
+}
+
+function certainty(stat, player, threshold, { options, isLive }) {
+  const line = player.stats[stat.name];
+  const earned = stat.name === "avg" && player.at_bats > 0;
+  const share = earned && el("p.hint", `This season's at-bats count for ${percent(1 - player.shrinkage_weight)} of his predicted average.`);
+  if (line.talent_low == null) return [el("p.hint", "This method gives no ranges or chances for him."), share];
+  const toCome = `next ${count(player.future_at_bats, "at-bat")}`;
+  const place = scaleOver([line.outcome_low, line.outcome_high, line.talent_low, line.talent_high, line.observed]);
+  const range = (label, low, high) => {
+    const drawn = track(mark("bar", place, low, high), mark("dot", place, line.predicted), mark("tick", place, line.observed));
+    return el("div", el("dt", label), el("dd", drawn, el("span", stat.span(low, high))));
+  };
+  return [
+    el("h3", "How sure that is"),
+    el("dl.bars", range("True talent", line.talent_low, line.talent_high), range(`His ${toCome}`, line.outcome_low, line.outcome_high)),
+    el("p.hint", `${levelText(options.level)} ranges. The dot is the prediction`, line.observed != null && `, and the upright line his ${stat.label} so far`, "."),
+    el(
+      "p.chances",
+      `Chance of ${stat.label} above `,
+      isLive ? markInput(stat, threshold) : stat.text(threshold),
+      ": ",
+      el("strong", chance(line.chance_talent_above)),
+      " in true talent, ",
+      el("strong", chance(line.chance_above)),
+      ` over his ${toCome}.`,
+    ),
+    share,
+  ];
+}
+
+function markInput(stat, threshold) {
+  function onchange({ target }) {
+    const typed = parseFloat(target.value);
+    // People say "340" for .340.
+    const scale = stat.isRate ? 100 : /^\s*\d{3,4}\s*$/.test(target.value) ? 1000 : 1;
+    if (typed >= 0) change({ mark: +(typed / scale).toFixed(4) });
+    else target.value = target.defaultValue;
+  }
+  return el("input.mark", { value: stat.text(threshold), inputmode: "decimal", "aria-label": `${stat.label} to beat`, "data-focus": "mark", onchange });
 }

@@ -1,7 +1,17 @@
 // A report's script. plots/report.py joins it with the modules that it imports.
 
 import { backtestView } from "./backtest.js";
+import { showBoard } from "./board.js";
 import { fill, given } from "./dom.js";
-import { fitView } from "./fit.js";
+import { recordAt } from "./roster.js";
 
-fill(document.getElementById("result"), given.kind === "fit" ? fitView(given) : backtestView(given));
+async function explainedFromReport(id, stat) {
+  const row = given.predictions.id.indexOf(id);
+  const player = recordAt(given.predictions, row);
+  player.stats[stat.name].steps = given.steps[stat.name].map(({ step, change }) => ({ step, change: change[row] }));
+  return player;
+}
+
+const reportRoot = document.getElementById("result");
+if (given.kind === "fit") showBoard(reportRoot, { ...given, explained: explainedFromReport });
+else fill(reportRoot, backtestView(given));

@@ -1,38 +1,93 @@
-// A file and the form's options, sent as a fit or a backtest.
+// Files and options, sent as a fit or a backtest.
 
-import { post, request } from "./api.js";
+import { asJson, request, withQuery } from "./api.js";
 import { given } from "./dom.js";
+import { fileMark } from "./files.js";
+import { count, dotted, moment } from "./format.js";
+import { jobFacts } from "./heading.js";
+import { choose } from "./question.js";
 
 // After this the job's own view shows how it is going.
-const WAIT = { Prefer: "wait=2" };
+const WAIT = "wait=2";
+// What was last sent and never answered. Sent again, it goes under the same key and name, and so is stored once.
+let unanswered;
 
-/** `options` go to the route as they are; `fileOptions` say how to read a table. Resolves to the job. */
-export async function submit(kind, file, options, fileOptions) {
-  if (file.size > given.maxBytes) {
-    throw new Error(`The file is over this server's limit of ${given.maxBytes.toLocaleString("en-US")} bytes. Send less.`);
+const orderMark = ({ parts, ...order }) => JSON.stringify([order, parts.map(([role, file]) => [role, fileMark(file)])]);
+
+/** An order has `kind`, `parts`, `options` and `fileOptions`. Resolves to the job, or to null if the user drew back. */
+export async function submit(order) {
+  const parts = await readParts(order.parts);
+  const saved = parts.length === 1 && !Object.keys(order.fileOptions).length ? await savedRequest(parts[0][1]) : null;
+  if (unanswered?.mark !== orderMark(order)) {
+    // A name must be printable, and a file's may hold such things as a no-break space.
+    const wanted = order.options.name ?? saved?.name ?? parts[0][1].name.slice(0, 200).replace(/[\p{C}\p{Z}]+/gu, " ").trim();
+    const name = await agreedName(order.kind, wanted);
+    if (name === undefined) return null;
+    unanswered = { mark: orderMark(order), name, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   }
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Error("The file has changed or moved since you chose it. Choose it again.");
-  });
-  const send = /\.json$/i.test(file.name) ? sendJson : sendTable;
-  // A name must be printable, and a file's may hold such things as a no-break space.
-  const name = file.name.slice(0, 200).replace(/[\p{C}\p{Z}]+/gu, " ").trim();
-  return (await send(kind, bytes, { ...options, ...fileOptions }, name)).json();
-}
-
-function sendTable(kind, bytes, options, name) {
-  const query = new URLSearchParams({ name, ...options });
-  if (options.models) query.set("models", JSON.stringify(options.models));
-  // Browsers guess odd types from a file's name, and the server tells the format from its content.
-  return request(`/${kind}?${query}`, { method: "POST", body: bytes, headers: { "Content-Type": "text/csv", ...WAIT } });
-}
-
-function sendJson(kind, bytes, options, name) {
-  let body;
+  const set = Object.entries(order.options).filter(([, value]) => value !== undefined);
+  const options = { ...Object.fromEntries(set), name: unanswered.name };
+  const sending = saved ? [order.kind, asJson({ ...saved, ...options })] : asForm(order.kind, parts, { ...options, ...order.fileOptions });
   try {
-    body = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    const job = await send(...sending, { "Idempotency-Key": unanswered.key });
+    unanswered = null;
+    return job;
   } catch (error) {
-    throw new Error(`The file is not valid JSON in UTF-8: ${error.message}`);
+    if (error.passing) error.message += " Try again: whatever became of this one, it will be stored only once.";
+    else unanswered = null;
+    throw error;
   }
-  return post(`/${kind}`, { name, ...(body?.players ? body : { players: body }), ...options }, WAIT);
+}
+
+export function send(path, call, headers) {
+  return request(path, { ...call, headers: { ...call.headers, ...headers, Prefer: WAIT } });
+}
+
+export function asForm(kind, parts, { models, ...options }) {
+  const body = new FormData();
+  for (const [role, file] of parts) body.append(role, file);
+  // As JSON a list can be empty.
+  const lists = { models: JSON.stringify(models), covariates: JSON.stringify(options.covariates) };
+  return [withQuery(kind, { ...options, ...lists }), { method: "POST", body }];
+}
+
+/** The job that a name points to, or else the last that was sent under it. */
+export async function holderOf(kind, name) {
+  const { [`${kind}s`]: jobs } = await request(withQuery(`${kind}s`, { name, limit: 1000 }));
+  return jobs.find((job) => job.holds_name) ?? jobs.find((job) => job.status !== "failed");
+}
+
+/** The name to use, which is null for none; undefined if the user draws back. */
+async function agreedName(kind, name) {
+  const holder = await holderOf(kind, name);
+  if (!holder) return name;
+  const facts = dotted([...jobFacts(holder), count(holder.submitted, "line"), `run ${moment(holder.created_at)}`]);
+  const about = `There is a ${kind} of that name (${facts}). If this one joins it, the links and programs that use the name get the later of the two.`;
+  const answer = await choose(`“${name}” is in use`, about, { join: "Use the name", apart: "Go on without a name" }, "Cancel");
+  return { join: name, apart: null }[answer];
+}
+
+/** Copies in memory, since a browser reports a file that changed on disk as a fault of the network. */
+async function readParts(parts) {
+  if (parts.reduce((total, [, file]) => total + file.size, 0) > given.maxBytes) {
+    throw new Error(`That is over this server's limit of ${given.maxBytes.toLocaleString("en-US")} bytes. Send less.`);
+  }
+  const copy = async ([role, file]) => {
+    const bytes = await file.arrayBuffer().catch(() => {
+      throw new Error(`“${file.name}” has changed or moved since you chose it. Choose it again.`);
+    });
+    return [role, new File([bytes], file.name)];
+  };
+  return Promise.all(parts.map(copy));
+}
+
+/** A request's body, saved as a file, brings its own options. The server reads any other JSON, or says what is wrong with it. */
+async function savedRequest(file) {
+  if (!/\.json$/i.test(file.name)) return null;
+  try {
+    const body = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
+    return body?.players ? body : null;
+  } catch {
+    return null;
+  }
 }

@@ -1,38 +1,46 @@
-// The form: a file, a method and their options.
+// The form: files and options go in, and a fit or a backtest opens.
 
-import { get, request } from "./api.js";
-import { el, fill, given, problem, progress } from "./dom.js";
+import { el, fill, problem, progress } from "./dom.js";
+import { example } from "./example.js";
+import { addOptions, optionsIn } from "./fields.js";
+import { ChosenFiles } from "./files.js";
+import { optionLabel } from "./labels.js";
 import { submit } from "./submit.js";
 
-const EXAMPLE = "simulated_league.csv";
 const form = document.getElementById("upload");
-const picker = document.getElementById("file");
 const status = document.getElementById("upload-status");
-const controlsOf = (id) => [...document.getElementById(id).querySelectorAll("[name]")];
-const [fileControls, modelControls] = ["file-options", "model-options"].map(controlsOf);
-let methods = [];
-let file;
-let busy = false;
+const files = new ChosenFiles(document.getElementById("files"));
+// The job on its way to the server: `what` it is, and whether the user has `movedOn` to other files.
+let sending;
 
-export async function setUpForm() {
-  form.elements.encoding.append(...given.encodings.map((name) => el("option", name)));
-  form.elements.method.onchange = describeMethod;
-  picker.onchange = () => choose(picker.files[0]);
+export function setUpForm() {
+  addOptions(form, document.getElementById("options"));
+  onPick("file", (picked) => files.add(picked));
+  onPick("more-files", (picked) => files.addMore(picked));
+  acceptDrops();
   form.onsubmit = (event) => {
     event.preventDefault();
-    run(event.submitter.value);
+    sendForm(event.submitter.value).catch(refuse);
   };
-  document.getElementById("example").onclick = () => tryExample().catch(refuse);
-  acceptDrops();
-  try {
-    ({ methods } = await get("/methods"));
-  } catch (error) {
-    return refuse(error);
+  for (const button of form.querySelectorAll(".examples button")) {
+    button.onclick = () => run(button.value, "the simulated league", () => example(button.value)).catch(refuse);
   }
-  methods.sort((a, b) => b.default - a.default);
-  const choice = (method) => el("option", { value: method.default ? "" : method.name }, method.name, method.default && " (default)");
-  fill(form.elements.method, methods.map(choice));
-  describeMethod();
+}
+
+function take(picked, add) {
+  if (!picked.length) return;
+  add([...picked]);
+  if (sending) sending.movedOn = true;
+  else fill(status);
+}
+
+function onPick(id, add) {
+  const picker = document.getElementById(id);
+  picker.onchange = () => {
+    take(picker.files, add);
+    // So that choosing it again, once mended, is heard.
+    picker.value = "";
+  };
 }
 
 function acceptDrops() {
@@ -48,89 +56,57 @@ function acceptDrops() {
     if (!hasFiles(event)) return;
     event.preventDefault();
     form.classList.remove("dragging");
-    choose(event.dataTransfer.files[0]);
-    location.hash = "#/";
+    const more = event.target.closest?.(".more-files");
+    take(event.dataTransfer.files, (picked) => (more ? files.addMore(picked) : files.add(picked)));
+    if (form.closest("[hidden]")) location.hash = "#/";
   };
 }
 
-function choose(chosen) {
-  if (!chosen) return;
-  // What settled one file would misread another.
-  if (file && file.name !== chosen.name) {
-    for (const control of [...fileControls, form.elements.name]) {
-      if (control.type === "checkbox") control.checked = false;
-      else control.value = "";
-    }
-  }
-  file = chosen;
-  // So that choosing it again, once mended, is heard.
-  picker.value = "";
-  document.getElementById("file-name").textContent = file.name;
-  form.classList.add("chosen");
+async function sendForm(kind) {
+  // The browser's own message can't be shown on a control that is folded away.
+  const invalid = form.querySelector("input:invalid");
+  if (invalid) throw { errors: [{ field: invalid.name, option: invalid.name, message: invalid.validationMessage }] };
+  const model = optionsIn(form, "model");
+  const { stat, baselines } = optionsIn(form, "backtest");
+  const [name, as_of] = ["name", "as_of"].map((each) => form.elements[each].value.trim() || undefined);
+  const fileOptions = { ...optionsIn(form, "file"), ...(kind === "backtest" && baselines && { baselines }) };
+  const options = kind === "fit" ? { name, as_of, ...model } : { name, stat, models: backtestModels(model, stat) };
+  const parts = files.parts();
+  await run(kind, `“${parts[0][1].name}”`, () => {
+    files.markSent();
+    return submit({ kind, parts, options, fileOptions });
+  });
+}
+
+/** A chosen model is scored beside the default and the stat's usual yardstick; with none chosen, the server picks. */
+function backtestModels(model, stat) {
+  if (!Object.keys(model).length) return undefined;
+  const yardstick = stat ? "marcel" : "naive";
+  return [model, {}, ...(model.method === yardstick ? [] : [{ method: yardstick }])];
+}
+
+/** `start` sends a job, and resolves to it. */
+async function run(kind, what, start) {
+  if (sending) return fill(status, progress(`Still busy with ${sending.what}. Press again when it is done.`));
+  const mine = (sending = { what, movedOn: false });
+  fill(status, progress(`Reading ${what}…`));
+  const job = await start().finally(() => (sending = null));
   fill(status);
+  if (!job) return;
+  const href = `#/${kind}s/${job.id}`;
+  if (mine.movedOn || form.closest("[hidden]")) fill(status, el("p", `The ${kind} of ${what} is stored. `, el("a", { href }, "Open it")));
+  else location.hash = href;
 }
 
-async function tryExample() {
-  choose(new File([await (await request(`/static/${EXAMPLE}`)).blob()], EXAMPLE));
-  await run("fit");
-}
-
-function describeMethod() {
-  const method = methods[form.elements.method.selectedIndex];
-  document.getElementById("method-summary").textContent = method.summary;
-  for (const control of modelControls) {
-    control.disabled = control.parentElement.hidden = !(control.name in method.options);
-    control.placeholder = String(method.options[control.name] ?? "");
-  }
-  modelControls[0].closest("details").hidden = modelControls.every((control) => control.disabled);
-}
-
-function valuesOf(controls) {
-  const valueOf = ({ name, type, value, checked }) => {
-    if (type === "checkbox") return checked || "";
-    if (type === "number" && value) return Number(value);
-    // An error's remedy reads columns=hits:H, and may be pasted whole.
-    const text = value.trim().replace(new RegExp(`^${name}=`), "");
-    if (name !== "covariates" || !text) return text;
-    return text.split(",").map((term) => term.trim()).filter((term) => term && term !== "none");
-  };
-  const entries = controls.filter((control) => !control.disabled).map((control) => [control.name, valueOf(control)]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
-}
-
-/** A chosen model is scored beside the default and naive; with none chosen, the server picks a spread. */
-function backtestOptions(model) {
-  if (!Object.keys(model).length) return {};
-  return { models: [model, {}, ...(model.method === "naive" ? [] : [{ method: "naive" }])] };
-}
-
-async function run(kind) {
-  if (busy) return;
-  if (!file) return refuse(new Error("Choose a file first, or try the example."));
-  const model = valuesOf([form.elements.method, ...modelControls]);
-  const options = { ...valuesOf([form.elements.name]), ...(kind === "fit" ? model : backtestOptions(model)) };
-  busy = true;
-  fill(status, progress(kind === "fit" ? "Reading the file and fitting…" : "Reading the file and scoring…"));
-  try {
-    const job = await submit(kind, file, options, valuesOf(fileControls));
-    fill(status);
-    location.hash = `#/${kind}s/${job.id}`;
-  } catch (error) {
-    refuse(error);
-  } finally {
-    busy = false;
-  }
-}
-
-/** Show the error, and bring forward the option that it names as the remedy. */
+/** Show the error, and bring forward the option that settles it. */
 function refuse(error) {
-  fill(status, problem(error));
-  const { field, message = "" } = error.errors?.[0] ?? {};
-  const controls = [...fileControls, ...modelControls].filter((control) => !control.disabled);
-  const remedy =
-    controls.find(({ name }) => name === field) ?? controls.find(({ name }) => new RegExp(`\\b${name}\\b`).test(message));
+  const errors = error.errors?.map((each) => ({ ...each, field: each.field === each.option ? optionLabel(each.field) : each.field }));
+  const remedy = errors?.map(({ option }) => option && form.elements.namedItem(option)).find((control) => control && !control.disabled);
+  const shown = problem({ message: error.message, errors });
+  fill(status, shown);
   if (remedy) {
-    remedy.closest("details").open = true;
+    if (!errors.some(({ field }) => field === optionLabel(remedy.name))) shown.append(el("p", `“${optionLabel(remedy.name)}”, above, can settle this.`));
+    remedy.closest("details")?.setAttribute("open", "");
     remedy.focus();
   }
   status.scrollIntoView({ block: "nearest" });

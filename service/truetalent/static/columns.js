@@ -1,0 +1,116 @@
+// The board's columns. Each has a `value` to sort by, a `cell` to show and the `fields` that it puts in a CSV.
+// One of class `wide1` is the first to go from a narrow screen, and `wide4` the last; a player's own view has them all.
+
+import { addressWith, enter } from "./address.js";
+import { el } from "./dom.js";
+import { NONE, count, levelText, thousandths } from "./format.js";
+import { scaleOver, talentTrack } from "./ranges.js";
+import { SLASH_LINE, STATS, gap } from "./stats.js";
+
+/** `changes` has the `text` of an earlier date and each player's change since then, as `values`. */
+export function boardColumns(roster, stat, options, changes) {
+  const line = roster.columns.stats[stat.name];
+  const { observed, predicted } = line;
+  const ofStat = (...names) => Object.fromEntries(names.map((name) => [`${stat.name}_${name}`, (row) => line[name][row]]));
+  const number = (name) => ({ key: name, value: (row) => line[name][row], cell: (row) => stat.text(line[name][row]), fields: ofStat(name) });
+  const fact = (key, title, classes, value = (row) => roster.columns[key][row]) => {
+    return { key, title, classes, value, cell: (row) => value(row) ?? NONE, fields: { [key]: value } };
+  };
+  const interval = (kind) => ({
+    key: kind,
+    value: (row) => line[`${kind}_low`][row],
+    cell: (row) => stat.span(line[`${kind}_low`][row], line[`${kind}_high`][row]),
+    fields: ofStat(`${kind}_low`, `${kind}_high`),
+  });
+  const toCome = (row) => (observed[row] == null ? null : predicted[row] - observed[row]);
+  const hasRanges = line.talent_low.some((value) => value != null);
+  const hasSlashLine = SLASH_LINE.every((name) => name in roster.columns.stats);
+  const level = levelText(options.level);
+  return [
+    playerColumn(roster),
+    roster.has("team") && fact("team", "Team", ".words.wide4"),
+    roster.has("position") && fact("position", "Pos", ".words.wide4", (row) => roster.position(row)),
+    roster.has("age") && fact("age", "Age", ".wide2"),
+    fact("at_bats", "AB", changes ? ".wide4" : ""),
+    { title: "So far", best: stat.up, ...number("observed") },
+    { title: `Predicted ${stat.label}`, about: "for the rest of the season.", classes: ".main", best: stat.up, ...number("predicted") },
+    {
+      key: "gap",
+      title: "vs. so far",
+      classes: changes ? ".wide3" : ".wide4",
+      best: stat.up,
+      value: toCome,
+      cell: (row) => stat.move(gap(observed[row], predicted[row])),
+      fields: { [`${stat.name}_vs_so_far`]: toCome },
+    },
+    changes && {
+      key: "change",
+      title: `Since ${changes.text}`,
+      about: "how his prediction has moved.",
+      best: stat.up,
+      value: (row) => changes.values[row],
+      cell: (row) => (changes.values[row] == null ? NONE : stat.move(thousandths(changes.values[row]))),
+      fields: { [`${stat.name}_change`]: (row) => changes.values[row] },
+    },
+    hasRanges && { title: "True talent", about: `the range that holds it, ${level} of the time.`, classes: ".wide3", best: stat.up, ...interval("talent") },
+    hasRanges && barColumn(line),
+    hasSlashLine && slashColumn(roster.columns.stats),
+    hasRanges &&
+      !hasSlashLine && {
+        title: "Results",
+        about: `the same for what he hits in his next ${count(options.future_at_bats, "at-bat")}, or in his own number of them.`,
+        classes: ".wide2",
+        best: stat.up,
+        ...interval("outcome"),
+      },
+  ]
+    .filter(Boolean)
+    .map((column) => ({ classes: "", best: 1, ...column }));
+}
+
+/** A link, so that a player can be opened in another tab. */
+export function playerLink(roster, row) {
+  const player = roster.columns.id[row];
+  const open = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    enter({ player });
+  };
+  return el("a.name", { href: addressWith({ player }), onclick: open, "data-focus": `player ${player}` }, roster.fullName(row));
+}
+
+function playerColumn(roster) {
+  const tag = (row) => roster.isPitcher(row) && !roster.columns.position[row] && el("abbr.tag", { title: "Pitcher" }, "P");
+  const listed = (row) => roster.columns.team[row] || roster.columns.position[row];
+  return {
+    key: "name",
+    title: "Player",
+    classes: ".words.who",
+    value: (row) => roster.name(row),
+    cell: (row) => [playerLink(roster, row), tag(row), listed(row) && el("small.narrow", roster.facts(row))],
+    fields: { id: (row) => roster.columns.id[row], name: (row) => roster.columns.name[row] },
+  };
+}
+
+function barColumn({ talent_low, talent_high, predicted }) {
+  return {
+    classes: ".drawn.wide1",
+    cellsFor(rows) {
+      const place = scaleOver(rows.flatMap((row) => [talent_low[row], talent_high[row], predicted[row]]));
+      return (row) => talentTrack(place, { talent_low: talent_low[row], talent_high: talent_high[row], predicted: predicted[row] });
+    },
+  };
+}
+
+function slashColumn(stats) {
+  const of = (name) => (row) => stats[name].predicted[row];
+  return {
+    key: "line",
+    title: "Predicted line",
+    about: `${SLASH_LINE.map((name) => STATS[name].label).join("/")}.`,
+    classes: ".wide2",
+    value: (row) => of("obp")(row) + of("slg")(row),
+    cell: (row) => SLASH_LINE.map((name) => STATS[name].text(of(name)(row))).join("/"),
+    fields: Object.fromEntries(SLASH_LINE.map((name) => [`${name}_predicted`, of(name)])),
+  };
+}

@@ -1,0 +1,41 @@
+// What a fit's address asks to see, with defaults for whatever it leaves out or gets wrong.
+
+export const FIRST_ROWS = 25;
+export const MOST_COMPARED = 20;
+// Beside the positions, in the same menu.
+export const HITTERS = "hitters";
+export const PITCHERS = "pitchers";
+
+export function readView(query, roster, options) {
+  const text = (name) => query.get(name) ?? "";
+  const number = (name) => (/^\d*\.?\d+$/.test(text(name)) ? Number(text(name)) : null);
+  const statNamed = (name) => roster.stats.find((stat) => stat.name === name);
+  const stat = statNamed(text("stat")) ?? statNamed("woba") ?? statNamed("avg");
+  return {
+    stat,
+    search: text("search"),
+    team: text("team"),
+    position: text("position"),
+    leastAtBats: number("min_at_bats"),
+    since: text("since"),
+    sort: text("sort"),
+    rows: number("rows") ?? FIRST_ROWS,
+    picked: [...new Set(query.getAll("pick"))].filter((id) => roster.row(id) != null).slice(0, MOST_COMPARED),
+    comparing: query.has("compare"),
+    player: roster.row(query.get("player")),
+    explained: statNamed(text("why")) ?? stat,
+    mark: number("mark"),
+    atBats: number("at_bats") ?? options.future_at_bats,
+  };
+}
+
+/** The rows that pass the view's search and filters. */
+export function rowsInView(roster, { search, team, position, leastAtBats }) {
+  const plays = (row) =>
+    [HITTERS, PITCHERS].includes(position)
+      ? roster.isPitcher(row) === (position === PITCHERS)
+      : roster.under("position", row).includes(position);
+  const passes = (row) =>
+    (!team || roster.under("team", row).includes(team)) && (!position || plays(row)) && roster.columns.at_bats[row] >= leastAtBats;
+  return roster.matching(search, roster.rows.filter(passes));
+}
