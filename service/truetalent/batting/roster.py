@@ -39,21 +39,21 @@ _WITHIN = (
 )
 
 
-def positions_named(text: str) -> set[str]:
-    """{"SS", "2B"} for `SS/2B`, `*64` or `Shortstop, Second Base`. An unknown word stands for itself."""
-    named: set[str] = set()
+def positions_named(text: str) -> list[str]:
+    """["SS", "2B"] for `SS/2B`, `*64` or `Shortstop, Second Base`. An unknown word stands for itself."""
+    named: list[str] = []
     # A frame or a workbook holds the number 6 as 6.0.
     for word in re.findall(r"\w+", _SECOND_WORD.sub("", text.upper().removesuffix(".0"))):
         if word not in _SPELLED and set(word) <= _SCORED.keys():
-            named.update(_SCORED[mark] for mark in word)
+            named.extend(_SCORED[mark] for mark in word)
         else:
-            named.add(_SPELLED.get(word, word))
-    return named
+            named.append(_SPELLED.get(word, word))
+    return list(dict.fromkeys(named))
 
 
 def positions_of(text: str | None) -> set[str]:
     """Those that find a player: the ones named, and OF for a centre fielder."""
-    named = positions_named(text or "")
+    named = set(positions_named(text or ""))
     return named | {_WITHIN[position] for position in named & _WITHIN.keys()}
 
 

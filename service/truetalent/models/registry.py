@@ -11,6 +11,18 @@ METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, M
 DEFAULT_METHOD = HIERARCHICAL.name
 
 
+def described_methods() -> list[dict[str, object]]:
+    return [
+        {
+            "name": name,
+            "summary": each.summary,
+            "default": name == DEFAULT_METHOD,
+            "options": dict(each.options),
+        }
+        for name, each in METHODS.items()
+    ]
+
+
 def resolved(options: ModelOptions, prefix: str = "") -> Model:
     """The model that the options describe, with the method's defaults filled in."""
     given = options.model_dump(include=set(ModelOptions.model_fields), exclude_none=True)

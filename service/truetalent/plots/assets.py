@@ -11,6 +11,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from truetalent.batting.stat_table import STATS
+from truetalent.models.registry import described_methods
 from truetalent.output.replies import to_json
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -20,8 +22,13 @@ def plotly_script() -> Path:
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
-def document(name: str, title: str, given: Any, **parts: str) -> str:
+def document(name: str, title: str, given: Mapping[str, Any], **parts: str) -> str:
     """One of the HTML templates, with `given` in it as JSON for its scripts."""
+    stats = [
+        {field: getattr(stat, field) for field in ("name", "label", "higher_is_better", "is_rate")}
+        for stat in STATS.values()
+    ]
+    given = {"stats": stats, "methods": described_methods(), **given}
     return Template((STATIC / name).read_text("utf-8")).substitute(
         title=html.escape(title),
         # Without a "<", nothing in it can end the element that holds it.

@@ -1,26 +1,51 @@
 """The plots of a fit. They rest on its predictions, so a new method needs nothing here."""
 
+from collections.abc import Callable
+
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.plots.figure import Json
+from truetalent.plots.groups import groups
 from truetalent.plots.regression import regression
 from truetalent.plots.roster import Roster
 from truetalent.plots.shrinkage import shrinkage, weights
 from truetalent.plots.talent import talent
 
-# What the page and the report ask of each player.
-SHOWN = PredictOptions(threshold=0.3, explain=True)
+# A mark that people ask about, for each stat.
+MARKS = {
+    "avg": 0.3,
+    "obp": 0.35,
+    "slg": 0.45,
+    "ops": 0.8,
+    "woba": 0.34,
+    "k_rate": 0.25,
+    "bb_rate": 0.1,
+    "hr_rate": 0.04,
+}
+USUAL = PredictOptions()
+
+Predict = Callable[[PredictOptions], PredictionColumns]
 
 
-def fit_plots(job: Json, predictions: PredictionColumns) -> Json:
-    """`figures` and `movers`, for the fit whose reply is `job`. There are none where nobody has batted."""
+def explained(job: Json, options: PredictOptions) -> PredictOptions:
+    """`options`, widened to every stat that the fit gives, with its steps."""
+    return options.model_copy(update={"explain": True, "stats": list(job["stats"])})
+
+
+def fit_plots(job: Json, predict: Predict, options: PredictOptions = USUAL) -> Json:
+    """`figures`, `movers` and `groups`. `job` is the fit's reply, and `predict` predicts those to show."""
+    return plots_of(job, predict(explained(job, options)))
+
+
+def plots_of(job: Json, predictions: PredictionColumns) -> Json:
+    """Where nobody has batted there is nothing to draw."""
     roster = Roster(predictions, job["model"])
     if not len(roster.batted):
-        return {"figures": [], "movers": None}
+        return {"figures": [], "movers": None, "groups": groups(predictions)}
     figures = [
         shrinkage(roster),
         talent(roster, job["model"], job["groups"]),
         regression(roster),
         weights(roster),
     ]
-    return {"figures": figures, "movers": roster.movers()}
+    return {"figures": figures, "movers": roster.movers(), "groups": groups(predictions)}

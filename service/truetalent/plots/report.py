@@ -1,36 +1,50 @@
 """The page's view of a fit or a backtest as one HTML file, which needs no server and loads nothing."""
 
 import re
-from collections.abc import Callable
 from functools import cache
+from typing import Any
 
-from truetalent.analysis.predicting import PredictionColumns
+import numpy as np
+
 from truetalent.batting.options import BacktestOptions, PredictOptions
 from truetalent.batting.players import Players
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json
-from truetalent.plots.fits import SHOWN, fit_plots
+from truetalent.plots.fits import MARKS, USUAL, Predict, explained, plots_of
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";$', re.MULTILINE)
+_NOT_SHOWN = ("theta", "prior_average", "explanation")
 
 
-def fit_report(
-    job: Json, predict: Callable[[PredictOptions], PredictionColumns], options: PredictOptions = SHOWN
-) -> bytes:
-    """`job` is the fit's reply, and `predict` gives the predictions of the players to show."""
-    threshold = SHOWN.threshold if options.threshold is None else options.threshold
-    options = options.model_copy(update={"explain": True, "threshold": threshold})
-    predictions = predict(options)
-    plots = fit_plots(job, predictions)
+def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> bytes:
+    """It takes what `fit_plots` does."""
+    marks = MARKS | ({} if options.threshold is None else {"avg": options.threshold}) | options.thresholds
+    thresholds = {name: marks[name] for name in job["stats"]}
+    shown = explained(job, options).model_copy(update={"thresholds": thresholds})
+    predictions = predict(shown)
+    plots = plots_of(job, predictions)
     job = job | {"groups": [group | {"prior": None, "constants": None} for group in job["groups"]]}
-    shown = {name: getattr(options, name) for name in PredictOptions.model_fields}
-    return _report("fit", job, plots, predictions=predictions, options=shown)
+    held = _shortened({name: column for name, column in predictions.items() if name not in _NOT_SHOWN})
+    steps = {name: line.pop("steps") for name, line in held["stats"].items()}
+    used = shown.model_dump(include={"level", "future_at_bats", "thresholds"})
+    return _report("fit", job, plots, predictions=held, steps=steps, options=used)
+
+
+def _shortened(columns: Any) -> Any:
+    """Numbers cut to five decimals, which makes the file a third as long and rounds to the same three."""
+    if isinstance(columns, dict):
+        return {name: _shortened(column) for name, column in columns.items()}
+    if isinstance(columns, list) and columns and isinstance(columns[0], dict):
+        return list(map(_shortened, columns))
+    if isinstance(columns, np.ndarray) and columns.dtype == np.float64:
+        return np.floor(columns * 1e5 + 1e-6) / 1e5
+    return columns
 
 
 def backtest_report(job: Json, players: Players, options: BacktestOptions) -> bytes:
     """`job` has the backtest's name, notes and results."""
-    job = job | {"options": {"level": options.level}}
+    job = job | {"options": options.model_dump(include={"level", "stat"})}
     return _report("backtest", job, backtest_plots(job["results"], players, options))
 
 
@@ -44,7 +58,7 @@ def _report(kind: str, job: Json, plots: Json, **more: Json) -> bytes:
 @cache
 def _inlined() -> dict[str, str]:
     plotly = plotly_script().read_text("utf-8")
-    styles = (STATIC / "styles.css").read_text("utf-8") + (STATIC / "results.css").read_text("utf-8")
+    styles = "".join((STATIC / f"{name}.css").read_text("utf-8") for name in ("styles", "board", "sheet"))
     script = "".join(_modules("report.js", {}).values())
     allowed = policy(f"{digest(plotly)} {digest(script)}", digest(styles), {"img-src": "data:"})
     return {"plotly": plotly, "styles": styles, "script": script, "policy": allowed}

@@ -26,7 +26,9 @@ class Roster:
         self.at_bats: Floats = predictions["at_bats"].astype(np.float64)
         self.observed: Floats = predictions["observed_average"]
         self.predicted: Floats = predictions["predicted_average"]
-        self.prior: Floats = predictions["prior_average"]
+        parts = predictions["explanation"]
+        # His place on the line of covariates, before any batting of his own.
+        self.line: Floats = parts["population"] + parts["covariates"]
         self.weight: Floats = predictions["shrinkage_weight"]
         self.marked_pitcher: Bools = np.array(predictions["pitcher"], bool)
         likely = np.array(["likely_pitcher" in flags for flags in predictions["flags"]], bool)
@@ -52,12 +54,15 @@ class Roster:
         return f"{who} with {self.at_bats[self.regulars].min():,.0f} or more at-bats"
 
     def movers(self) -> Json:
-        """The rows of the regulars who are predicted furthest above, and below, their averages so far."""
-        rows = self.regulars
-        rows = rows[np.argsort(self.observed[rows] - self.predicted[rows], kind="stable")]
-        change = self.predicted[rows] - self.observed[rows]
+        """The rows of the regulars who are predicted furthest above, and below, what they have done so far."""
+        stats = {name: self._furthest(line) for name, line in self._predictions["stats"].items()}
+        return {"among": self.regulars_text(), **stats["avg"], "stats": stats}
+
+    def _furthest(self, line: Json) -> Json:
+        to_come = line["predicted"] - line["observed"]
+        rows = self.regulars[np.argsort(-to_come[self.regulars], kind="stable")]
+        change = to_come[rows]
         return {
-            "among": self.regulars_text(),
             "rise": rows[change >= LEAST_MOVE][:MOST_MOVERS].tolist(),
             "fall": rows[change <= -LEAST_MOVE][::-1][:MOST_MOVERS].tolist(),
         }

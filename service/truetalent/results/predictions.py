@@ -92,7 +92,7 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
     def _figures(self) -> "Sequence[Figure]":
         from truetalent.plots.fits import fit_plots
 
-        figures: Sequence[Figure] = fit_plots(self._fit(), self._columns)["figures"]
+        figures: Sequence[Figure] = fit_plots(self._fit(), self._again, self._options)["figures"]
         return figures
 
     def to_report(self, title: str | None = None) -> bytes:

@@ -23,7 +23,7 @@ import { readView, rowsInView } from "./view.js";
 export function showBoard(within, source, actions, left) {
   const { job, plots, options } = source;
   const roster = new Roster(source.predictions, plots.groups);
-  const currentView = () => readView(address().query, roster, options);
+  const currentView = () => readView(address().query, roster, source);
   const open = (row) => enter({ player: roster.columns.id[row] });
   const [table, moved, toCome] = ["div.table", "div.moved", "div.pair.movers"].map((tag) => el(tag));
   const printed = el("p.printed");

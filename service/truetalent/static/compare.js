@@ -61,14 +61,14 @@ export function comparisonSheet(source, roster, { picked }) {
   const compare = onChange((stat, atBats) => {
     stats.value = stat.name;
     toCome.value = atBats;
-    fillOutcome(source.compare(picked, stat, atBats).then((players) => verdict(roster, stat, players, source.options.level)));
+    fillOutcome(source.compare(picked, stat, atBats).then((players) => verdict(roster, stat, players, atBats, source.options.level)));
   });
   return { show: ({ explained, atBats }) => compare(explained, atBats), remove };
 }
 
-function verdict(roster, stat, compared, level) {
+function verdict(roster, stat, compared, atBats, level) {
   const players = compared
-    .map((player) => ({ ...player, row: roster.row(player.id), line: player.stats[stat.name] }))
+    .map((player) => ({ ...player, future_at_bats: player.future_at_bats ?? atBats, row: roster.row(player.id), line: player.stats[stat.name] }))
     .sort((a, b) => b.chance_best - a.chance_best || stat.up * (b.line.predicted - a.line.predicted));
   const place = scaleOver(players.flatMap(({ line }) => [line.talent_low, line.talent_high, line.predicted]));
   const runs = ({ expected_runs: runs }) => (runs == null ? NONE : `${sign(+runs.toFixed(1))}${Math.abs(runs).toFixed(1)}`);

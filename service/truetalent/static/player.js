@@ -41,11 +41,10 @@ export function playerSheet(source, roster, { player: row, picked }) {
     const heading = (line) => el("h3", `Why ${stat.text(line.predicted)}`);
     fillWhy(explained.then(({ stats }) => [heading(stats[stat.name]), reasons(stat, stats[stat.name])]));
     // A failure is told once, above.
-    fillSure(explained.then((found) => certainty(stat, found, threshold, source), () => null));
+    fillSure(explained.then((found) => certainty(stat, found, threshold, found.future_at_bats ?? atBats, source), () => null));
     if (trajectory) fillMoved(trajectory.then((entries) => trajectoryChart(stat, entries, source.job.id)));
   });
-  // A report holds the chances for its own marks only.
-  const show = ({ explained: stat, mark, atBats }) => showStat(stat, (source.isLive ? mark : null) ?? stat.mark, atBats);
+  const show = ({ explained: stat, mark, atBats }) => showStat(stat, mark ?? source.options.thresholds[stat.name], atBats);
   return { show, remove };
 }
 
@@ -60,12 +59,12 @@ function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
   );
 }
 
-function certainty(stat, player, threshold, { options, isLive }) {
+function certainty(stat, player, threshold, atBats, { options, isLive }) {
   const line = player.stats[stat.name];
   const earned = stat.name === "avg" && player.at_bats > 0;
   const share = earned && el("p.hint", `This season's at-bats count for ${percent(1 - player.shrinkage_weight)} of his predicted average.`);
   if (line.talent_low == null) return [el("p.hint", "This method gives no ranges or chances for him."), share];
-  const toCome = `next ${count(player.future_at_bats, "at-bat")}`;
+  const toCome = `next ${count(atBats, "at-bat")}`;
   const place = scaleOver([line.outcome_low, line.outcome_high, line.talent_low, line.talent_high, line.observed]);
   const range = (label, low, high) => {
     const drawn = track(mark("bar", place, low, high), mark("dot", place, line.predicted), mark("tick", place, line.observed));

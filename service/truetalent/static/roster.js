@@ -23,16 +23,18 @@ export class Roster {
   #keys;
   #rowOf;
   #named;
+  #means;
 
   /** `groups` has, for team and for position, the `menu` of them and what each player's text `means`. */
   constructor(columns, groups) {
-    this.columns = columns;
+    const nobodys = columns.id.map(() => null);
+    this.columns = { team: nobodys, position: nobodys, age: nobodys, ...columns };
     this.groups = groups;
     this.rows = columns.id.map((_, row) => row);
     this.stats = Object.values(STATS).filter(({ name }) => name in columns.stats);
     this.#rowOf = new Map(columns.id.map((id, row) => [id, row]));
     this.#named = Map.groupBy(this.rows, (row) => this.name(row));
-    this.means = Object.fromEntries(Object.entries(groups).map(([field, { means }]) => [field, new Map(Object.entries(means))]));
+    this.#means = Object.fromEntries(Object.entries(groups).map(([field, { means }]) => [field, new Map(Object.entries(means))]));
   }
 
   row(id) {
@@ -62,11 +64,11 @@ export class Roster {
 
   /** The teams, or the positions, that he is listed under. */
   under(field, row) {
-    return this.means[field].get(this.columns[field][row])?.under ?? [];
+    return this.#means[field].get(this.columns[field][row])?.under ?? [];
   }
 
   position(row) {
-    return this.means.position.get(this.columns.position[row])?.text ?? (this.isPitcher(row) ? "P" : null);
+    return this.#means.position.get(this.columns.position[row])?.text ?? (this.isPitcher(row) ? "P" : null);
   }
 
   facts(row) {

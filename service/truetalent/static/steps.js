@@ -19,8 +19,11 @@ const STEP_WORDS = {
   balls_in_play: ["Balls in play", "his balls in play"],
   contact_quality: ["Contact quality", "his contact quality"],
   hits: ["Hits this season", "his hits this season"],
+  this_season: ["This season", "this season"],
+  covariates: ["Role and profile", "his role and profile"],
   current_projection: ["Current projection", "his current projection"],
   pitcher: ["Being a pitcher", "being a pitcher"],
+  max_shift: ["Held near his line", "the limit asked for"],
   limit: ["Held near his line", "the limit asked for"],
 };
 

@@ -6,7 +6,7 @@ export const MOST_COMPARED = 20;
 export const HITTERS = "hitters";
 export const PITCHERS = "pitchers";
 
-export function readView(query, roster, options) {
+export function readView(query, roster, { options, isLive }) {
   const text = (name) => query.get(name) ?? "";
   const number = (name) => (/^\d*\.?\d+$/.test(text(name)) ? Number(text(name)) : null);
   const statNamed = (name) => roster.stats.find((stat) => stat.name === name);
@@ -24,8 +24,9 @@ export function readView(query, roster, options) {
     comparing: query.has("compare"),
     player: roster.row(query.get("player")),
     explained: statNamed(text("why")) ?? stat,
-    mark: number("mark"),
-    atBats: number("at_bats") ?? options.future_at_bats,
+    // A report holds the chances for its own marks and at-bats only.
+    mark: isLive ? number("mark") : null,
+    atBats: (isLive ? number("at_bats") : null) ?? options.future_at_bats,
   };
 }
 

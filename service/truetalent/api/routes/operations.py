@@ -12,7 +12,7 @@ from truetalent.api.openapi import described
 from truetalent.api.service import service_of
 from truetalent.api.threads import query
 from truetalent.api.views import json_response
-from truetalent.models.registry import DEFAULT_METHOD, METHODS
+from truetalent.models.registry import described_methods
 from truetalent.store.database import AWAY
 from truetalent.store.heartbeats import live_workers
 
@@ -25,16 +25,7 @@ GAUGES_SECONDS = 4
 @router.get("/methods", **described(schemas.Methods))
 async def methods() -> Response:
     """Each method, what it is for, and the options that it takes."""
-    listed = [
-        {
-            "name": name,
-            "summary": each.summary,
-            "default": name == DEFAULT_METHOD,
-            "options": dict(each.options),
-        }
-        for name, each in METHODS.items()
-    ]
-    return json_response({"methods": listed})
+    return json_response({"methods": described_methods()})
 
 
 @router.get("/health/live", **described(schemas.Liveness, public=True))

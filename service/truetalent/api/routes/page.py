@@ -10,9 +10,10 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from truetalent.api.service import service_of
+from truetalent.batting.fields import LEVELS
 from truetalent.intake.options import Encoding
 from truetalent.plots.assets import STATIC, document, plotly_script, policy
-from truetalent.plots.fits import SHOWN
+from truetalent.plots.fits import MARKS, USUAL
 from truetalent.resources import shipped
 
 router = APIRouter(include_in_schema=False)
@@ -21,6 +22,15 @@ _POLICY = policy(
     "'self'", "'self'", {"img-src": "'self'", "connect-src": "'self'", "frame-ancestors": "'none'"}
 )
 _HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
+_EXAMPLE = {
+    "file": "simulated_league.csv",
+    "name": "Simulated league",
+    "cuts": [
+        {"through_month": 4, "as_of": "2026-04-30"},
+        {"through_month": 5, "as_of": "2026-05-31"},
+        {"through_month": 6, "as_of": "2026-06-30"},
+    ],
+}
 # Windows may have .js down as plain text, which a browser won't run.
 mimetypes.add_type("text/javascript", ".js")
 
@@ -41,7 +51,9 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
     given = {
         "needsKey": needs_key,
         "maxBytes": max_bytes,
-        "predictOptions": SHOWN.model_dump(),
+        "options": USUAL.model_dump() | {"thresholds": MARKS},
+        "levels": LEVELS,
+        "example": _EXAMPLE,
         "encodings": get_args(Encoding),
     }
     return document("page.html", "truetalent", given)
@@ -53,7 +65,7 @@ class PageFiles(StaticFiles):
     def __init__(self) -> None:
         super().__init__()
         served = [path for path in STATIC.iterdir() if path.suffix != ".html"]
-        served += [plotly_script(), shipped("examples/simulated_league.csv")]
+        served += [plotly_script(), shipped(f"examples/{_EXAMPLE['file']}")]
         self._served = {path.name: path for path in served}
 
     def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:

@@ -15,7 +15,7 @@ from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
 from truetalent.batting.notes import told
-from truetalent.batting.options import BacktestOptions, PredictOptions, Text
+from truetalent.batting.options import BacktestOptions, Text
 from truetalent.batting.players import Players
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import fit_plots
@@ -37,16 +37,33 @@ class Figure(Reply):
     layout: dict[str, Any] = Field(description="Plotly's layout.")
 
 
-class Movers(Reply):
-    among: str = Field(description="Who was considered.")
+class Moves(Reply):
     rise: list[int] = Field(description="Rows of the fit's own predictions, from 0, the likeliest first.")
     fall: list[int]
+
+
+class Movers(Moves):
+    """Those of batting average, and under `stats` those of every stat that the fit gives."""
+
+    among: str = Field(description="Who was considered.")
+    stats: dict[str, Moves]
+
+
+class Meaning(Reply):
+    text: str = Field(description="As the page writes it.")
+    under: list[str] = Field(description="The entries of the menu that find it.")
+
+
+class Grouping(Reply):
+    menu: list[str]
+    means: dict[str, Meaning] = Field(description="For each text that a player has.")
 
 
 class FitPlots(Reply):
     fit: str
     figures: list[Figure]
     movers: Movers | None = Field(description="Null, and no figures, where nobody has batted.")
+    groups: dict[str, Grouping] = Field(description="For `team` and for `position`.")
 
 
 class BacktestPlots(Reply):
@@ -61,8 +78,7 @@ async def plot_fit(request: Request, reference: Reference) -> Response:
     job, stored = await _stored_fit(request, reference)
 
     def reply() -> Response:
-        predictions = predict(stored.fitted, None, PredictOptions())
-        return views.json_response({"fit": stored.id} | fit_plots(job, predictions))
+        return views.json_response({"fit": stored.id} | fit_plots(job, partial(predict, stored.fitted, None)))
 
     return await aside(len(stored.fitted.players), reply)
 
