@@ -1,16 +1,23 @@
 """A browser's tab, with the steps that the tests share."""
 
-import csv
-import io
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 FIT_FIGURES, BACKTEST_FIGURES = 4, 3
+_DROP = """files => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+}"""
 
 
 class Visitor:
-    def __init__(self, page):
-        self.page, self.faults, self._home = page, [], None
+    """`hand` is "mouse", "touch" or "keyboard": what `use` works a control with."""
+
+    def __init__(self, page, hand="mouse"):
+        self.page, self.hand, self.faults, self._home = page, hand, [], None
+        self.sheet, self.alert = page.locator("dialog.sheet"), page.get_by_role("alert")
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("request", self._note_request)
@@ -21,8 +28,7 @@ class Visitor:
             self.faults.append(f"a request to {request.url}")
 
     def _answer(self, dialog):
-        if dialog.type != "confirm":
-            self.faults.append(f"{dialog.type}: {dialog.message}")
+        self.faults.append(f"{dialog.type}: {dialog.message}")
         dialog.accept()
 
     def visit(self, server, address=""):
@@ -33,33 +39,83 @@ class Visitor:
         self._home = path.as_uri()
         self.page.goto(self._home)
 
-    def excuse(self, status):
-        """The browser logs every refusal as an error."""
-        refusals = [fault for fault in self.faults if f"a status of {status}" in fault]
-        assert refusals
-        self.faults[:] = [fault for fault in self.faults if fault not in refusals]
+    def excuse(self, *signs):
+        """The browser logs every refusal, and every call that is cut off, as an error."""
+        excused = [fault for fault in self.faults if any(str(sign) in fault for sign in signs)]
+        assert excused
+        self.faults[:] = [fault for fault in self.faults if fault not in excused]
 
     def choose(self, name, content):
-        expect(self.page.locator("#method-summary")).not_to_be_empty()
         self.page.locator("#file").set_input_files({"name": name, "mimeType": "x/odd", "buffer": content})
 
+    def drop(self, files):
+        self.page.evaluate(_DROP, [(name, content.decode()) for name, content in files.items()])
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def menu(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True)
+
+    def use(self, control):
+        if self.hand == "keyboard":
+            self._tab_to(control)
+            self.page.keyboard.press("Space" if control.get_attribute("type") == "checkbox" else "Enter")
+        else:
+            control.tap() if self.hand == "touch" else control.click()
+
+    def _tab_to(self, control):
+        behind = """target => target === document.activeElement ? null
+            : Boolean(document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING)"""
+        for _ in range(60):
+            if (backward := control.evaluate(behind)) is None:
+                return
+            self.page.keyboard.press("Shift+Tab" if backward else "Tab")
+        raise AssertionError(f"Tab does not reach {control}")
+
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
+        self.use(self.page.get_by_role("button", name=name, exact=True).last)
+
+    def unfold(self, title):
+        self.page.locator("summary", has_text=title).click(position={"x": 20, "y": 8})
+
+    def wait_for_board(self):
+        """The id of the fit that it shows."""
+        expect(self.page.locator(".players tbody tr").first).to_be_visible()
+        return self.page.url.partition("?")[0].rpartition("/")[2]
 
     def wait_for_figures(self, count=FIT_FIGURES):
         expect(self.page.locator(".plot:has(.xtick)")).to_have_count(count)
 
     def rows(self, table=".players"):
-        cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+        """Each row's visible cells, by the titles of their columns."""
+        cells = """rows => rows.map(row => Object.fromEntries([...row.cells]
+            .filter(cell => cell.checkVisibility())
+            .map(cell => [
+                row.closest("table").tHead.rows[0].cells[cell.cellIndex].textContent.replaceAll("\\xa0", " "),
+                (cell.querySelector(".name") ?? cell).textContent,
+            ])))"""
         return self.page.locator(f"{table} tbody tr").evaluate_all(cells)
 
+    def names(self, table=".players"):
+        return [row["Player"] for row in self.rows(table)]
+
     def search(self, text):
-        self.page.locator(".players").get_by_role("searchbox").fill(text)
+        self.field("Search players").fill(text)
+
+    def player_link(self, name):
+        return self.page.locator(".players .table").get_by_role("link", name=name, exact=True)
 
     def open_player(self, name):
         self.search(name)
-        self.page.locator(".players").get_by_role("button", name=name, exact=True).click()
-        return self.page.locator("dialog.player")
+        self.use(self.player_link(name))
+        expect(self.sheet.locator(".sentence")).to_be_visible()
+        return self.sheet
+
+    def spills(self):
+        """Whatever is wider than its place, so that it scrolls sideways or is cut off."""
+        wider = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.className)"
+        return self.page.locator("html, .table, .sheet").evaluate_all(wider)
 
     def download(self, button, folder):
         with self.page.expect_download() as started:
@@ -78,9 +134,11 @@ class Visitor:
         return place
 
 
-def as_csv(players):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(players[0]))
-    writer.writeheader()
-    writer.writerows(players)
-    return text.getvalue().encode()
+@contextmanager
+def visiting(browser, width=1280, hand="mouse", **settings):
+    """A fresh tab. Its test fails on any console error, alert or foreign request that it did not expect."""
+    viewport = {"width": width, "height": 900}
+    with browser.new_context(viewport=viewport, has_touch=hand == "touch", **settings) as context:
+        visitor = Visitor(context.new_page(), hand)
+        yield visitor
+        assert visitor.faults == []

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.data import unavailable
-from tests.page.browsing import Visitor
+from tests.page.browsing import visiting
+from tests.page.proxy import Proxy
 
 # Chromium otherwise calls its makers' servers.
 OFFLINE = [
@@ -17,20 +18,28 @@ OFFLINE = [
 
 # Not for the session: while playwright runs, its event loop would be in other tests' way.
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
     if not (chromium := shutil.which("chromium")):
         unavailable("chromium is not on PATH; on Debian, apt-get install chromium")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
-        yield running
-        running.close()
+    running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
+    yield running
+    running.close()
 
 
 @pytest.fixture
 def visitor(browser):
-    """A fresh tab. Its test fails on any console error, alert or foreign request that it did not expect."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        visiting = Visitor(context.new_page())
-        yield visiting
-        assert visiting.faults == []
+    with visiting(browser) as tab:
+        yield tab
+
+
+@pytest.fixture
+def proxy(server):
+    with Proxy(server) as running:
+        yield running

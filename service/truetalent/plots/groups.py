@@ -1,4 +1,4 @@
-"""The menus of teams and positions, so that a browser filters as the board's route does and parses nothing."""
+"""The menus of teams and positions, so that a browser filters as the board does and parses nothing."""
 
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.roster import POSITIONS, positions_named, positions_of, teams_of

@@ -54,7 +54,7 @@ class Roster:
         return f"{who} with {self.at_bats[self.regulars].min():,.0f} or more at-bats"
 
     def movers(self) -> Json:
-        """The rows of the regulars who are predicted furthest above, and below, what they have done so far."""
+        """The rows of the regulars who are predicted furthest above, and below, their stats so far."""
         stats = {name: self._furthest(line) for name, line in self._predictions["stats"].items()}
         return {"among": self.regulars_text(), **stats["avg"], "stats": stats}
 
