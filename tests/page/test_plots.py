@@ -1,5 +1,6 @@
 """What the figures hold, for every method."""
 
+from functools import partial
 from statistics import NormalDist
 
 import numpy as np
@@ -17,7 +18,7 @@ from truetalent.models.registry import METHODS, resolved
 from truetalent.output.backtests import findings
 from truetalent.output.replies import to_json
 from truetalent.plots.backtests import backtest_plots
-from truetalent.plots.fits import SHOWN, fit_plots
+from truetalent.plots.fits import USUAL, fit_plots
 
 ODD_POPULATIONS = {
     "one": {"hits": [3], "at_bats": [12]},
@@ -30,10 +31,14 @@ ODD_POPULATIONS = {
 }
 
 
+def plots_for(fitted, players=None):
+    return fit_plots({"stats": fitted.stats} | vars(fitted), partial(predict, fitted, players))
+
+
 def plotted(players, **options):
     fitted = fit_population(checked_players(players), resolved(ModelOptions(**options)))
-    predictions = predict(fitted, None, SHOWN)
-    plots = fit_plots(vars(fitted), predictions)
+    predictions = predict(fitted, None, USUAL)
+    plots = plots_for(fitted)
     return {figure.name: figure for figure in plots["figures"]}, plots["movers"], predictions, fitted
 
 
@@ -88,7 +93,7 @@ def test_whatever_can_be_fitted_can_be_drawn(name):
 def test_where_nobody_has_batted_nothing_is_drawn():
     fitted = plotted(league_columns(50))[3]
     nobody = checked_players({"hits": [0, 0], "at_bats": [0, 0]})
-    assert fit_plots(vars(fitted), predict(fitted, nobody, SHOWN)) == {"figures": [], "movers": None}
+    assert plots_for(fitted, nobody).items() >= {"figures": [], "movers": None}.items()
 
 
 def test_a_normal_prior_is_drawn_as_that_normal():

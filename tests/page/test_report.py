@@ -9,6 +9,7 @@ import truetalent
 from tests.data import ROOT
 from tests.leagues import league
 from tests.page.browsing import BACKTEST_FIGURES
+from tests.page.clubs import this_week
 from tests.processes import TRUETALENT
 from truetalent.output.tables import average_text
 
@@ -32,11 +33,31 @@ def test_predicts_report_follows_its_flags(visitor, tmp_path):
         tmp_path / "new.csv", level=0.5, threshold=0.25, future_at_bats=100
     )
     dialog = visitor.open_player("Sim Call-up")
-    expect(dialog).to_contain_text(f"Chance above .250{call_up.chance_above:.0%}")
+    dialog.locator(".tile", has_text="AVG").click()
+    expect(dialog).to_contain_text("Chance of AVG above .250")
+    expect(dialog).to_contain_text(f"{call_up.chance_above:.0%} over his next 100 at-bats")
     expect(dialog).to_contain_text(
         f"{average_text(call_up.outcome_low)}–{average_text(call_up.outcome_high)}"
     )
-    expect(dialog).to_contain_text("50% intervals")
+    expect(dialog).to_contain_text("50% ranges")
+
+
+def test_the_report_shows_what_the_page_does_with_no_server(visitor, server, tmp_path):
+    def seen():
+        visitor.press("SLG")
+        visitor.menu("Position").select_option("OF")
+        rows = [{title: cell for title, cell in row.items() if title != "Compare"} for row in visitor.rows()]
+        sheet = visitor.open_player("Sim Hitter 12")
+        return rows, sheet.locator(".tiles, .why").all_inner_texts()
+
+    visitor.visit(server, f"#/fits/{server.fit(this_week())['id']}")
+    report = visitor.download("Download report", tmp_path)
+    served = seen()
+    visitor.open_file(report)
+    assert seen() == served
+    visitor.page.go_back()
+    expect(visitor.sheet).to_be_hidden()
+    assert b"Sim Hitter 12" in visitor.download("Download CSV", tmp_path).read_bytes()
 
 
 def test_backtests_report(visitor, tmp_path):
@@ -44,7 +65,7 @@ def test_backtests_report(visitor, tmp_path):
     assert done.returncode == 0, done.stderr
     visitor.open_file(tmp_path / "out.html")
     visitor.wait_for_figures(BACKTEST_FIGURES)
-    assert [row[0] for row in visitor.rows(".scores")] == ["1. eb_ml", "2. naive"]
+    assert [row["Method"] for row in visitor.rows(".scores")] == ["1. eb_ml", "2. naive"]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +87,7 @@ def test_a_report_of_players_who_have_not_batted(visitor, tmp_path):
     )
     visitor.open_file(tmp_path / "out.html")
     expect(visitor.page.locator("h1")).to_have_text("Spring")
-    expect(visitor.open_player("Sim Rookie")).to_contain_text("so expect .")
+    expect(visitor.open_player("Sim Rookie")).to_contain_text("Expect .")
 
 
 def test_the_library_draws_what_the_routes_do(server):

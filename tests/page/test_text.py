@@ -1,5 +1,8 @@
 """Users' text stays text, and the policy would stop it if it did not."""
 
+import csv
+import io
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,7 +12,7 @@ IMAGE = "<img src=x onerror=alert(1)>"
 NAMES = [IMAGE, "</script>", "<!--<script>", "<b>b</b><a href=//x>a</a>", "%{x} $y$ ${z} &amp; &lt;i>"]
 # In the order of their averages, which is that of the labels and the dots.
 PLAYERS = [
-    {"id": name, "name": name, "hits": 20 + 22 * place, "at_bats": 200 + 20 * place}
+    {"id": name, "name": name, "team": IMAGE, "hits": 20 + 22 * place, "at_bats": 200 + 20 * place}
     for place, name in enumerate(NAMES)
 ]
 
@@ -28,7 +31,8 @@ def test_names_are_shown_as_written(visitor, server, tmp_path, where):
     visitor.wait_for_figures()
     expect(page.locator("#result h1")).to_have_text(name)
     assert page.title() == f"{name} · truetalent"
-    assert {row[0] for row in visitor.rows()} == set(NAMES)
+    assert set(visitor.names()) == set(NAMES)
+    assert set(visitor.menu("Team").locator("option").all_text_contents()) > {IMAGE}
     labels = page.locator("[data-name=shrinkage] .ytick").all_text_contents()
     assert [label[:-4].strip() for label in labels] == NAMES
     for dot, player in enumerate(NAMES):
@@ -37,16 +41,33 @@ def test_names_are_shown_as_written(visitor, server, tmp_path, where):
     page.mouse.click(*place)
     expect(page.locator("dialog.player h2")).to_have_text(NAMES[-1])
     if where == "page":
-        page.get_by_label("Compare with").fill("onerror")
-        page.keyboard.press("Enter")
-        expect(page.locator(".comparison p")).to_contain_text(IMAGE)
+        expect(visitor.sheet.locator(".sentence")).to_contain_text("Expect")
+        visitor.press("Add to comparison")
+        visitor.field(f"Compare {IMAGE}").check()
+        visitor.press("Compare 2")
+        expect(visitor.sheet.locator("tbody")).to_contain_text(IMAGE)
+        assert page.locator("main :is(img, b, i, script)").count() == 0
         visitor.visit(server, "#/")
         expect(page.locator(".stored a").first).to_have_text(name)
     assert page.locator("main :is(img, b, i, script, svg a)").count() == 0
 
 
+def test_a_spreadsheet_gets_text_as_the_servers_own_csv_gives_it(visitor, server, tmp_path):
+    names = ["=1+1", " @x", "-2", '+"a", b', "\tx", "two\nlines", "Zoë"]
+    fit = server.fit([{"id": str(n), "name": name, "hits": n, "at_bats": 30} for n, name in enumerate(names)])
+    visitor.visit(server, f"#/fits/{fit['id']}")
+    saved = visitor.download("Download CSV", tmp_path).read_bytes()
+    served = server.http.post("/predict", json={"fit": fit["id"]}, headers={"Accept": "text/csv"}).content
+    ours, theirs = (
+        {row["id"]: row["name"] for row in csv.DictReader(io.StringIO(each.decode("utf-8-sig")))}
+        for each in (saved, served)
+    )
+    assert ours == theirs
+    assert ours["0"] == "'=1+1"
+
+
 @pytest.mark.parametrize("where", ["page", "report"])
-def test_so_are_a_backtests_names_and_features(visitor, server, tmp_path, where):
+def test_a_backtests_names_and_features_are_shown_as_written(visitor, server, tmp_path, where):
     feature = "<b>x</b>"
     players = [
         player | {"later_hits": player["hits"], "later_at_bats": 250, "features": {feature: place % 2}}
