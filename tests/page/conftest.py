@@ -18,19 +18,14 @@ OFFLINE = [
 
 # Not for the session: while playwright runs, its event loop would be in other tests' way.
 @pytest.fixture(scope="module")
-def playwright():
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser(playwright):
+def browser():
     if not (chromium := shutil.which("chromium")):
         unavailable("chromium is not on PATH; on Debian, apt-get install chromium")
-    running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
-    yield running
-    running.close()
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
+        yield running
+        running.close()
 
 
 @pytest.fixture

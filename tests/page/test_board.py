@@ -2,13 +2,12 @@
 
 import csv
 import re
-import shutil
 from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.data import data_file, unavailable
+from tests.data import data_file
 from tests.leagues import league_columns
 from tests.page.browsing import visiting
 from tests.page.clubs import LAST_WEEK, NAMES, THIS_WEEK, last_week, this_week, three_files
@@ -99,17 +98,6 @@ def test_deadline_week(browser, server, width, hand, scheme):
         deadline_week(visitor, server)
         paper = visitor.page.evaluate("getComputedStyle(document.body).backgroundColor")
         assert (int(re.search(r"\d+", paper)[0]) < 128) == (scheme == "dark")
-
-
-def test_deadline_week_in_firefox(playwright, server):
-    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
-        unavailable("firefox is not on PATH; on Debian, apt-get install firefox-esr")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-    try:
-        with visiting(browser) as visitor:
-            deadline_week(visitor, server)
-    finally:
-        browser.close()
 
 
 def test_the_link_holds_the_view_and_back_closes_a_player(visitor, server, board, tmp_path):

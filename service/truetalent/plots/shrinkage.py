@@ -33,7 +33,7 @@ def shrinkage(roster: Roster) -> Figure:
             data += _moves(roster, name, side, np.isin(side, named), colour)
     labels = [f"{roster.name(row, 28)}  {average_text(roster.observed[row])}" for row in named.tolist()]
     layout = figure.layout(
-        480,
+        440,
         showlegend=False,
         margin={"l": 8, "r": 8, "t": 8, "b": 8},
         xaxis=figure.axis(
@@ -101,7 +101,7 @@ def weights(roster: Roster) -> Figure:
         340,
         showlegend=len(data) > 1,
         xaxis=figure.axis("At-bats", range=[0, 1.06 * max(roster.at_bats.max(), 5)]),
-        yaxis=figure.axis("Shrinkage weight", range=[0, 1.03], tickformat=".0%"),
+        yaxis=figure.axis("Share not from this season", range=[0, 1.03], tickformat=".0%"),
     )
     caption = (
         "The share of each prediction that comes from what was expected of the player, and not from this "

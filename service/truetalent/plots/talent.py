@@ -58,7 +58,7 @@ def talent(roster: Roster, model: Model, groups: list[Group]) -> Figure:
             "Curve: their true averages as the fit sees them (its prior, Ĝ). Luck makes the bars wider."
         )
     layout = figure.layout(
-        340,
+        440,
         xaxis=figure.average_axis("Batting average", edges[0], edges[-1], showgrid=False, tickangle=0),
         yaxis=figure.axis("Share of players", tickformat=".0%", rangemode="tozero"),
     )

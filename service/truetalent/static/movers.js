@@ -33,13 +33,13 @@ export function moversToCome(roster, stat, movers) {
       el("td.main", stat.text(predicted[row])),
       el("td", stat.move(gap(observed[row], predicted[row]))),
     );
-  const head = el("tr", ["Player", "So far", "Predicted", "vs. so far"].map((text, at) => el(at ? "th" : "th.words", { scope: "col" }, text)));
+  const head = () => el("tr", ["Player", "So far", "Predicted", "vs. so far"].map((text, at) => el(at ? "th" : "th.words", { scope: "col" }, text)));
   return ["rise", "fall"].map((way) => {
     const rows = movers.stats[stat.name][way];
     return el(
       `section.card.${way}`,
       el("h2", `${stat.label} likeliest to ${way}`),
-      rows.length ? el("table", el("thead", head), el("tbody", rows.map(line))) : el("p.empty", "Nobody, by this method."),
+      rows.length ? el("table", el("thead", head()), el("tbody", rows.map(line))) : el("p.empty", "Nobody, by this method."),
       el("p.hint", `Among all ${movers.among}.`),
     );
   });

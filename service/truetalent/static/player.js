@@ -28,6 +28,7 @@ export function playerSheet(source, roster, { player: row, picked }) {
   const remove = openSheet(".player", { player: null, why: null, mark: null }, (close) => [
     sheetHead(roster.name(row), facts, close, canPick && el("button", { onclick: () => close({ pick: [...picked, player.id] }) }, "Add to comparison")),
     tiles,
+    el("p.hint", "Predicted for the rest of the season", player.talent_low != null && `, with a ${levelText(source.options.level)} range for his true talent`, "."),
     player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
     why,
     moved,
@@ -78,11 +79,7 @@ function certainty(stat, player, threshold, atBats, { options, isLive }) {
       "p.chances",
       `Chance of ${stat.label} above `,
       isLive ? markInput(stat, threshold) : stat.text(threshold),
-      ": ",
-      el("strong", chance(line.chance_talent_above)),
-      " in true talent, ",
-      el("strong", chance(line.chance_above)),
-      ` over his ${toCome}.`,
+      el("span", el("strong", chance(line.chance_talent_above)), " in true talent, ", el("strong", chance(line.chance_above)), ` over his ${toCome}.`),
     ),
     share,
   ];

@@ -17,7 +17,8 @@ export function trajectoryChart(stat, entries, current) {
   const elapsed = (point) => new Date(point.date) - new Date(first.date);
   const across = (point) => 100 * (elapsed(last) ? elapsed(point) / elapsed(last) : points.indexOf(point) / (points.length - 1));
   const ranged = points.filter((point) => point.talent_low != null);
-  const values = points.flatMap((point) => [point.talent_low, point.talent_high, point.predicted, point.observed]).filter((value) => value != null);
+  // A first week's line would flatten the rest, so it may run off the chart.
+  const values = [...points.flatMap((point) => [point.talent_low, point.talent_high, point.predicted]), last.observed].filter((value) => value != null);
   const place = scaleOver(values);
   const path = (among, field) => among.map((point) => `${across(point)},${100 - place(point[field])}`).join(" ");
   const dot = (point) =>

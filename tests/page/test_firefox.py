@@ -1,0 +1,98 @@
+"""The main path in Firefox. Playwright drives only its own build of it, so this speaks WebDriver BiDi."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+from websockets.sync.client import connect
+
+from tests.data import unavailable
+from tests.page.clubs import LAST_WEEK, THIS_WEEK, last_week, this_week, three_files
+from tests.processes import Process, eventually
+from truetalent.output.tables import average_text
+
+
+class Tab:
+    def __init__(self, socket):
+        self._socket, self.faults = socket, []
+        self.call("session.new", capabilities={})
+        self.call("session.subscribe", events=["log.entryAdded"])
+        self.context = self.call("browsingContext.create", type="tab")["context"]
+
+    def call(self, method, **params):
+        self._socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+        while (reply := json.loads(self._socket.recv(120)))["type"] == "event":
+            self.faults += [reply["params"]["text"]] if reply["params"]["level"] == "error" else []
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def act(self, method, **params):
+        return self.call(method, context=self.context, **params)
+
+    def run(self, script):
+        done = self.call("script.evaluate", expression=script, target={"context": self.context}, awaitPromise=True)
+        return done.get("result", {})
+
+    def find(self, selector):
+        script = f"(e => (e?.scrollIntoView({{block: 'center'}}), e))(document.querySelector({selector!r}))"
+        return {"sharedId": eventually(lambda: self.run(script).get("sharedId"))}
+
+    def text(self, selector):
+        self.find(selector)
+        return self.run(f"document.querySelector({selector!r}).textContent")["value"]
+
+    def click(self, selector):
+        origin = {"type": "element", "element": self.find(selector)}
+        moves = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
+        moves += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        self.act("input.performActions", actions=[{"type": "pointer", "id": "mouse", "actions": moves}])
+
+    def set(self, selector, value):
+        self.find(selector)
+        told = "['input', 'change'].forEach(type => e.dispatchEvent(new Event(type, {bubbles: true})))"
+        self.run(f"(e => {{e.value = {value!r}; {told}}})(document.querySelector({selector!r}))")
+
+
+@pytest.fixture
+def tab(tmp_path):
+    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
+        unavailable("firefox is not on PATH; on Debian, apt-get install firefox-esr")
+    command = [firefox, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port", "0"]
+    with Process(command, os.environ | {"HOME": str(tmp_path)}) as running:
+        address = eventually(lambda: re.search(r"ws://\S+(?=\n)", running.output))[0]
+        with connect(f"{address}/session", proxy=None) as socket:
+            yield Tab(socket)
+
+
+def test_from_three_files_to_a_comparison(tab, server, tmp_path):
+    earlier = server.fit(last_week(), name="firefox", as_of=LAST_WEEK)["id"]
+    files = three_files(this_week())
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    tab.act("browsingContext.navigate", url=server.url, wait="complete")
+    tab.act("input.setFiles", element=tab.find("#file"), files=[str(tmp_path / name) for name in files])
+    for name, role in zip(files, ("players", "history", "history"), strict=True):
+        tab.set(f"[aria-label='What {name} holds']", role)
+    tab.set("[name=name]", "firefox")
+    tab.set("[name=as_of]", THIS_WEEK)
+    tab.click("button.primary[value=fit]")
+    tab.click("button[value=join]")
+
+    for name, value in ("team", "ELM"), ("position", "SS"), ("since", earlier):
+        tab.set(f".filters [name={name}]", value)
+    asked = {"team": "ELM", "position": "SS", "stats": "woba", "sort": "-woba"}
+    best, *others = server.http.get("/fits/firefox/players", params=asked).json()["predictions"]
+    assert tab.text(".moved h2") == "Better since Jul 20"
+    tab.click(".table a.name")
+    assert tab.text(".why strong") == f"Expect {average_text(best['stats']['woba']['predicted'])}."
+    assert "on Jul 27" in tab.text(".trajectory p")
+    tab.click(".sheet-head button")
+    tab.find(".tray .chip")
+    for player in others[:2]:
+        tab.click(f".pick input[value={player['id']}]")
+    tab.click(".tray .primary")
+    assert tab.text(".verdict .sentence").startswith(best["name"])
+    tab.find("[data-name=weights] .xtick")
+    assert tab.faults == []
