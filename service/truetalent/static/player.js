@@ -24,7 +24,7 @@ export function playerSheet(source, roster, { player: row, picked }) {
   const [tiles, why, sure, moved] = ["div.tiles", "section.why", "section.sure", "section.trajectory"].map((tag) => el(tag));
   const [fillWhy, fillSure, fillMoved] = [why, sure, moved].map(filler);
   const canPick = source.compare && !picked.includes(player.id) && picked.length < MOST_COMPARED;
-  const facts = dotted([roster.facts(row), `${player.hits} for ${player.at_bats}`, `id ${player.id}`]);
+  const facts = dotted([roster.facts(row), `${player.hits}\u00a0for\u00a0${player.at_bats}`, `id\u00a0${player.id}`]);
   const remove = openSheet(".player", { player: null, why: null, mark: null }, (close) => [
     sheetHead(roster.name(row), facts, close, canPick && el("button", { onclick: () => close({ pick: [...picked, player.id] }) }, "Add to comparison")),
     tiles,

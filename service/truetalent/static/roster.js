@@ -73,7 +73,7 @@ export class Roster {
 
   facts(row) {
     const { team, age } = this.columns;
-    return dotted([team[row], this.position(row), age[row] && `age ${Math.floor(age[row])}`]);
+    return dotted([team[row], this.position(row), age[row] && `age\u00a0${Math.floor(age[row])}`]);
   }
 
   /** Those of `rows` whose name or id holds every word of `text`, in any order. */

@@ -10,7 +10,7 @@ class Stat {
   }
 
   span(low, high) {
-    return low == null ? NONE : `${this.text(low)}–${this.text(high)}`;
+    return low == null ? NONE : `${this.text(low).replace("%", "")}–${this.text(high)}`;
   }
 
   /** So many thousandths, in words. */
