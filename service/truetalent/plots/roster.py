@@ -17,6 +17,8 @@ REGULAR_AT_BATS = 150
 MOST_MOVERS = 5
 # A smaller change does not show in an average of three decimals.
 LEAST_MOVE = 0.001
+# The steps that Ĝ stands about. The others, a projection too, tell where in Ĝ a player is.
+_LINE_STEPS = ("league", "covariates", "role", "pitcher", "age")
 
 
 class Roster:
@@ -26,9 +28,9 @@ class Roster:
         self.at_bats: Floats = predictions["at_bats"].astype(np.float64)
         self.observed: Floats = predictions["observed_average"]
         self.predicted: Floats = predictions["predicted_average"]
-        parts = predictions["explanation"]
-        # His place on the line of covariates, before any batting of his own.
-        self.line: Floats = parts["population"] + parts["covariates"]
+        steps = predictions["stats"]["avg"]["steps"]
+        # His place on the line of covariates.
+        self.line: Floats = np.sum([each["change"] for each in steps if each["step"] in _LINE_STEPS], axis=0)
         self.weight: Floats = predictions["shrinkage_weight"]
         self.marked_pitcher: Bools = np.array(predictions["pitcher"], bool)
         likely = np.array(["likely_pitcher" in flags for flags in predictions["flags"]], bool)
