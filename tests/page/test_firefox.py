@@ -67,7 +67,7 @@ def tab(tmp_path):
 
 
 def test_from_three_files_to_a_comparison(tab, server, tmp_path):
-    earlier = server.fit(last_week(), name="firefox", as_of=LAST_WEEK)["id"]
+    server.fit(last_week(), name="firefox", as_of=LAST_WEEK)
     files = three_files(this_week())
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
@@ -80,7 +80,7 @@ def test_from_three_files_to_a_comparison(tab, server, tmp_path):
     tab.click("button.primary[value=fit]")
     tab.click("button[value=join]")
 
-    for name, value in ("team", "ELM"), ("position", "SS"), ("since", earlier):
+    for name, value in ("team", "ELM"), ("position", "SS"), ("since", LAST_WEEK):
         tab.set(f".filters [name={name}]", value)
     asked = {"team": "ELM", "position": "SS", "stats": "woba", "sort": "-woba"}
     best, *others = server.http.get("/fits/firefox/players", params=asked).json()["predictions"]

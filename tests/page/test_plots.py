@@ -6,7 +6,8 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from tests.data import brown_2005
+import truetalent
+from tests.data import brown_2005, data_file
 from tests.leagues import league, league_columns
 from truetalent.analysis.backtesting import backtest
 from truetalent.analysis.predicting import predict
@@ -104,6 +105,19 @@ def test_a_normal_prior_is_drawn_as_that_normal():
     low, high = (np.arcsin(np.sqrt(np.maximum(curve["x"] + side * width / 2, 0))) for side in (-1, 1))
     expected = [prior.cdf(b) - prior.cdf(a) for a, b in zip(low, high, strict=True)]
     assert curve["y"] == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["hierarchical", "eb_ml"])
+def test_the_curve_has_the_fits_own_spread(method):
+    """The players' posteriors together make up the prior that they came from."""
+    fit = truetalent.fit(data_file("exports/bbref_2023_midseason.txt"), method=method)
+    (curve,) = (trace for trace in fit.plots()["talent"].data if trace.name == "True talent")
+    mean = np.average(curve.x, weights=curve.y)
+    sd = np.average((np.array(curve.x) - mean) ** 2, weights=curve.y) ** 0.5
+    drawn = fit.predict(level=0.6827).to_pandas().query("at_bats >= 11")
+    within = np.mean(((drawn.talent_high - drawn.talent_low) / 2) ** 2)
+    assert mean == pytest.approx(drawn.predicted_average.mean(), abs=0.002)
+    assert sd == pytest.approx((drawn.predicted_average.var() + within) ** 0.5, abs=0.002)
 
 
 @pytest.mark.parametrize("scale", ["arcsine", "average"])

@@ -14,7 +14,7 @@ export function boardColumns(roster, stat, options, changes) {
   const ofStat = (...names) => Object.fromEntries(names.map((name) => [`${stat.name}_${name}`, (row) => line[name][row]]));
   const number = (name) => ({ key: name, value: (row) => line[name][row], cell: (row) => stat.text(line[name][row]), fields: ofStat(name) });
   const fact = (key, title, classes, value = (row) => roster.columns[key][row]) => {
-    return { key, title, classes, value, cell: (row) => value(row) ?? NONE, fields: { [key]: value } };
+    return { key, title, classes, value, cell: (row) => breakable(String(value(row) ?? NONE)), fields: { [key]: value } };
   };
   const interval = (kind) => ({
     key: kind,
@@ -28,8 +28,8 @@ export function boardColumns(roster, stat, options, changes) {
   const level = levelText(options.level);
   return [
     playerColumn(roster),
-    roster.has("team") && fact("team", "Team", ".words.wide4"),
-    roster.has("position") && fact("position", "Pos", ".words.wide4", (row) => roster.position(row)),
+    roster.has("team") && fact("team", "Team", ".words.wraps.wide4"),
+    roster.has("position") && fact("position", "Pos", ".words.wraps.wide4", (row) => roster.position(row)),
     roster.has("age") && fact("age", "Age", ".wide2"),
     fact("at_bats", "AB", changes ? ".wide4" : ""),
     { title: "So far", best: stat.up, ...number("observed") },
@@ -37,7 +37,7 @@ export function boardColumns(roster, stat, options, changes) {
     {
       key: "gap",
       title: "vs. so far",
-      classes: changes ? ".wide3" : ".wide4",
+      classes: changes ? ".wide2" : ".wide4",
       best: stat.up,
       value: toCome,
       cell: (row) => stat.move(gap(observed[row], predicted[row])),
@@ -67,6 +67,9 @@ export function boardColumns(roster, stat, options, changes) {
     .filter(Boolean)
     .map((column) => ({ classes: "", best: 1, ...column }));
 }
+
+/** A utility man's positions may take two lines. */
+const breakable = (text) => text.split(/(?<=\/)/).map((part, at) => [at > 0 && el("wbr"), part]);
 
 /** A link, so that a player can be opened in another tab. */
 export function playerLink(roster, row) {

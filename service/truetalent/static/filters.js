@@ -4,7 +4,7 @@ import { change } from "./address.js";
 import { el, options } from "./dom.js";
 import { HITTERS, PITCHERS } from "./view.js";
 
-/** `dates` are the earlier fits to choose from, each with `id` and `text`. */
+/** `dates` are the earlier fits to choose from. */
 export function filters(roster, dates, openFirst) {
   const narrow = ({ target }) => change({ [target.name]: target.value, rows: null });
   const menu = (name, label, all, choices) =>
@@ -32,7 +32,7 @@ export function filters(roster, dates, openFirst) {
       menu("team", "Team", "All", team.menu.map((each) => [each])),
       menu("position", "Position", "All", positions),
       el("label", "Min. AB", el("input", { type: "number", name: "min_at_bats", min: 0, step: 10, placeholder: 0, oninput: narrow })),
-      menu("since", "Moves since", "No date", dates.map(({ id, text }) => [id, text])),
+      menu("since", "Moves since", "No date", dates),
       tally,
     ),
   );

@@ -15,6 +15,7 @@ export function jobFacts(job) {
   const chosen = Object.entries(options).filter(([name, value]) => value != null && String(value) !== String(usual?.options[name]));
   const { season, through_date, ...read } = job.file_options ?? {};
   const dated = job.as_of ?? through_date;
+  if (dated) delete read.through_month;
   return [
     dated && `Through ${day(dated)}`,
     (job.season ?? season) && `${job.season ?? season} season`,

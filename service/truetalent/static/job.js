@@ -26,7 +26,9 @@ export async function showJob(within, kind, reference, left) {
   if (job.status === "failed") {
     fill(within, heading(kind, job, [], deleteButton(kind, job)), problem(new Error(`It failed. ${job.error}`)));
   } else if (kind === "fit") {
-    showBoard(within, await servedFit(job, left), [report, deleteButton(kind, job)], left);
+    const source = await servedFit(job, left);
+    showBoard(within, source, [report, deleteButton(kind, job)], left);
+    if (source.latest) within.querySelector(".heading").after(el("p", "The name now points to ", el("a", { href: `#/fits/${source.latest.id}` }, "another fit"), "."));
   } else {
     const csv = download("Download CSV", `backtests/${job.id}`, "backtest.csv", { Accept: "text/csv" });
     fill(within, backtestView({ job, plots: await read(`plots/backtests/${job.id}`, left) }, [csv, report, deleteButton(kind, job)]));

@@ -9,10 +9,10 @@ export async function servedFit(job, left) {
   const post = (path, body) => read(path, left, asJson({ fit: job.id, ...body }));
   const stats = job.stats;
   const players = `fits/${job.id}/players`;
-  const [reply, plots, dates] = await Promise.all([
+  const [reply, plots, named] = await Promise.all([
     post("predict", { stats, shape: "columns" }),
     read(`plots/fits/${job.id}`, left),
-    job.name == null ? [] : get("fits", { name: job.name, limit: 1000 }).then(({ fits }) => earlierDates(job, fits)),
+    job.name == null ? [] : get("fits", { name: job.name, limit: 1000 }).then(({ fits }) => fits),
   ]);
 
   async function explained(id, stat, threshold, atBats) {
@@ -28,16 +28,27 @@ export async function servedFit(job, left) {
 
   const trajectory = async (id) => (await get(`${players}/${encodeURIComponent(id)}`, { stats })).trajectory;
   const compare = async (ids, stat, atBats) => (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats })).players;
-  const source = { isLive: true, job, predictions: reply.predictions, options: given.options, plots, dates };
-  return { ...source, explained, changes, compare, trajectory: job.name == null ? null : trajectory };
+  return {
+    isLive: true,
+    job,
+    predictions: reply.predictions,
+    options: given.options,
+    plots,
+    latest: named.find((fit) => fit.holds_name && fit.id !== job.id),
+    dates: earlierDates(job, named),
+    explained,
+    changes,
+    compare,
+    trajectory: named.length > 1 ? trajectory : null,
+  };
 }
 
-/** The name's fits before this one, latest first. Of those for one date, only the last sent. */
+/** The name's fits before this one, latest first, as a menu's choices. Of those for one date, only the last sent. */
 function earlierDates(job, fits) {
   const place = (fit) => `${fit.as_of ?? fit.created_at.slice(0, 10)} ${fit.created_at}`;
   const earlier = fits.filter((fit) => fit.status === "succeeded" && place(fit) < place(job));
   earlier.sort((a, b) => (place(a) < place(b) ? 1 : -1));
   return earlier
     .filter((fit, at) => !fit.as_of || fit.as_of !== earlier[at - 1]?.as_of)
-    .map((fit) => ({ id: fit.id, text: fit.as_of ? day(fit.as_of) : `Run ${moment(fit.created_at)}` }));
+    .map((fit) => (fit.as_of ? [fit.as_of, day(fit.as_of)] : [fit.id, `Run ${moment(fit.created_at)}`]));
 }
