@@ -101,7 +101,8 @@ class Visitor:
         return [row["Player"] for row in self.rows(table)]
 
     def search(self, text):
-        self.field("Search players").fill(text)
+        self.field("Search players").fill(text[:-1])
+        self.page.keyboard.type(text[-1])
 
     def player_link(self, name):
         return self.page.locator(".players .table").get_by_role("link", name=name, exact=True)

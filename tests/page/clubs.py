@@ -12,6 +12,7 @@ TEAMS = ("ELM", "FIR", "OAK")
 POSITIONS = ("*6/H", "64", "5/6", "*2", "*3D", "*8/79", "9/H")
 NAMES = ("Tyler O'Neill", "AJ Pollock", "Mike Trout", "Derrek Lee", "José Encarnacion-Strand", "Will Smith")
 LAST_WEEK, THIS_WEEK = "2026-07-20", "2026-07-27"
+_HOT, _COLD = [0.36, 0.14, 0.2, 0.08, 0.01, 0.08, 0.12, 0.01], [0.53, 0.3, 0.09, 0.02, 0, 0.01, 0.05, 0]
 
 
 def last_week():
@@ -25,7 +26,7 @@ def last_week():
 
 def this_week():
     random = np.random.default_rng(4)
-    weeks = (line(random, [0.46, 0.21, 0.15, 0.045, 0.005, 0.03, 0.09, 0.01], 30) for _ in range(60))
+    weeks = (line(random, _HOT if number % 2 else _COLD, 30) for number in range(60))
     return [
         player | {count: player[count] + more for count, more in week.items()}
         for player, week in zip(last_week(), weeks, strict=True)
@@ -37,7 +38,9 @@ def three_files(players):
     files = {"2026.csv": [{name: each for name, each in p.items() if name != "history"} for p in players]}
     for ago in (1, 2):
         seasons = [{"id": p["id"], "name": p["name"], **p["history"][ago - 1]} for p in players]
-        files[f"{2026 - ago}.csv"] = [{n: v for n, v in each.items() if n != "seasons_ago"} for each in seasons]
+        files[f"{2026 - ago}.csv"] = [
+            {n: v for n, v in each.items() if n != "seasons_ago"} for each in seasons
+        ]
     return {name: as_csv(rows) for name, rows in files.items()}
 
 

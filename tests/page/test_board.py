@@ -2,15 +2,17 @@
 
 import csv
 import re
+import shutil
 from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.data import data_file
+from tests.data import ROOT, data_file
 from tests.leagues import league_columns
 from tests.page.browsing import visiting
 from tests.page.clubs import LAST_WEEK, NAMES, THIS_WEEK, last_week, this_week, three_files
+from tests.processes import Server
 from truetalent.output.tables import average_text
 
 
@@ -119,9 +121,13 @@ def test_the_link_holds_the_view_and_back_closes_a_player(visitor, server, board
     expect(visitor.sheet).to_be_hidden()
     assert visitor.rows() == shown
 
-    saved = list(csv.DictReader(visitor.download("Download CSV", tmp_path).read_text("utf-8-sig").splitlines()))
+    saved = list(
+        csv.DictReader(visitor.download("Download CSV", tmp_path).read_text("utf-8-sig").splitlines())
+    )
     assert [row["name"] for row in saved] == [row["Player"] for row in shown]
-    assert [f"{float(row['k_rate_predicted']):.1%}" for row in saved] == [row["Predicted K%"] for row in shown]
+    assert [f"{float(row['k_rate_predicted']):.1%}" for row in saved] == [
+        row["Predicted K%"] for row in shown
+    ]
     assert {"k_rate_change", "team", "slg_predicted"} <= set(saved[0])
 
     page.goto("about:blank")
@@ -144,6 +150,10 @@ def test_search_minds_neither_stops_nor_order(visitor, server, board):
     for text, name in found.items():
         visitor.search(text)
         assert visitor.names() == [name]
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.sheet.locator("h2")).to_have_text(name)
+    visitor.press("Close")
+    expect(visitor.sheet).to_be_hidden()
     visitor.search("Trout, Tyler")
     expect(visitor.page.locator(".players")).to_contain_text("Nobody matches")
 
@@ -204,9 +214,13 @@ def test_the_chance_of_a_mark_that_the_user_sets(visitor, server, board):
     sheet = visitor.open_player("Mike Trout")
     visitor.field("wOBA to beat").fill("321")
     visitor.page.keyboard.press("Enter")
-    (served,) = server.predict("page/clubs", players=[{"id": "sim2"}], thresholds={"woba": 0.321})["predictions"]
+    (served,) = server.predict("page/clubs", players=[{"id": "sim2"}], thresholds={"woba": 0.321})[
+        "predictions"
+    ]
     line = served["stats"]["woba"]
-    expect(sheet).to_contain_text(f"{line['chance_talent_above']:.0%} in true talent, {line['chance_above']:.0%}")
+    expect(sheet).to_contain_text(
+        f"{line['chance_talent_above']:.0%} in true talent, {line['chance_above']:.0%}"
+    )
 
 
 def test_strikeouts_are_named_as_what_lowers_brandon_belt(visitor, server):
@@ -217,6 +231,30 @@ def test_strikeouts_are_named_as_what_lowers_brandon_belt(visitor, server):
     sheet = visitor.open_player("Brandon Belt")
     expect(sheet.locator(".tile", has_text="AVG")).to_contain_text("so far .263")
     expect(sheet.locator(".sentence")).to_contain_text(re.compile(r"Take off \d\d points for his strikeouts"))
+
+
+def test_what_release_1_stored_still_opens(visitor, tmp_path):
+    shutil.copy(ROOT / "tests/stored/format_1/simulated.sqlite", tmp_path)
+    with Server(f"sqlite:///{tmp_path}/simulated.sqlite", workers=0) as old:
+        for name in ("rich", "groups"):
+            best = max(old.predict(name)["predictions"], key=lambda player: player["predicted_average"])
+            visitor.visit(old, f"#/fits/{name}?player={best['id']}")
+            expect(visitor.sheet).to_contain_text(f"Expect {average_text(best['predicted_average'])}.")
+            visitor.wait_for_figures()
+        visitor.visit(old, "#/backtests/scores")
+        expect(visitor.page.locator(".scores")).to_contain_text("Error ratio")
+
+
+def test_opening_day_and_a_step_of_an_unknown_name(visitor, server):
+    players = [{"id": p["id"], "hits": 0, "at_bats": 0, "history": p["history"]} for p in last_week()]
+
+    def renamed(route):
+        route.fulfill(body=route.fetch().text().replace('"step":"history"', '"step":"bat_speed"'))
+
+    visitor.page.route("**/predict", renamed)
+    visitor.visit(server, f"#/fits/{server.fit(players)['id']}?player=sim2")
+    expect(visitor.sheet.locator(".sentence")).to_contain_text("points for bat speed")
+    assert {row["So far"] for row in visitor.rows()} == {"–"}
 
 
 def test_warnings_stand_out_and_routine_notes_are_folded(visitor, server):

@@ -32,7 +32,9 @@ class Tab:
         return self.call(method, context=self.context, **params)
 
     def run(self, script):
-        done = self.call("script.evaluate", expression=script, target={"context": self.context}, awaitPromise=True)
+        done = self.call(
+            "script.evaluate", expression=script, target={"context": self.context}, awaitPromise=True
+        )
         return done.get("result", {})
 
     def find(self, selector):
@@ -41,7 +43,7 @@ class Tab:
 
     def text(self, selector):
         self.find(selector)
-        return self.run(f"document.querySelector({selector!r}).textContent")["value"]
+        return self.run(f"document.querySelector({selector!r}).textContent")["value"].replace("\xa0", " ")
 
     def click(self, selector):
         origin = {"type": "element", "element": self.find(selector)}

@@ -12,7 +12,7 @@ function built(create, tagAndClasses, ...rest) {
   const element = create(tag);
   if (classes.length) element.classList.add(...classes);
   for (const [name, value] of Object.entries(rest[0]?.constructor === Object ? rest.shift() : {})) {
-    if (typeof value === "function") element[name] = value;
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
     // The policy forbids the attribute, but not the object.
     else if (name === "style") Object.assign(element.style, value);
     else if (value !== false && value != null) element.setAttribute(name, value);

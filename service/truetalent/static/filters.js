@@ -16,8 +16,7 @@ export function filters(roster, dates, openFirst) {
     "aria-label": "Search players",
     autocomplete: "off",
     oninput: narrow,
-    // The key would go on to press the button that takes the focus.
-    onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), openFirst()),
+    onkeydown: (event) => event.key === "Enter" && !event.isComposing && openFirst(),
   });
   const pitchers = roster.rows.some((row) => roster.isPitcher(row));
   const { team, position } = roster.groups;

@@ -25,10 +25,11 @@ export function openSheet(classes, closing, content) {
     `dialog.sheet${classes}`,
     {
       "aria-labelledby": "sheet-title",
-      onpointerdown: (event) => {
-        pressed = event.target;
+      onpointerdown: (event) => (pressed = event.target),
+      oncancel(event) {
+        event.preventDefault();
+        close();
       },
-      oncancel: (event) => (event.preventDefault(), close()),
       // A browser may close it whatever `oncancel` says.
       onclose: () => close(),
     },
