@@ -10,7 +10,7 @@ DATABASES = ("sqlite", "postgres")
 def postgres():
     if not postgres_binaries():
         unavailable("Postgres's initdb was not found; on Debian, apt-get install postgresql")
-    cluster = Postgres()
+    cluster = Postgres(durable=False)
     yield cluster
     cluster.close()
 

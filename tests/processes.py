@@ -61,8 +61,9 @@ def postgres_binaries():
 
 
 class Postgres:
-    def __init__(self):
-        self.port = free_port()
+    def __init__(self, *, durable=True):
+        """One that is not `durable` never waits for the disk, which only a benchmark would notice."""
+        self.port, self._durable = free_port(), durable
         self._folder = Path(tempfile.mkdtemp(prefix="truetalent-postgres-"))
         # Postgres refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
@@ -79,6 +80,7 @@ class Postgres:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options += "" if self._durable else " -c fsync=off"
         self._run("pg_ctl", "start", "--pgdata=data", "--wait", "--log=log", "-o", options)
 
     def stop(self, check=True):
@@ -178,8 +180,8 @@ class Process:
 
 
 class Worker(Process):
-    def __init__(self, database_url, **settings):
-        super().__init__([*TRUETALENT, "worker"], environment(database_url, **settings))
+    def __init__(self, database_url, *, command=TRUETALENT, **settings):
+        super().__init__([*command, "worker"], environment(database_url, **settings))
 
     def wait_until_ready(self):
         eventually(lambda: self.logged("worker ready") or self.process.poll() is not None, 120)

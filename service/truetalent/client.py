@@ -154,14 +154,14 @@ class Client:
         return self._job(Backtest, self._send("GET", _path("backtest", backtest)))
 
     def fits(
-        self, name: str | None = None, page_size: int = 200, search: str | None = None
+        self, name: str | None = None, page_size: int = 1000, search: str | None = None
     ) -> Iterator[schemas.ListedFit]:
         """Every fit, newest first, fetched a page at a time. `search` is part of a name."""
         for page in self._pages("/fits", schemas.FitPage, page_size, name=name, search=search):
             yield from page.fits
 
     def backtests(
-        self, name: str | None = None, page_size: int = 200, search: str | None = None
+        self, name: str | None = None, page_size: int = 1000, search: str | None = None
     ) -> Iterator[schemas.ListedBacktest]:
         for page in self._pages("/backtests", schemas.BacktestPage, page_size, name=name, search=search):
             yield from page.backtests

@@ -11,7 +11,7 @@ import psycopg
 import sqlalchemy as sa
 
 from tests.leagues import league, long_backtest
-from tests.processes import Postgres, Server, Worker, eventually, head
+from tests.processes import Postgres, Server, Worker, eventually, head, hurried
 from truetalent.store.database import open_database
 
 PLAYERS = league(200)
@@ -64,9 +64,10 @@ def test_a_long_backtest_holds_up_nothing_and_deleting_cancels_it(each_server):
 
 
 def test_a_killed_workers_job_is_taken_up_by_another(database_url):
-    with Server(database_url, workers=0) as server, Worker(database_url) as first:
+    command = hurried("store.heartbeats.BEAT_SECONDS=0.3", "store.heartbeats.DEAD_AFTER_SECONDS=3")
+    with Server(database_url, workers=0) as server, Worker(database_url, command=command) as first:
         path = running(server)
-        with Worker(database_url).wait_until_ready():
+        with Worker(database_url, command=command).wait_until_ready():
             orphans = first.descendants()
             first.kill()
             on_attempt(server, path, 2, seconds=30)
@@ -129,7 +130,7 @@ def test_sigterm_answers_waiting_calls_and_hands_the_job_back(sqlite_url):
 
 
 def test_while_postgres_is_away_callers_get_503_and_all_recovers(postgres):
-    with closing(Postgres()) as own, Server(own.new_database()) as server:
+    with closing(Postgres(durable=False)) as own, Server(own.new_database()) as server:
         before = server.predict(server.fit(PLAYERS, name="week")["id"])
         own.stop()
         for reply in (
@@ -167,18 +168,18 @@ def test_while_postgres_is_away_callers_get_503_and_all_recovers(postgres):
             all_gone(children)
 
 
-def test_a_full_disk_fails_the_request_and_damages_nothing(sqlite_url):
-    with Server(sqlite_url) as server:
-        before = server.predict(server.fit(PLAYERS)["id"])
-        # Past this size the kernel refuses writes, as it does on a full disk.
-        api = psutil.Process(server.process.pid)
-        api.rlimit(resource.RLIMIT_FSIZE, (2**20, resource.RLIM_INFINITY))
-        assert server.http.post("/backtest", json=LONG_BACKTEST).status_code == 503
-        assert server.http.get("/backtests").json()["backtests"] == []
+def test_a_write_that_the_disk_refuses_fails_the_request_and_damages_nothing(server):
+    before = server.predict(server.fit(PLAYERS)["id"])
+    api = psutil.Process(server.process.pid)
+    api.rlimit(resource.RLIMIT_FSIZE, (2**19, resource.RLIM_INFINITY))
+    try:
+        assert server.http.post("/backtest", json=LONG_BACKTEST | {"name": "refused"}).status_code == 503
         assert server.predict(before["fit"]) == before
+    finally:
         api.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        server.fit(PLAYERS)
-    engine = open_database(sqlite_url)
+    assert server.http.get("/backtests/refused").status_code == 404
+    server.fit(PLAYERS)
+    engine = open_database(server.database_url)
     with engine.connect() as connection:
         assert connection.scalar(sa.text("PRAGMA integrity_check")) == "ok"
     engine.dispose()

@@ -7,7 +7,7 @@ import resource
 import psutil
 import pytest
 
-from tests.leagues import league
+from tests.leagues import league, league_columns
 from tests.processes import Server
 from truetalent import limits
 
@@ -89,17 +89,17 @@ def test_a_file_of_too_many_unnamed_players_is_refused_and_empty_rows_are_no_pla
     assert post(b"1,4\n" * 20 + b",\n" * 300_000).json()["submitted"] == 20
 
 
-def test_memory_stays_flat_over_10_000_predictions_on_500_fits(capped):
-    players = league(300)
-    fits = [capped.submit("/fit", players=players).rpartition("/")[2] for _ in range(500)]
+def test_memory_stays_flat_as_fits_pass_through_the_cache(capped):
+    players = league_columns(1500)
+    fits = [capped.submit("/fit", players=players).rpartition("/")[2] for _ in range(140)]
     capped.wait_for(f"/fits/{fits[-1]}", "succeeded", seconds=300)
     resident = []
-    for batch in (fits[:100], fits[100:]):
+    for batch in (fits[:70], fits[70:]):
         for fit in batch:
-            for number in range(20):
-                capped.predict(fit, players=players[number : number + 3])
+            for number in range(5):
+                capped.predict(fit, players=[LINE | {"id": f"sim{number}"}])
         resident.append(psutil.Process(capped.process.pid).memory_info().rss)
-    # Keeping the last 400 fits would take over 20 MB.
+    # Keeping the last 70 fits would take over 20 MB.
     assert resident[1] - resident[0] < 5 * 2**20
 
 

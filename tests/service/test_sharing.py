@@ -4,12 +4,15 @@ import asyncio
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import psutil
 import pytest
 
 from tests.leagues import league
 from tests.processes import Server, eventually
-from truetalent.api.fit_cache import FitCache
+from truetalent.api.app import create_app
+from truetalent.api.service import Service
+from truetalent.settings import Settings
 from truetalent.store import catalog
 from truetalent.store.database import is_sqlite, open_database
 
@@ -47,22 +50,25 @@ def check_changes_show_at_once(writer, reader):
         assert reader.http.post("/predict", json={"fit": newer}).status_code == 404
 
 
-@pytest.mark.parametrize("step", ["read", "read_players"])
-def test_a_name_falls_back_if_its_fit_is_deleted_between_finding_and_reading(server, monkeypatch, step):
+@pytest.mark.parametrize("route", ["/fits/racing", "/fits/racing/players"])
+def test_a_name_falls_back_if_its_fit_is_deleted_between_finding_and_reading(server, monkeypatch, route):
     older, *newer = (server.fit(PLAYERS, name="racing")["id"] for _ in range(3))
-    engine, unhindered = open_database(server.database_url), getattr(catalog, step)
+    engine, read = open_database(server.database_url), catalog.read
 
     def overtaken(engine, kind, job_id):
         if job_id in newer:
             server.http.delete(f"/fits/{job_id}")
-        return unhindered(engine, kind, job_id)
+        return read(engine, kind, job_id)
 
-    monkeypatch.setattr(catalog, step, overtaken)
-    if step == "read":
-        assert catalog.find_and_read(engine, "fit", "racing")[0].id == older
-    else:
-        with ThreadPoolExecutor() as pool:
-            assert pool.submit(asyncio.run, FitCache(engine).get("racing")).result()[0].id == older
+    async def ask():
+        transport = httpx.ASGITransport(create_app(Service(Settings(), engine)))
+        async with httpx.AsyncClient(transport=transport) as second:
+            return (await second.get(f"http://localhost{route}")).json()
+
+    monkeypatch.setattr(catalog, "read", overtaken)
+    # In a thread, since a browser's tests leave an event loop running in this one.
+    with ThreadPoolExecutor() as pool:
+        assert older in pool.submit(asyncio.run, ask()).result().values()
     engine.dispose()
 
 

@@ -15,6 +15,6 @@ def test_a_short_soak_on_sqlite(sqlite_url):
 
 @pytest.mark.usefixtures("postgres")
 def test_a_short_soak_on_postgres():
-    with closing(Postgres()) as own:
+    with closing(Postgres(durable=False)) as own:
         report, faults = soak(own.new_database(), own, fits=60, kills=2)
     assert not faults, report

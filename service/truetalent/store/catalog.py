@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -24,13 +23,19 @@ _OF_KIND = jobs.c.kind == sa.bindparam("kind")
 _REFERENCE = sa.bindparam("reference", type_=sa.Text)
 _HOLDER = holder(sa.bindparam("kind"), _REFERENCE)
 _NEWEST = sa.select(sa.func.max(jobs.c.number)).where(_OF_KIND, jobs.c.name == _REFERENCE).correlate(None)
-_STANDING = sa.select(jobs.c.id, jobs.c.status, jobs.c.error)
+_STANDING = sa.select(jobs.c.id, jobs.c.status, jobs.c.error, jobs.c.submitted)
 _BY_ID = _STANDING.where(_OF_KIND, jobs.c.id == _REFERENCE)
 # The name's holder, then its newest job if that has not succeeded. One statement sees one moment.
 _BY_NAME = _STANDING.where(
     jobs.c.number.in_([_HOLDER, _NEWEST.scalar_subquery()]),
     sa.or_(jobs.c.number == _HOLDER, jobs.c.status != "succeeded"),
 ).order_by(jobs.c.number)
+_LISTED = (
+    sa.select(*(column for column in jobs.c if column.name not in ("notes", "results")))
+    .add_columns((jobs.c.number == holder(sa.bindparam("kind"), jobs.c.name)).label("holds_name"))
+    .where(_OF_KIND)
+    .order_by(jobs.c.number.desc())
+)
 _WHOLE = jobs.select().where(jobs.c.id == sa.bindparam("id"))
 _PLAYERS = populations.select().where(populations.c.job_id == sa.bindparam("id"))
 
@@ -40,6 +45,7 @@ class Found:
     id: str
     status: str
     error: str | None
+    submitted: int
     # What the reader should know of newer jobs under the name.
     notes: tuple[Note, ...] = ()
 
@@ -60,7 +66,7 @@ def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
     if good.status != "succeeded":
         raise NotReadyError(f"No {kind} named {quoted(reference)} has succeeded. {standing}")
     note = f"The name {quoted(reference)} has a newer {kind} than the one used here. {standing}"
-    return Found(good.id, good.status, None, (Note(note, "newer_job"),))
+    return replace(good, notes=(Note(note, "newer_job"),))
 
 
 def find_succeeded(engine: sa.Engine, kind: Kind, reference: str) -> Found:
@@ -70,7 +76,7 @@ def find_succeeded(engine: sa.Engine, kind: Kind, reference: str) -> Found:
     return found
 
 
-def standing_of(kind: Kind, job: Found) -> str:
+def standing_of(kind: Kind, job: Found | Row) -> str:
     if job.status == "failed":
         return f"The {kind} {job.id} failed: {job.error}"
     return f"The {kind} {job.id} is unfinished ({job.status}); ask again shortly."
@@ -78,14 +84,6 @@ def standing_of(kind: Kind, job: Found) -> str:
 
 def read(engine: sa.Engine, kind: Kind, job_id: str) -> Row:
     return _one(engine, _WHOLE, kind, job_id)
-
-
-def find_and_read(engine: sa.Engine, kind: Kind, reference: str) -> tuple[Row, tuple[Note, ...]]:
-    while True:
-        found = find(engine, kind, reference)
-        # If it was deleted in between, a name may stand for an older job now.
-        with suppress(NotFoundError):
-            return read(engine, kind, found.id), found.notes
 
 
 def read_players(engine: sa.Engine, kind: Kind, job_id: str) -> bytes:
@@ -97,11 +95,7 @@ def page(
     engine: sa.Engine, kind: Kind, name: str | None, search: str | None, before: int | None, limit: int
 ) -> Sequence[Row]:
     """Jobs newest first, without their notes and results."""
-    columns = (column for column in jobs.c if column.name not in ("notes", "results"))
-    holds_name = (jobs.c.number == holder(kind, jobs.c.name)).label("holds_name")
-    query = (
-        sa.select(*columns, holds_name).where(jobs.c.kind == kind).order_by(jobs.c.number.desc()).limit(limit)
-    )
+    query = _LISTED.limit(limit)
     if name is not None:
         query = query.where(jobs.c.name == name)
     if search:
@@ -109,7 +103,7 @@ def page(
     if before is not None:
         query = query.where(jobs.c.number < before)
     with reading(engine) as connection:
-        return connection.execute(query).all()
+        return connection.execute(query, {"kind": kind}).all()
 
 
 def delete(engine: sa.Engine, kind: Kind, job_id: str) -> str:

@@ -17,10 +17,10 @@ from truetalent.api.budget import current_share
 from truetalent.api.openapi import described, submission
 from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
-from truetalent.api.threads import aside, query, write
+from truetalent.api.threads import aside, compute, query, take_turn, write
 from truetalent.batting.notes import Note
 from truetalent.batting.options import unknown_name
-from truetalent.errors import InvalidInputError, NotReadyError
+from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
 from truetalent.intake.options import FileOptions
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
@@ -94,7 +94,7 @@ async def _submit(request: Request, checked: Callable[[Body], Submission]) -> Re
         with suppress(TimeoutError, *AWAY):
             job = await query(catalog.read, service.engine, job.kind, job.id)
     if job.status == "failed":
-        raise NotReadyError(catalog.standing_of(job.kind, catalog.Found(job.id, job.status, job.error)))
+        raise NotReadyError(catalog.standing_of(job.kind, job))
     response = _shown(request, job)
     response.status_code = 202 if job.status in LIVE else 201
     response.headers["Location"] = f"{request.scope['root_path']}/{job.kind}s/{job.id}"
@@ -116,9 +116,17 @@ def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response
 
 
 async def shown_job(request: Request, kind: Kind, reference: str) -> Response:
-    job, notes = await query(catalog.find_and_read, service_of(request).engine, kind, reference)
-    request.scope["job_id"] = job.id
-    return _shown(request, job, notes)
+    engine = service_of(request).engine
+    while True:
+        found = await query(catalog.find, engine, kind, reference)
+        request.scope["job_id"] = found.id
+        # A backtest may hold a row for each player.
+        size = found.submitted if (kind, found.status) == ("backtest", "succeeded") else 0
+        await take_turn(size)
+        # If it has been deleted since, a name may stand for an older job now.
+        with suppress(NotFoundError):
+            job = await query(catalog.read, engine, kind, found.id)
+            return await compute(size, _shown, request, job, found.notes)
 
 
 def _text(description: str) -> Any:

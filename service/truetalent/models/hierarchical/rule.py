@@ -1,6 +1,6 @@
 """From a fitted league to each player's posterior."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -25,7 +25,8 @@ class HierarchicalRule:
     def __init__(self, league: League, fitted: Players) -> None:
         self._league, self._fitted = league, fitted
         self._priors = RememberedPriors(league, fitted)
-        self._league_values = cache(self._values_at_level)
+        # Not of a bound method: that cycle would keep a fit in memory after its last use.
+        self._league_values = cache(partial(_values_at_level, league))
 
     def __call__(self, players: Players, question: Question) -> Posterior:
         flag = players.pitcher_flags(self._fitted)
@@ -106,10 +107,6 @@ class HierarchicalRule:
             return now
         return lines.continued(now, self._priors.fitted_lines.take(players.in_fit, now.who), known)
 
-    def _values_at_level(self, stats: tuple[str, ...]) -> list[float]:
-        shares = chain.shares(self._league.levels.to_come[:, None], stats, self._league.book)[:, 0]
-        return [float(share) * STATS[name].ceiling for name, share in zip(stats, shares, strict=True)]
-
     def _flags(self, players: Players, flag: Floats, pitcher: Floats) -> dict[str, Bools]:
         league, at_bats = self._league, players.role_at_bats
         flags = {
@@ -123,3 +120,8 @@ class HierarchicalRule:
             values = [players.features.get(each.name, np.full(len(flag), np.nan)) for each in league.features]
             flags["missing_covariate"] = np.isnan(np.sum(values, axis=0))
         return flags
+
+
+def _values_at_level(league: League, stats: tuple[str, ...]) -> list[float]:
+    shares = chain.shares(league.levels.to_come[:, None], stats, league.book)[:, 0]
+    return [float(share) * STATS[name].ceiling for name, share in zip(stats, shares, strict=True)]
