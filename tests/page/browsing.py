@@ -65,8 +65,10 @@ class Visitor:
             control.tap() if self.hand == "touch" else control.click()
 
     def _tab_to(self, control):
-        behind = """target => target === document.activeElement ? null
-            : Boolean(document.activeElement.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_PRECEDING)"""
+        behind = """target => {
+            const place = document.activeElement.compareDocumentPosition(target);
+            return place ? Boolean(place & Node.DOCUMENT_POSITION_PRECEDING) : null;
+        }"""
         for _ in range(60):
             if (backward := control.evaluate(behind)) is None:
                 return

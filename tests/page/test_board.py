@@ -162,12 +162,13 @@ def test_names_stay_whole_and_no_column_is_cut_off(visitor, server, board):
     page = visitor.page
     visitor.visit(server, f"{board}?since={LAST_WEEK}&rows=60")
     expect(page.locator(".moved")).to_contain_text("Better since")
-    broken = """names => names.flatMap(({firstChild: text}) => [...text.data.matchAll(/[^ -]+/g)].filter(word => {
-        const range = new Range();
-        range.setStart(text, word.index);
-        range.setEnd(text, word.index + word[0].length);
-        return range.getClientRects().length > 1;
-    }).map(String))"""
+    broken = """names => names.flatMap(({firstChild: text}) =>
+        [...text.data.matchAll(/[^ -]+/g)].filter(word => {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }).map(String))"""
     # A4 and Letter, within their margins, are 718 and 740 pixels wide.
     for media, widths in ("screen", (360, 701, 750, 850, 1000, 1100)), ("print", (718, 740)):
         page.emulate_media(media=media)

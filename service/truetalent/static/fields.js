@@ -16,7 +16,7 @@ const GROUPS = [
       through_date: { type: "date" },
       columns: { placeholder: "hits:MarApr_H,at_bats:MarApr_AB" },
       sheet: { placeholder: "Its name or number" },
-      repeated_rows: [FROM_THE_FILE, ["add", "Are one man's: add them"], ["separate", "Are separate men"]],
+      repeated_rows: [FROM_THE_FILE, ["add", "Are one man's: add them"], ["separate", "Are separate men"], ["last", "Are running totals: take the last"]],
       encoding: [FROM_THE_FILE, ...pairs(given.encodings)],
       keep_absent: { type: "checkbox" },
       skip_bad_rows: { type: "checkbox" },

@@ -62,7 +62,7 @@ async function agreedName(kind, name) {
   const holder = await holderOf(kind, name);
   if (!holder) return name;
   const facts = dotted([...jobFacts(holder), count(holder.submitted, "line"), `run ${moment(holder.created_at)}`]);
-  const about = `There is a ${kind} of that name (${facts}). If this one joins it, the links and programs that use the name get the later of the two.`;
+  const about = `There is a ${kind} of that name (${facts}). Links and programs that use the name would get this one instead, unless both were given a last day played and this one's is earlier.`;
   const answer = await choose(`“${name}” is in use`, about, { join: "Use the name", apart: "Go on without a name" }, "Cancel");
   return { join: name, apart: null }[answer];
 }
