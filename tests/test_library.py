@@ -1,5 +1,6 @@
 import io
 import json
+import pickle
 import subprocess
 import sys
 from collections import defaultdict
@@ -123,6 +124,7 @@ def test_results_have_the_routes_shapes():
     result = fit.predict([{"hits": 0, "at_bats": 0}], threshold=0.3, explain=True)
     assert schemas.Predictions.model_validate(result.to_dict()).predictions == result.predictions
     assert schemas.Fit.model_validate(fit.to_dict()).model_dump() == fit.model_dump()
+    assert pickle.loads(pickle.dumps(used := truetalent.fit(league(30)).predict())) == used
     assert fit.predict().model_dump()["predictions"][0]["id"] == fit.predict().predictions[0]["id"] == "sim0"
     assert result["predictions"][0]["observed_average"] is None
     assert fit.predict({"hits": [1], "at_bats": [9]}).predictions["hits"] == [1]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.analysis.simulated import whole_lines
 from tests.leagues import league, league_columns
 from truetalent import schemas
 from truetalent.batting.fields import FIELDS
@@ -30,9 +31,11 @@ def test_the_examples_run_as_they_stand(server):
 
 
 def test_replies_hold_exactly_the_fields_that_are_described(server):
-    fit = server.fit(league(60))
+    fit = server.fit(
+        [player | {"team": "SIM", "position": "C", "future_at_bats": 90} for player in whole_lines(30)]
+    )
     backtest = server.finish("/backtest", players=league(later=True))
-    predicted = server.predict(fit["id"], threshold=0.3, explain=True)
+    predicted = server.predict(fit["id"], threshold=0.3, stats=["avg"], explain=True)
     compared = server.http.post("/compare", json={"fit": fit["id"], "a": "sim0", "b": "sim1"}).json()
     for schema, reply in (
         (schemas.Fit, fit),

@@ -159,6 +159,9 @@ def _history(column: Any, reader: ColumnReader) -> History:
     numbers = checked_numbers(columns, HISTORY_FIELDS, entries)
     require(("hits", "at_bats"), numbers, entries)
     history = History(player, numbers)
+    if "level" in history and (history["level"] < 0).any():
+        # An unknown level has been refused, and would make the season look misdated or repeated too.
+        return history
     ago, level = history.seasons_ago, np.fmax(history["level"], 0.0).astype(np.int64)
     entries.reject("seasons_ago", np.isnan(ago), lambda _: "is missing; send 1 for last season, and so on")
     message = f"is 0, which is this season; send 1 or more, or a level of {' or '.join(LEVELS[1:])}"

@@ -80,6 +80,9 @@ Thresholds = Annotated[
 ]
 
 
+_EXAMPLES = {"level": "0.9", "threshold": "0.300", "stats": '["woba"]', "thresholds": '{"woba": 0.34}'}
+
+
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
     # What stands beside the options in a request.
@@ -118,8 +121,8 @@ class Options(BaseModel):
         if detail["type"] == "missing":
             return Problem(None, field, "is required; add it", option)
         message = detail["msg"].removeprefix("Value error, ")
-        if field in ("level", "threshold"):
-            message += f", such as {'0.9' if field == 'level' else '0.300'}"
+        if field in _EXAMPLES and detail["type"] != "value_error":
+            message += f", such as {_EXAMPLES[field]}"
         return Problem(None, field, message[0].lower() + message[1:], option)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,10 @@ class Fitted:
     players: Players
     # For a fit in an older stored format, what stands in for today's method.
     frozen: Predictor | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is cached is left out: a rule need not be picklable."""
+        return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen)
 
     @property
     def predictor(self) -> Predictor:

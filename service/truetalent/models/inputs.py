@@ -49,7 +49,9 @@ def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Boo
         return np.bincount(history.player[entries], minlength=len(players)) > 0
 
     in_history = history.numbers if "history" in reads else {}
-    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]).difference(reads)):
+    # A file's column may be both a field and, as a covariate, a feature.
+    used = {name.removeprefix("features.").lower() for name in reads}
+    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]) - used):
         has = ~np.isnan(players[name])
         yield name, has | owners(~np.isnan(history[name])) if name in in_history else has
     if len(history) and "history" not in reads:

@@ -66,6 +66,9 @@ class Result(schemas.Noted):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Result) and self.to_dict() == other.to_dict()
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.notes))
+
     def __repr__(self) -> str:
         notes = (f"{note.kind}: {printable(note.message)}" for note in self.said)
         return "\n".join([self.display(_SHOWN).text(), *notes])
