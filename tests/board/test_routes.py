@@ -179,6 +179,12 @@ def test_a_row_number_is_not_followed_but_a_name_is(server):
     named, nameless = (get(server, f"{name}/players/{row}")["trajectory"] for row in (20, 5))
     assert [(point["fit"], point["prediction"]["id"]) for point in named] == [(first, "1"), (second, "20")]
     assert [point["fit"] for point in nameless] == [second]
+    board = get(server, f"{name}/players", since=first, ids="20,5")
+    assert [player["stats"]["avg"]["change"] for player in board["predictions"]] == [
+        pytest.approx(0, abs=1e-6),
+        None,
+    ]
+    assert board["warnings"][-1]["code"] == "matched_by_name"
 
 
 def test_a_stat_that_only_some_fits_can_give(server):

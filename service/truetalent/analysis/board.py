@@ -1,6 +1,7 @@
 """The board: a fit's own players, picked, set beside an earlier fit, and sorted."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,8 @@ def board(
     if earlier is not None:
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
-        notes += matching + _add_changes(columns["stats"], known.in_fit[chosen], earlier, options)
+        notes += [replace(note, message=f"Of the earlier fit: {note.message}") for note in matching]
+        notes += _add_changes(columns["stats"], known.in_fit[chosen], earlier, options)
     if options.sort is None:
         return chosen, columns, notes
     order = _order(columns, options.sort)[: options.limit]
