@@ -112,6 +112,12 @@ def test_since_gives_each_stat_its_change(each_server, since, week):
     assert changes == sorted(changes, reverse=True)
 
 
+def test_since_takes_the_last_sent_of_a_days_fits(server):
+    name = new_name()
+    _, mended, _ = (server.fit(league(30), name=name, as_of=DAYS[week])["id"] for week in (4, 4, 5))
+    assert get(server, f"{name}/players", since=DAYS[4])["since"]["fit"] == mended
+
+
 def test_the_board_as_csv_and_as_columns(server):
     name, fits = followed(server)
     query = {"since": fits[5], "team": "NYY", "sort": "-avg", "limit": 3}

@@ -71,9 +71,9 @@ async def _board(request: Request, reference: str, options: BoardRequest) -> Res
     fits = service_of(request).fits
     stored, notes = await fits.get(reference)
     request.scope["job_id"] = stored.id
-    earlier = (
-        (await fits.get(await _earlier_id(request, stored.id, options.since)))[0] if options.since else None
-    )
+    earlier = None
+    if options.since:
+        earlier, _ = await fits.get(await _earlier_id(request, stored.id, options.since))
     size = max(len(each.fitted.players) for each in (stored, earlier) if each)
 
     def respond() -> Response:
@@ -93,12 +93,9 @@ async def _earlier_id(request: Request, fit_id: str, since: str) -> str:
     if name is None:
         message = "is a date, and this fit has no name to look under; send the earlier fit's id"
         raise InvalidInputError.at("since", message, option="since")
-    days = sorted(stamps, key=lambda stamp: stamp.day)
-    if days[0].day > since:
-        raise NotFoundError(
-            f"No fit named {quoted(name)} is dated on or before {since}. The first is of {days[0].day}."
-        )
-    return [stamp.fit for stamp in days if stamp.day <= since][-1]
+    if not (earlier := [stamp for stamp in stamps if stamp.day <= since]):
+        raise NotFoundError(f"No fit named {quoted(name)} is dated on or before {since}. Send a later day.")
+    return max(reversed(earlier), key=lambda stamp: stamp.day).fit
 
 
 async def _trajectory(request: Request, reference: str, player: str, options: TrajectoryOptions) -> Response:
