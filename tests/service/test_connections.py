@@ -1,5 +1,6 @@
 """Connections that stall, hoard or speak unusual HTTP. benchmarks/bounds.py does the same at full size."""
 
+import asyncio
 import gzip
 import json
 import resource
@@ -14,6 +15,9 @@ import pytest
 
 from tests.leagues import league, league_columns
 from tests.processes import Server, eventually, head, hurried
+from truetalent.api.bodies import Body
+from truetalent.api.budget import Budget, Share, current_share
+from truetalent.api.threads import UNKNOWN_SIZE, take_turn
 
 BODY = json.dumps({"players": league(30)}).encode()
 JSON = {"Content-Type": "application/json"}
@@ -100,6 +104,35 @@ def test_callers_who_do_read_wait_for_room_and_are_all_answered(tight):
 
     with ThreadPoolExecutor(6) as pool:
         assert set(pool.map(predict, range(6))) == {200}
+
+
+def test_work_is_not_done_for_callers_who_have_left(tight):
+    asked = b'{"fit": "large"}'
+    for _ in range(10):
+        tight.connect(head("/predict", len(asked), "X-Request-ID: left") + asked).close()
+
+    def statuses():
+        return [each["status"] for each in tight.logged("request") if each["request_id"] == "left"]
+
+    eventually(lambda: len(statuses()) == 10)
+    assert statuses().count(400) >= 5
+
+
+def test_a_workbook_that_is_slow_to_read_holds_up_only_other_workbooks():
+    async def take(size):
+        current_share.set(Share(Budget(1), {}))
+        await asyncio.wait_for(take_turn(size), 0.05)
+        return current_share.get()
+
+    async def race():
+        reading = await take(Body(b"PK\x03\x04", "text/csv", b"", 10).size)
+        (await take(Body(b"H,AB", "text/csv", b"", 10).size)).release()
+        with pytest.raises(TimeoutError):
+            await take(UNKNOWN_SIZE)
+        reading.release()
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, race()).result()
 
 
 def test_a_fit_that_was_answered_503_is_not_stored_after_all(tight):

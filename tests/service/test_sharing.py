@@ -55,13 +55,15 @@ def test_a_name_falls_back_if_its_fit_is_deleted_between_finding_and_reading(ser
     older, *newer = (server.fit(PLAYERS, name="racing")["id"] for _ in range(3))
     engine, read = open_database(server.database_url), catalog.read
 
+    service = Service(Settings(), engine)
+
     def overtaken(engine, kind, job_id):
         if job_id in newer:
             server.http.delete(f"/fits/{job_id}")
         return read(engine, kind, job_id)
 
     async def ask():
-        transport = httpx.ASGITransport(create_app(Service(Settings(), engine)))
+        transport = httpx.ASGITransport(create_app(service))
         async with httpx.AsyncClient(transport=transport) as second:
             return (await second.get(f"http://localhost{route}")).json()
 
@@ -69,6 +71,7 @@ def test_a_name_falls_back_if_its_fit_is_deleted_between_finding_and_reading(ser
     # In a thread, since a browser's tests leave an event loop running in this one.
     with ThreadPoolExecutor() as pool:
         assert older in pool.submit(asyncio.run, ask()).result().values()
+    service.upkeep.close()
     engine.dispose()
 
 

@@ -4,6 +4,9 @@ import asyncio
 import time
 from contextvars import ContextVar
 
+from starlette.requests import ClientDisconnect
+from starlette.types import Scope
+
 from truetalent.errors import UnavailableError
 
 # So much is never counted or refused: the limit on connections bounds it.
@@ -25,10 +28,10 @@ class Budget:
 class Share:
     """What one request holds: bytes, and its turns at the threads."""
 
-    __slots__ = ("_budget", "_held", "turns")
+    __slots__ = ("_budget", "_held", "_scope", "turns")
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget, self._held = budget, 0
+    def __init__(self, budget: Budget, scope: Scope) -> None:
+        self._budget, self._scope, self._held = budget, scope, 0
         self.turns: list[asyncio.Semaphore] = []
 
     def has_room_for(self, size: int) -> bool:
@@ -69,6 +72,9 @@ class Share:
         except TimeoutError:
             raise UnavailableError(BUSY) from None
         self.turns.append(turns)
+        # Callers who time out and ask again would otherwise pile up work for nobody.
+        if self._scope.get("caller_left"):
+            raise ClientDisconnect
 
     def end_turns(self) -> None:
         while self.turns:

@@ -11,6 +11,7 @@ import time
 from typing import cast
 
 import httptools
+from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from truetalent.api.problems import problem
@@ -47,6 +48,11 @@ class Connection(HttpToolsProtocol):
             spare = min((each for each in others if each.is_spare()), key=lambda each: each.due)
             others.discard(spare)
             spare.drop(503, "The server has too many connections. Try again shortly.")
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        if self.cycle is not None:
+            cast(Scope, self.cycle.scope)["caller_left"] = True
 
     def is_spare(self) -> bool:
         return self.cycle is None or self.cycle.response_complete or self._waits_for_caller()

@@ -41,7 +41,7 @@ class Gate:
         request_id = (
             sent_id.decode() if _CALLERS_ID.fullmatch(sent_id) else f"{self._prefix}-{next(self._numbers)}"
         )
-        current_share.set(share := Share(self._budget))
+        current_share.set(share := Share(self._budget, scope))
         marks = _HEADERS if path.startswith(("/static/", "/docs/")) else _PRIVATE
         reply = _Reply(send, share, ((b"x-request-id", request_id.encode()), *marks))
         try:

@@ -77,7 +77,8 @@ def _reported(host: str, port: int) -> Iterator[None]:
 
 
 def run_api(settings: Settings, engine: sa.Engine, claimed: socket.socket, stop: Event) -> None:
-    server = _Server(Service(settings, engine), stop)
+    service = Service(settings, engine)
+    server = _Server(service, stop)
     # What was imported lives for good; the collector need not walk it during requests.
     gc.freeze()
     # By default it runs every 700 objects, which slows the parsing of a large body.
@@ -92,3 +93,4 @@ def run_api(settings: Settings, engine: sa.Engine, claimed: socket.socket, stop:
         keys=len(settings.api_keys),
     )
     server.run([claimed])
+    service.upkeep.close()

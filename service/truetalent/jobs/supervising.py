@@ -15,6 +15,7 @@ from truetalent.store import heartbeats
 from truetalent.store.database import AWAY
 
 START_SECONDS = 30
+STOP_SECONDS = 7
 
 
 class Supervisor(Thread):
@@ -45,7 +46,11 @@ class Supervisor(Thread):
         for process in self._workers.values():
             assert process.stdin is not None
             process.stdin.close()
+        deadline = time.monotonic() + STOP_SECONDS
         for process in self._workers.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+            process.kill()
             process.wait()
 
     def _replace_the_dead(self) -> None:

@@ -2,8 +2,7 @@
 
 import logging
 import sqlite3
-import time
-from contextlib import suppress
+from contextlib import closing
 from threading import Event, Thread
 
 import orjson
@@ -13,7 +12,8 @@ import sqlalchemy as sa
 from truetalent.errors import UnavailableError
 from truetalent.logs import log
 from truetalent.store import space
-from truetalent.store.database import AWAY, is_sqlite
+from truetalent.store.database import sqlite_file
+from truetalent.store.sqlite_file import SqliteFile
 
 DAMAGED = "The database is damaged. Stop the service and restore a backup."
 
@@ -32,13 +32,14 @@ class Upkeep:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
         self._damaged = False
-        self._untidy = Event()
-        if is_sqlite(engine):
-            space.keep_reserve(engine)
-            # A crash may have come between a deletion and its tidying.
-            self._untidy.set()
-            Thread(target=self._keep_tidy, daemon=True).start()
-            Thread(target=self._look_for_damage, daemon=True).start()
+        self._untidy, self._closed = Event(), Event()
+        self._thread = Thread(target=self._look_after_sqlite, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._untidy.set()
+        self._thread.join()
 
     def tidy(self) -> None:
         """Now if it can be done, else as soon as it can."""
@@ -54,19 +55,23 @@ class Upkeep:
         if self._damaged:
             raise UnavailableError(DAMAGED)
 
-    def _keep_tidy(self) -> None:
-        while self._untidy.wait():
-            time.sleep(1)
+    def _look_after_sqlite(self) -> None:
+        if (file := sqlite_file(self._engine)) is None:
+            return
+        space.keep_reserve(self._engine)
+        if self._finds_damage(file):
+            self.note_damage()
+        # A crash may have come between a deletion and its tidying.
+        self._untidy.set()
+        while not self._closed.wait(1) and self._untidy.wait():
             self._untidy.clear()
             self.tidy()
 
-    def _look_for_damage(self) -> None:
-        with suppress(*AWAY):
-            try:
-                with self._engine.connect() as connection:
-                    if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-                        self.note_damage()
-            except sa.exc.DatabaseError as error:
-                if not shows_damage(error):
-                    raise
-                self.note_damage()
+    def _finds_damage(self, file: SqliteFile) -> bool:
+        try:
+            with closing(file.connect()) as connection:
+                # It reads the whole file, and must not hold up a stop.
+                connection.set_progress_handler(self._closed.is_set, 1000)
+                return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+        except (sqlite3.DatabaseError, UnavailableError) as error:
+            return shows_damage(error)
