@@ -16,8 +16,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.tables import duration
-from tests.leagues import league, league_columns
+from tests.analysis.simulated import whole_lines
+from tests.leagues import league
 from tests.processes import Server, head
+from truetalent.batting.stat_table import STATS
 
 CAP = 2 * 2**30
 PLAYERS = 250_000
@@ -32,7 +34,12 @@ def at_once(count, call):
 
 def large_bodies(server):
     body = json.dumps({"players": league(PLAYERS, history=3)}).encode().ljust(62_000_000)
-    return at_once(40, lambda: server.http.post("/fit", content=body, headers=JSON).status_code)
+
+    def call():
+        reply = server.http.post("/fit", content=body, headers=JSON | {"Prefer": "respond-async"})
+        return reply.status_code
+
+    return at_once(40, call)
 
 
 def unread_replies(server, **options):
@@ -86,15 +93,15 @@ LOADS = {
     ),
     "the same, each reading all its players": (cold_callers, 1000, {200}, set()),
     "20 unread replies": (unread_replies, 1500, {200}, {503}),
-    "the same with `explain`": (
-        lambda server: unread_replies(server, explain=True, stats=["avg"]),
+    "the same with every stat explained": (
+        lambda server: unread_replies(server, explain=True, stats=list(STATS)),
         1500,
         {200},
         {503},
     ),
     "endless trailers": (trailers, 350, {"cut off"}, set()),
     "1,100 stalled connections": (stalled_connections, 350, {408}, {503}),
-    "40 bodies of 62 MB": (large_bodies, 2000, {202}, {201, 503}),
+    "40 bodies of 62 MB": (large_bodies, 2000, {202}, {503}),
 }
 
 
@@ -122,7 +129,7 @@ def main():
         url = f"sqlite:///{folder}/bounds.db"
         with Server(url) as server:
             server.fit(league(600), name="small")
-            server.fit(league_columns(PLAYERS), name="large")
+            server.fit(whole_lines(PLAYERS, 0), name="large")
         for name, (load, most, needed, allowed) in LOADS.items():
             if not all(word in name for word in sys.argv[1:]):
                 continue

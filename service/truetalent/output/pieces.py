@@ -1,6 +1,6 @@
 """A large reply's bytes a piece at a time. Joined, they are the bytes of the reply written at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from truetalent.output.tables import flat_columns, predictions_csv
 CELLS_A_PIECE = 8000
 
 
-def json_pieces(reply: Mapping[str, Any], *, columns: bool) -> Iterator[bytes]:
+def json_pieces(reply: Mapping[str, Any], *, columns: bool) -> Generator[bytes]:
     """`reply` has its predictions as columns, whichever shape is to be written."""
     head = dict(reply)
     predictions = head.pop("predictions")
@@ -23,7 +23,7 @@ def json_pieces(reply: Mapping[str, Any], *, columns: bool) -> Iterator[bytes]:
     yield b"}"
 
 
-def csv_pieces(predictions: PredictionColumns) -> Iterator[bytes]:
+def csv_pieces(predictions: PredictionColumns) -> Generator[bytes]:
     header = predictions_csv(_cut(predictions, slice(0)))
     yield header
     for run in _runs(predictions):
