@@ -95,7 +95,7 @@ class Visitor:
             .filter(cell => cell.checkVisibility())
             .map(cell => [
                 row.closest("table").tHead.rows[0].cells[cell.cellIndex].textContent.replaceAll("\\xa0", " "),
-                (cell.querySelector(".name") ?? cell).textContent,
+                (cell.querySelector(".name") ?? cell).textContent.replaceAll("\\xa0", " "),
             ])))"""
         return self.page.locator(f"{table} tbody tr").evaluate_all(cells)
 

@@ -63,12 +63,16 @@ def test_a_name_is_never_taken_over_unasked(visitor, server):
 
 def test_each_of_several_files_needs_its_role(visitor, server):
     visitor.visit(server)
-    visitor.drop({"roles.csv": SMALL, "before.csv": SEASONS})
+    visitor.drop({"roles.csv": SMALL, "before.csv": b"id,H,AB\nsim1,9,2\n"})
     visitor.press("Predict")
     expect(visitor.alert).to_have_text("Say what “roles.csv” holds, or take it out.")
     for file in ("before.csv", "roles.csv"):
         visitor.field(f"What {file} holds").select_option("This season")
     expect(visitor.field("What before.csv holds")).to_have_value("")
+    visitor.field("What before.csv holds").select_option("Earlier seasons")
+    visitor.press("Predict")
+    expect(visitor.alert).to_contain_text("Row 2, before.csv")
+    visitor.excuse(422)
     visitor.press("Take out before.csv")
     visitor.press("Predict")
     expect(visitor.page.locator("#result h1")).to_have_text("roles.csv")

@@ -1,6 +1,6 @@
 // The view of a finished backtest, for the page and the report.
 
-import { el } from "./dom.js";
+import { el, simpleTable } from "./dom.js";
 import { figureCard } from "./figures.js";
 import { NONE, count, decimals, levelText, percent } from "./format.js";
 import { heading } from "./heading.js";
@@ -21,13 +21,9 @@ export function backtestView({ job, plots }, actions) {
     ["paired_se", "Std. error", paper ? (se) => decimals(se, 3) : points, "that of the gap to the best. A gap under twice this may be chance."],
     ["coverage", `In ${levelText(job.options.level)} range`, percent, "how often the result fell inside the predicted range."],
   ].filter(([field]) => ranked.some((result) => result[field] != null));
-  const line = (result) =>
-    el("tr", el("td.words.wraps", `${result.rank}. ${result.label}`), columns.map(([field, , text], at) => el(at ? "td" : "td.main", text(result[field]))));
-  const table = el(
-    "table",
-    el("thead", el("tr", el("th.words", { scope: "col" }, "Method"), columns.map(([, title]) => el("th", { scope: "col" }, title)))),
-    el("tbody", ranked.map(line)),
-  );
+  const method = ["Method", ".words.wraps", (result) => `${result.rank}.\u00a0${result.label}`];
+  const scores = columns.map(([field, title, text], at) => [title, at ? "" : ".main", (result) => text(result[field])]);
+  const table = simpleTable([method, ...scores], ranked);
   const legend = columns.map(([, title, , about]) => [el("strong", `${title}: `), `${about} `]);
   return [
     heading("backtest", job, facts, actions),

@@ -1,7 +1,7 @@
 // Picking players, and setting them side by side.
 
 import { address, change, enter } from "./address.js";
-import { el, fill, filler, onChange, options } from "./dom.js";
+import { el, fill, filler, onChange, options, simpleTable } from "./dom.js";
 import { NONE, chance, count, levelText, sign } from "./format.js";
 import { scaleOver, talentTrack } from "./ranges.js";
 import { openSheet, sheetHead } from "./sheet.js";
@@ -97,11 +97,7 @@ function verdict(roster, stat, compared, atBats, level) {
             `Over his next ${count(best.future_at_bats, "at-bat")}, his chance of the best results is ${chance(best.chance_best_outcome)}.`,
           ],
     ),
-    el(
-      "table",
-      el("thead", el("tr", columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)))),
-      el("tbody", players.map((player) => el("tr", columns.map(([, classes, cell]) => el(`td${classes}`, cell(player)))))),
-    ),
+    simpleTable(columns, players),
     el(
       "p.hint",
       `Best talent and best results are his chances of leading this group, without luck and with it. Ranges are ${levelText(level)}. `,

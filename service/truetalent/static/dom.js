@@ -52,6 +52,13 @@ export function filler(element) {
 /** `choices` are pairs of a value and its text. */
 export const options = (choices) => choices.map(([value, text = value]) => el("option", { value }, text));
 
+/** Each of `columns` is a title, classes, and a function that gives a row's cell. */
+export function simpleTable(columns, rows) {
+  const head = el("tr", columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)));
+  const line = (row) => el("tr", columns.map(([, classes, cell]) => el(`td${classes}`, cell(row))));
+  return el("table", el("thead", head), el("tbody", rows.map(line)));
+}
+
 export function progress(text) {
   return el("div.progress", { role: "status" }, el("progress", { "aria-label": text }), el("span", text));
 }

@@ -4,20 +4,19 @@ import { el, fill, given, options } from "./dom.js";
 import { optionLabel, optionText } from "./labels.js";
 
 const FROM_THE_FILE = ["", "Tell from the file"];
-const pairs = (values) => values.map((value) => [value]);
 const GROUPS = [
   {
     key: "file",
     title: "How to read the files",
     fields: {
       season: { type: "number", min: 0, max: 9999, placeholder: "Latest; each in a backtest" },
-      target_level: [FROM_THE_FILE, ...pairs(given.levels)],
+      target_level: { placeholder: "MLB, or the only one there" },
       through_month: { type: "number", min: 1, max: 12, placeholder: "All; 6 in a backtest" },
       through_date: { type: "date" },
       columns: { placeholder: "hits:MarApr_H,at_bats:MarApr_AB" },
       sheet: { placeholder: "Its name or number" },
-      repeated_rows: [FROM_THE_FILE, ["add", "Are one man's: add them"], ["separate", "Are separate men"], ["last", "Are running totals: take the last"]],
-      encoding: [FROM_THE_FILE, ...pairs(given.encodings)],
+      repeated_rows: [FROM_THE_FILE, ["add", "Are one man's: add them"], ["separate", "Are separate men"], ["last", "Replace each other: take the last"]],
+      encoding: [FROM_THE_FILE, ...given.encodings.map((name) => [name])],
       keep_absent: { type: "checkbox" },
       skip_bad_rows: { type: "checkbox" },
     },

@@ -51,6 +51,14 @@ export class ChosenFiles {
     return [...season, ...others].map(({ role, file }) => [role, file]);
   }
 
+  /** A fault's `field`, such as history2.H, with the file's name in place of the server's label for it. */
+  placeOf(field) {
+    const [label, ...within] = field.split(".");
+    const history = this.#chosen.filter(({ role }) => role === "history");
+    const entry = this.#chosen.find((each) => [each.role, `history${history.indexOf(each) + 1}`].includes(label));
+    return entry && label !== "players" ? [entry.file.name, ...within].join(", ") : field;
+  }
+
   markSent() {
     for (const each of this.#chosen) each.sent = true;
   }

@@ -8,29 +8,32 @@ export const jobTitle = (kind, job) => job.name ?? `Unnamed ${kind}`;
 export const isUnfinished = (job) => job.status === "queued" || job.status === "running";
 export const fileStem = (job) => (job.name ?? "truetalent").replace(/\.(csv|tsv|txt|json|xlsx?)$/i, "");
 
-/** Its date and season, and whatever was asked for that is not the default. */
-export function jobFacts(job) {
+/** Its date and season, whatever was asked for that is not the default, `more` facts, and when it was run. */
+function jobFacts(job, more) {
   const { method, ...options } = job.model ?? {};
   const usual = given.methods.find(({ name }) => name === method);
   const chosen = Object.entries(options).filter(([name, value]) => value != null && String(value) !== String(usual?.options[name]));
   const { season, through_date, ...read } = job.file_options ?? {};
   const dated = job.as_of ?? through_date;
   if (dated) delete read.through_month;
-  return [
+  return dotted([
     dated && `Through ${day(dated)}`,
     (job.season ?? season) && `${job.season ?? season} season`,
     method && !usual?.default && `${method} method`,
     ...[...chosen, ...Object.entries(read)].map(([name, value]) => optionText(name, value)),
-  ];
+    ...more,
+    job.created_at && `run\u00a0${moment(job.created_at)}`,
+  ]);
 }
 
+export const storedFacts = (kind, job) => jobFacts(job, [count(job.submitted, kind === "fit" ? "player" : "line")]);
+
 export function heading(kind, job, facts, actions) {
-  const about = dotted([...jobFacts(job), ...facts, job.created_at && `run ${moment(job.created_at)}`]);
   const warnings = (job.warnings ?? []).map(({ message }) => message);
   const notes = (job.notes ?? []).filter((note) => !warnings.includes(note));
   const list = (lines) => el("ul", lines.map((line) => el("li", line)));
   return [
-    el("header.heading", el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", about)), el("div.actions", actions)),
+    el("header.heading", el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", jobFacts(job, facts))), el("div.actions", actions)),
     warnings.length > 0 && el("section.warnings", el("h2", "Check before you rely on this"), list(warnings)),
     notes.length > 0 && el("details.notes", el("summary", `${count(notes.length, "note")} on how this was read and fitted`), list(notes)),
   ];

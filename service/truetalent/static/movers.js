@@ -1,7 +1,7 @@
 // Who has moved since an earlier date, and who is likeliest to from here.
 
 import { playerLink } from "./columns.js";
-import { el } from "./dom.js";
+import { el, simpleTable } from "./dom.js";
 import { thousandths } from "./format.js";
 import { gap } from "./stats.js";
 
@@ -25,21 +25,18 @@ export function moversSince(roster, stat, rows, { text, values }) {
 /** `movers` are the whole fit's, as the plots' route gives them. */
 export function moversToCome(roster, stat, movers) {
   const { observed, predicted } = roster.columns.stats[stat.name];
-  const line = (row) =>
-    el(
-      "tr",
-      el("td.words.who", playerLink(roster, row)),
-      el("td", stat.text(observed[row])),
-      el("td.main", stat.text(predicted[row])),
-      el("td", stat.move(gap(observed[row], predicted[row]))),
-    );
-  const head = () => el("tr", ["Player", "So far", "Predicted", "vs. so far"].map((text, at) => el(at ? "th" : "th.words", { scope: "col" }, text)));
+  const columns = [
+    ["Player", ".words.who", (row) => playerLink(roster, row)],
+    ["So far", "", (row) => stat.text(observed[row])],
+    ["Predicted", ".main", (row) => stat.text(predicted[row])],
+    ["vs. so far", "", (row) => stat.move(gap(observed[row], predicted[row]))],
+  ];
   return ["rise", "fall"].map((way) => {
     const rows = movers.stats[stat.name][way];
     return el(
-      `section.card.${way}`,
+      "section.card",
       el("h2", `${stat.label} likeliest to ${way}`),
-      rows.length ? el("table", el("thead", head()), el("tbody", rows.map(line))) : el("p.empty", "Nobody, by this method."),
+      rows.length ? simpleTable(columns, rows) : el("p.empty", "Nobody, by this method."),
       el("p.hint", `Among all ${movers.among}.`),
     );
   });

@@ -2,8 +2,7 @@
 
 import { pause, read, withQuery } from "./api.js";
 import { el, fill, problem } from "./dom.js";
-import { count, dotted, moment } from "./format.js";
-import { isUnfinished, jobFacts, jobTitle } from "./heading.js";
+import { isUnfinished, jobTitle, storedFacts } from "./heading.js";
 
 const LISTED_AT_ONCE = 8;
 const MOST_LISTED = 1000;
@@ -42,12 +41,11 @@ function storedList(kind, left) {
 }
 
 function item(kind, job) {
-  const facts = [...jobFacts(job), count(job.submitted, kind === "fit" ? "player" : "line"), `run ${moment(job.created_at)}`];
   return el(
     "li",
     el("a", { href: `#/${kind}s/${job.id}`, "data-focus": job.id }, jobTitle(kind, job)),
     job.status !== "succeeded" && el("span.tag", job.status),
     job.holds_name && el("span.tag.current", { title: "The name points to this one" }, "current"),
-    el("p.hint", dotted(facts)),
+    el("p.hint", storedFacts(kind, job)),
   );
 }

@@ -3,8 +3,7 @@
 import { asJson, request, withQuery } from "./api.js";
 import { given } from "./dom.js";
 import { fileMark } from "./files.js";
-import { count, dotted, moment } from "./format.js";
-import { jobFacts } from "./heading.js";
+import { storedFacts } from "./heading.js";
 import { choose } from "./question.js";
 
 // After this the job's own view shows how it is going.
@@ -61,8 +60,9 @@ export async function holderOf(kind, name) {
 async function agreedName(kind, name) {
   const holder = await holderOf(kind, name);
   if (!holder) return name;
-  const facts = dotted([...jobFacts(holder), count(holder.submitted, "line"), `run ${moment(holder.created_at)}`]);
-  const about = `There is a ${kind} of that name (${facts}). Links and programs that use the name would get this one instead, unless both were given a last day played and this one's is earlier.`;
+  const about =
+    `There is a ${kind} of that name (${storedFacts(kind, holder)}). Links and programs that use the name would get ` +
+    `this one instead${holder.as_of ? ", unless both were given a last day played and this one's is earlier" : ""}.`;
   const answer = await choose(`“${name}” is in use`, about, { join: "Use the name", apart: "Go on without a name" }, "Cancel");
   return { join: name, apart: null }[answer];
 }

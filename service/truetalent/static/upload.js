@@ -100,7 +100,8 @@ async function run(kind, what, start) {
 
 /** Show the error, and bring forward the option that settles it. */
 function refuse(error) {
-  const errors = error.errors?.map((each) => ({ ...each, field: each.field === each.option ? optionLabel(each.field) : each.field }));
+  const place = ({ field, option }) => field && (field === option ? optionLabel(field) : files.placeOf(field));
+  const errors = error.errors?.map((each) => ({ ...each, field: place(each) }));
   const remedy = errors?.map(({ option }) => option && form.elements.namedItem(option)).find((control) => control && !control.disabled);
   const shown = problem({ message: error.message, errors });
   fill(status, shown);

@@ -10,7 +10,6 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from truetalent.api.service import service_of
-from truetalent.batting.fields import LEVELS
 from truetalent.intake.options import Encoding
 from truetalent.plots.assets import STATIC, document, plotly_script, policy
 from truetalent.plots.fits import MARKS, USUAL
@@ -52,7 +51,6 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
         "needsKey": needs_key,
         "maxBytes": max_bytes,
         "options": USUAL.model_dump() | {"thresholds": MARKS},
-        "levels": LEVELS,
         "example": _EXAMPLE,
         "encodings": get_args(Encoding),
     }
