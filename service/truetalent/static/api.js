@@ -25,7 +25,11 @@ export async function request(path, { as = "json", ...options } = {}) {
     return request(path, { as, ...options });
   }
   const { detail, errors } = await reply.json().catch(() => ({}));
-  throw Object.assign(new Error(detail ?? `The server answered ${status}.`), { status, errors, passing: PASSING.includes(status) });
+  throw Object.assign(new Error(detail ?? `The server answered ${status}.`), {
+    status,
+    errors,
+    passing: PASSING.includes(status),
+  });
 }
 
 /** A call that changes nothing. While the server is away it says so and tries again, until `signal` is aborted. */
@@ -48,7 +52,11 @@ export async function read(path, signal, options) {
   }
 }
 
-export const asJson = (body) => ({ method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } });
+export const asJson = (body) => ({
+  method: "POST",
+  body: JSON.stringify(body),
+  headers: { "Content-Type": "application/json" },
+});
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** A path with a query, without the values that are empty. */

@@ -8,7 +8,9 @@ import { STATS } from "./stats.js";
 
 export function backtestView({ job, plots }, actions) {
   const stat = STATS[job.options.stat ?? "avg"];
-  const ranked = job.results.map((result, at) => ({ ...result, label: plots.labels[at] })).sort((a, b) => a.rank - b.rank);
+  const ranked = job.results
+    .map((result, at) => ({ ...result, label: plots.labels[at] }))
+    .sort((a, b) => a.rank - b.rank);
   const [best] = ranked;
   const facts = [stat.label, `${count(best.scored, "batting line")} scored`, count(best.seasons.length, "season")];
   const points = (miss) => (miss == null ? NONE : (miss * (stat.isRate ? 100 : 1000)).toFixed(stat.isRate ? 2 : 1));
@@ -17,9 +19,24 @@ export function backtestView({ job, plots }, actions) {
   const columns = [
     ["talent_error", "Typical miss", points, `in ${unit} of ${stat.label}, once luck is taken out.`],
     ["rmse", "With luck", points, "the same, against what the players went on to hit."],
-    ["tse", "Error ratio", (ratio) => decimals(ratio, 3), "squared error, where taking averages at face value is 1. The ranks follow it."],
-    ["paired_se", "Std. error", paper ? (se) => decimals(se, 3) : points, "that of the gap to the best. A gap under twice this may be chance."],
-    ["coverage", `In ${levelText(job.options.level)} range`, percent, "how often the result fell inside the predicted range."],
+    [
+      "tse",
+      "Error ratio",
+      (ratio) => decimals(ratio, 3),
+      "squared error, where taking averages at face value is 1. The ranks follow it.",
+    ],
+    [
+      "paired_se",
+      "Std. error",
+      paper ? (se) => decimals(se, 3) : points,
+      "that of the gap to the best. A gap under twice this may be chance.",
+    ],
+    [
+      "coverage",
+      `In ${levelText(job.options.level)} range`,
+      percent,
+      "how often the result fell inside the predicted range.",
+    ],
   ].filter(([field]) => ranked.some((result) => result[field] != null));
   const method = ["Method", ".words.wraps", (result) => `${result.rank}.\u00a0${result.label}`];
   const scores = columns.map(([field, title, text], at) => [title, at ? "" : ".main", (result) => text(result[field])]);
@@ -27,7 +44,15 @@ export function backtestView({ job, plots }, actions) {
   const legend = columns.map(([, title, , about]) => [el("strong", `${title}: `), `${about} `]);
   return [
     heading("backtest", job, facts, actions),
-    el("section.card.scores", job.summary && el("p.sentence", job.summary), el("div.table", table), el("p.hint", legend)),
-    el("div.pair", plots.figures.map((figure) => figureCard(figure))),
+    el(
+      "section.card.scores",
+      job.summary && el("p.sentence", job.summary),
+      el("div.table", table),
+      el("p.hint", legend),
+    ),
+    el(
+      "div.pair",
+      plots.figures.map((figure) => figureCard(figure)),
+    ),
   ];
 }

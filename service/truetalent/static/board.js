@@ -35,7 +35,12 @@ export function showBoard(within, source, actions, left) {
   function contents(view) {
     const columns = boardColumns(roster, view.stat, options, changes);
     const order = ordering(columns, view.sort);
-    return { columns, order, rows: roster.sorted(rowsInView(roster, view), order.column.value, order.descending), most: view.rows };
+    return {
+      columns,
+      order,
+      rows: roster.sorted(rowsInView(roster, view), order.column.value, order.descending),
+      most: view.rows,
+    };
   }
 
   function download() {
@@ -49,7 +54,16 @@ export function showBoard(within, source, actions, left) {
     fill(table, playerTable(shown, picks?.box));
     const tally = `${shown.rows.length > view.rows ? `${view.rows} of ` : ""}${count(shown.rows.length, "player")}`;
     fill(controls.tally, tally);
-    fill(printed, dotted([tally, view.team, view.position, view.leastAtBats && `${view.leastAtBats}+ at-bats`, view.search && `“${view.search}”`]));
+    fill(
+      printed,
+      dotted([
+        tally,
+        view.team,
+        view.position,
+        view.leastAtBats && `${view.leastAtBats}+ at-bats`,
+        view.search && `“${view.search}”`,
+      ]),
+    );
     if (changes) fill(moved, moversSince(roster, stat, shown.rows, changes));
   });
   const showToCome = onChange((stat) => plots.movers && fill(toCome, moversToCome(roster, stat, plots.movers)));
@@ -85,7 +99,12 @@ export function showBoard(within, source, actions, left) {
   const figures = plots.figures.map((figure) => figureCard(figure, open));
   fill(
     within,
-    heading("fit", job, [count(roster.rows.length, "player")], [el("button", { onclick: download }, "Download CSV"), actions]),
+    heading(
+      "fit",
+      job,
+      [count(roster.rows.length, "player")],
+      [el("button", { onclick: download }, "Download CSV"), actions],
+    ),
     el("section.card.players", { "aria-label": "Players" }, controls.element, picks?.tray, printed, moved, table),
     toCome,
     figures.length > 0 && [el("h2.part", "Batting average across the league"), el("div.pair", figures)],

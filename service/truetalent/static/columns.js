@@ -11,10 +11,23 @@ import { SLASH_LINE, STATS, gap } from "./stats.js";
 export function boardColumns(roster, stat, options, changes) {
   const line = roster.columns.stats[stat.name];
   const { observed, predicted } = line;
-  const ofStat = (...names) => Object.fromEntries(names.map((name) => [`${stat.name}_${name}`, (row) => line[name][row]]));
-  const number = (name) => ({ key: name, value: (row) => line[name][row], cell: (row) => stat.text(line[name][row]), fields: ofStat(name) });
+  const ofStat = (...names) =>
+    Object.fromEntries(names.map((name) => [`${stat.name}_${name}`, (row) => line[name][row]]));
+  const number = (name) => ({
+    key: name,
+    value: (row) => line[name][row],
+    cell: (row) => stat.text(line[name][row]),
+    fields: ofStat(name),
+  });
   const fact = (key, title, classes, value = (row) => roster.columns[key][row]) => {
-    return { key, title, classes, value, cell: (row) => breakable(String(value(row) ?? NONE)), fields: { [key]: value } };
+    return {
+      key,
+      title,
+      classes,
+      value,
+      cell: (row) => breakable(String(value(row) ?? NONE)),
+      fields: { [key]: value },
+    };
   };
   const interval = (kind) => ({
     key: kind,
@@ -33,7 +46,13 @@ export function boardColumns(roster, stat, options, changes) {
     roster.has("age") && fact("age", "Age", ".wide2"),
     fact("at_bats", "AB", changes ? ".wide4" : ""),
     { title: "So far", best: stat.up, ...number("observed") },
-    { title: `Predicted ${stat.label}`, about: "for the rest of the season.", classes: ".main", best: stat.up, ...number("predicted") },
+    {
+      title: `Predicted ${stat.label}`,
+      about: "for the rest of the season.",
+      classes: ".main",
+      best: stat.up,
+      ...number("predicted"),
+    },
     {
       key: "gap",
       title: "vs. so far",
@@ -52,7 +71,13 @@ export function boardColumns(roster, stat, options, changes) {
       cell: (row) => (changes.values[row] == null ? NONE : stat.move(thousandths(changes.values[row]))),
       fields: { [`${stat.name}_change`]: (row) => changes.values[row] },
     },
-    hasRanges && { title: "True talent", about: `the range that holds it, ${level} of the time.`, classes: ".wide3", best: stat.up, ...interval("talent") },
+    hasRanges && {
+      title: "True talent",
+      about: `the range that holds it, ${level} of the time.`,
+      classes: ".wide3",
+      best: stat.up,
+      ...interval("talent"),
+    },
     hasRanges && barColumn(line),
     hasSlashLine && slashColumn(roster.columns.stats),
     hasRanges &&
@@ -79,11 +104,16 @@ export function playerLink(roster, row) {
     event.preventDefault();
     enter({ player });
   };
-  return el("a.name", { href: addressWith({ player }), onclick: open, "data-focus": `player ${player}` }, roster.fullName(row));
+  return el(
+    "a.name",
+    { href: addressWith({ player }), onclick: open, "data-focus": `player ${player}` },
+    roster.fullName(row),
+  );
 }
 
 function playerColumn(roster) {
-  const tag = (row) => roster.isPitcher(row) && !roster.columns.position[row] && el("abbr.tag", { title: "Pitcher" }, "P");
+  const tag = (row) =>
+    roster.isPitcher(row) && !roster.columns.position[row] && el("abbr.tag", { title: "Pitcher" }, "P");
   const listed = (row) => roster.columns.team[row] || roster.columns.position[row];
   return {
     key: "name",
@@ -100,7 +130,8 @@ function barColumn({ talent_low, talent_high, predicted }) {
     classes: ".drawn.wide1",
     cellsFor(rows) {
       const place = scaleOver(rows.flatMap((row) => [talent_low[row], talent_high[row], predicted[row]]));
-      return (row) => talentTrack(place, { talent_low: talent_low[row], talent_high: talent_high[row], predicted: predicted[row] });
+      return (row) =>
+        talentTrack(place, { talent_low: talent_low[row], talent_high: talent_high[row], predicted: predicted[row] });
     },
   };
 }

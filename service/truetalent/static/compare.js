@@ -8,7 +8,9 @@ import { openSheet, sheetHead } from "./sheet.js";
 import { MOST_COMPARED } from "./view.js";
 
 function pick(id, wanted) {
-  const others = address().query.getAll("pick").filter((each) => each !== id);
+  const others = address()
+    .query.getAll("pick")
+    .filter((each) => each !== id);
   change({ pick: wanted ? [...others, id] : others });
 }
 
@@ -26,7 +28,9 @@ export function picking(roster, table) {
       tray,
       el("div.chips", picked.map(chip)),
       el("button.link", { onclick: () => change({ pick: null }) }, "Clear"),
-      picked.length > 1 ? el("button.primary", { onclick: () => enter({ compare: 1 }) }, `Compare ${picked.length}`) : el("span.hint", "Pick another"),
+      picked.length > 1
+        ? el("button.primary", { onclick: () => enter({ compare: 1 }) }, `Compare ${picked.length}`)
+        : el("span.hint", "Pick another"),
     );
   });
 
@@ -51,7 +55,11 @@ export function comparisonSheet(source, roster, { picked }) {
   const outcome = el("div.verdict", { "aria-live": "polite" });
   const fillOutcome = filler(outcome);
   const write = ({ target }) => target.reportValidity() && change({ [target.name]: target.value });
-  const stats = el("select", { name: "why", onchange: write }, options(roster.stats.map(({ name, label }) => [name, label])));
+  const stats = el(
+    "select",
+    { name: "why", onchange: write },
+    options(roster.stats.map(({ name, label }) => [name, label])),
+  );
   const toCome = el("input", { type: "number", name: "at_bats", min: 1, onchange: write });
   const remove = openSheet(".comparison", { compare: null, why: null, at_bats: null }, (close) => [
     sheetHead(`Comparing ${count(picked.length, "player")}`, null, close),
@@ -61,25 +69,42 @@ export function comparisonSheet(source, roster, { picked }) {
   const compare = onChange((stat, atBats) => {
     stats.value = stat.name;
     toCome.value = atBats;
-    fillOutcome(source.compare(picked, stat, atBats).then((players) => verdict(roster, stat, players, atBats, source.options.level)));
+    fillOutcome(
+      source
+        .compare(picked, stat, atBats)
+        .then((players) => verdict(roster, stat, players, atBats, source.options.level)),
+    );
   });
   return { show: ({ explained, atBats }) => compare(explained, atBats), remove };
 }
 
 function verdict(roster, stat, compared, atBats, level) {
   const players = compared
-    .map((player) => ({ ...player, future_at_bats: player.future_at_bats ?? atBats, row: roster.row(player.id), line: player.stats[stat.name] }))
+    .map((player) => ({
+      ...player,
+      future_at_bats: player.future_at_bats ?? atBats,
+      row: roster.row(player.id),
+      line: player.stats[stat.name],
+    }))
     .sort((a, b) => b.chance_best - a.chance_best || stat.up * (b.line.predicted - a.line.predicted));
   const place = scaleOver(players.flatMap(({ line }) => [line.talent_low, line.talent_high, line.predicted]));
-  const runs = ({ expected_runs: runs }) => (runs == null ? NONE : `${sign(+runs.toFixed(1))}${Math.abs(runs).toFixed(1)}`);
+  const runs = ({ expected_runs: runs }) =>
+    runs == null ? NONE : `${sign(+runs.toFixed(1))}${Math.abs(runs).toFixed(1)}`;
   const [best] = players;
   const hasRuns = best.expected_runs != null;
-  const who = ({ row, hits, at_bats }) => [el("strong.name", roster.fullName(row)), el("small", roster.facts(row) || `${hits} for ${at_bats}`)];
+  const who = ({ row, hits, at_bats }) => [
+    el("strong.name", roster.fullName(row)),
+    el("small", roster.facts(row) || `${hits} for ${at_bats}`),
+  ];
   const columns = [
     ["Player", ".words.who", who],
     ["So far", ".wide4", ({ line }) => stat.text(line.observed)],
     [`Predicted ${stat.label}`, ".main", ({ line }) => stat.text(line.predicted)],
-    ["True talent", ".drawn.wide4", ({ line }) => [talentTrack(place, line), el("small", stat.span(line.talent_low, line.talent_high))]],
+    [
+      "True talent",
+      ".drawn.wide4",
+      ({ line }) => [talentTrack(place, line), el("small", stat.span(line.talent_low, line.talent_high))],
+    ],
     ["Best talent", "", (player) => chance(player.chance_best)],
     ["AB to come", "", (player) => player.future_at_bats],
     ["Best results", "", (player) => chance(player.chance_best_outcome)],

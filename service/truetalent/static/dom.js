@@ -54,8 +54,15 @@ export const options = (choices) => choices.map(([value, text = value]) => el("o
 
 /** Each of `columns` is a title, classes, and a function that gives a row's cell. */
 export function simpleTable(columns, rows) {
-  const head = el("tr", columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)));
-  const line = (row) => el("tr", columns.map(([, classes, cell]) => el(`td${classes}`, cell(row))));
+  const head = el(
+    "tr",
+    columns.map(([title, classes]) => el(`th${classes}`, { scope: "col" }, title)),
+  );
+  const line = (row) =>
+    el(
+      "tr",
+      columns.map(([, classes, cell]) => el(`td${classes}`, cell(row))),
+    );
   return el("table", el("thead", head), el("tbody", rows.map(line)));
 }
 

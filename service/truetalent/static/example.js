@@ -11,6 +11,7 @@ export async function example(kind) {
   if (job) return job;
   const parts = [["players", new File([await request(`static/${file}`, { as: "blob" })], file)]];
   // A fit for each of several dates, so that there are moves to see.
-  for (const cut of kind === "fit" ? cuts : [{ stat: "woba" }]) job = await send(...asForm(kind, parts, { name, ...cut }));
+  for (const cut of kind === "fit" ? cuts : [{ stat: "woba" }])
+    job = await send(...asForm(kind, parts, { name, ...cut }));
   return job;
 }

@@ -15,7 +15,12 @@ const GROUPS = [
       through_date: { type: "date" },
       columns: { placeholder: "hits:MarApr_H,at_bats:MarApr_AB" },
       sheet: { placeholder: "Its name or number" },
-      repeated_rows: [FROM_THE_FILE, ["add", "Are one man's: add them"], ["separate", "Are separate men"], ["last", "Replace each other: take the last"]],
+      repeated_rows: [
+        FROM_THE_FILE,
+        ["add", "Are one man's: add them"],
+        ["separate", "Are separate men"],
+        ["last", "Replace each other: take the last"],
+      ],
       encoding: [FROM_THE_FILE, ...given.encodings.map((name) => [name])],
       keep_absent: { type: "checkbox" },
       skip_bad_rows: { type: "checkbox" },
@@ -25,8 +30,14 @@ const GROUPS = [
     key: "model",
     title: "The method",
     fields: {
-      method: given.methods.toSorted((a, b) => b.default - a.default).map((each) => (each.default ? ["", `${each.name} (default)`] : [each.name])),
-      league: [["", "Tell from the players"], ["mlb", "Major leaguers, however picked"], ["own", "A league of its own"]],
+      method: given.methods
+        .toSorted((a, b) => b.default - a.default)
+        .map((each) => (each.default ? ["", `${each.name} (default)`] : [each.name])),
+      league: [
+        ["", "Tell from the players"],
+        ["mlb", "Major leaguers, however picked"],
+        ["own", "A league of its own"],
+      ],
       covariates: { title: "With commas between, or “none”" },
       min_at_bats: { type: "number", min: 1 },
       solver: [["", "smooth"], ["exact"]],
@@ -54,7 +65,9 @@ export function addOptions(form, within) {
   });
 
   function show() {
-    const method = given.methods.find((each) => each.name === form.elements.method.value || (each.default && !form.elements.method.value));
+    const method = given.methods.find(
+      (each) => each.name === form.elements.method.value || (each.default && !form.elements.method.value),
+    );
     about.textContent = method.summary;
     for (const name of namesIn("model").filter((name) => name !== "method")) {
       const control = form.elements[name];
@@ -76,14 +89,19 @@ export function addOptions(form, within) {
     return el("button.chip.set", { type: "button", onclick, "aria-label": `Clear ${text}` }, text);
   }
 
-  fill(within, groups.map(({ element }) => element)).oninput = show;
+  fill(
+    within,
+    groups.map(({ element }) => element),
+  ).oninput = show;
   show();
 }
 
 function field([name, shape]) {
   if (Array.isArray(shape)) return el("label", optionLabel(name), el("select", { name }, options(shape)));
   const input = el("input", { name, spellcheck: "false", ...shape });
-  return shape.type === "checkbox" ? el("label.check", input, optionLabel(name)) : el("label", optionLabel(name), input);
+  return shape.type === "checkbox"
+    ? el("label.check", input, optionLabel(name))
+    : el("label", optionLabel(name), input);
 }
 
 const namesIn = (group) => Object.keys(GROUPS.find(({ key }) => key === group).fields);
@@ -102,5 +120,8 @@ function valueOf({ name, type, value, checked }) {
   const typed = value.trim();
   const text = typed.startsWith(`${name}=`) ? typed.slice(name.length + 1) : typed;
   if (name !== "covariates" || !text) return text;
-  return text.split(",").map((term) => term.trim()).filter((term) => term && term !== "none");
+  return text
+    .split(",")
+    .map((term) => term.trim())
+    .filter((term) => term && term !== "none");
 }

@@ -25,7 +25,8 @@ export class ChosenFiles {
     const sent = files.length === 1 && this.#chosen.find((each) => each.role === "players" && each.sent);
     // Files named for their years then stand latest first, as history must.
     for (const file of files.toSorted((a, b) => b.name.localeCompare(a.name, "en", { numeric: true }))) {
-      const replaced = this.#chosen.find((each) => each.file.name === file.name && (each.sent || sameFile(each.file, file))) ?? sent;
+      const replaced =
+        this.#chosen.find((each) => each.file.name === file.name && (each.sent || sameFile(each.file, file))) ?? sent;
       if (replaced) Object.assign(replaced, { file, sent: false });
       else this.#chosen.push({ file, role: files.length === 1 && !this.#chosen.length ? "players" : "" });
     }
@@ -87,10 +88,22 @@ export class ChosenFiles {
       const roles = options([["", "What does it hold?"], ...Object.entries(ROLES)]);
       const role = el("select", { "aria-label": `What ${name} holds`, "data-focus": `role ${at}`, onchange }, roles);
       role.value = entry.role;
-      const later = ago > 1 && el("button.link", { type: "button", onclick: then(() => this.#swap(entry, history[ago - 2])) }, "Move up");
-      const when = ago > 0 && el("small", `If it names no season: ${ago > 1 ? `${ago} seasons ago` : "last season"}. `, later);
-      const remove = { type: "button", "aria-label": `Take out ${name}`, onclick: then(() => this.#chosen.splice(at, 1)) };
-      return el(entry.role ? "li" : "li.unsaid", el("div", el("strong", name), when), role, el("button.remove", remove, "×"));
+      const later =
+        ago > 1 &&
+        el("button.link", { type: "button", onclick: then(() => this.#swap(entry, history[ago - 2])) }, "Move up");
+      const when =
+        ago > 0 && el("small", `If it names no season: ${ago > 1 ? `${ago} seasons ago` : "last season"}. `, later);
+      const remove = {
+        type: "button",
+        "aria-label": `Take out ${name}`,
+        onclick: then(() => this.#chosen.splice(at, 1)),
+      };
+      return el(
+        entry.role ? "li" : "li.unsaid",
+        el("div", el("strong", name), when),
+        role,
+        el("button.remove", remove, "×"),
+      );
     };
     fill(this.#list, this.#chosen.map(line));
   }

@@ -8,7 +8,8 @@ import { HITTERS, PITCHERS } from "./view.js";
 export function filters(roster, dates, openFirst) {
   const narrow = ({ target }) => change({ [target.name]: target.value, rows: null });
   const menu = (name, label, all, choices) =>
-    choices.length > 0 && el("label", label, el("select", { name, onchange: narrow }, options([["", all], ...choices])));
+    choices.length > 0 &&
+    el("label", label, el("select", { name, onchange: narrow }, options([["", all], ...choices])));
   const search = el("input", {
     type: "search",
     name: "search",
@@ -20,17 +21,36 @@ export function filters(roster, dates, openFirst) {
   });
   const pitchers = roster.rows.some((row) => roster.isPitcher(row));
   const { team, position } = roster.groups;
-  const positions = [...(pitchers ? [[HITTERS, "Position players"], [PITCHERS, "Pitchers"]] : []), ...position.menu.map((each) => [each])];
-  const stats = roster.stats.map(({ name, label }) => el("button", { value: name, onclick: () => change({ stat: name }) }, label));
+  const positions = [
+    ...(pitchers
+      ? [
+          [HITTERS, "Position players"],
+          [PITCHERS, "Pitchers"],
+        ]
+      : []),
+    ...position.menu.map((each) => [each]),
+  ];
+  const stats = roster.stats.map(({ name, label }) =>
+    el("button", { value: name, onclick: () => change({ stat: name }) }, label),
+  );
   const tally = el("span.tally", { role: "status" });
   const element = el(
     "div.filters",
     el("div.finding", search, stats.length > 1 && el("div.segments", { role: "group", "aria-label": "Stat" }, stats)),
     el(
       "div.menus",
-      menu("team", "Team", "All", team.menu.map((each) => [each])),
+      menu(
+        "team",
+        "Team",
+        "All",
+        team.menu.map((each) => [each]),
+      ),
       menu("position", "Position", "All", positions),
-      el("label", "Min. AB", el("input", { type: "number", name: "min_at_bats", min: 0, step: 10, placeholder: 0, oninput: narrow })),
+      el(
+        "label",
+        "Min. AB",
+        el("input", { type: "number", name: "min_at_bats", min: 0, step: 10, placeholder: 0, oninput: narrow }),
+      ),
       menu("since", "Moves since", "No date", dates),
       tally,
     ),
@@ -41,7 +61,8 @@ export function filters(roster, dates, openFirst) {
     for (const control of element.querySelectorAll("[name]")) {
       const value = query.get(control.name) ?? "";
       // A link may name a choice that this fit lacks, and a filter must never apply unseen.
-      if (control.options && ![...control.options].some((option) => option.value === value)) control.append(...options([[value]]));
+      if (control.options && ![...control.options].some((option) => option.value === value))
+        control.append(...options([[value]]));
       if (control.value !== value) control.value = value;
     }
   }

@@ -12,7 +12,9 @@ export const fileStem = (job) => (job.name ?? "truetalent").replace(/\.(csv|tsv|
 function jobFacts(job, more) {
   const { method, ...options } = job.model ?? {};
   const usual = given.methods.find(({ name }) => name === method);
-  const chosen = Object.entries(options).filter(([name, value]) => value != null && String(value) !== String(usual?.options[name]));
+  const chosen = Object.entries(options).filter(
+    ([name, value]) => value != null && String(value) !== String(usual?.options[name]),
+  );
   const { season, through_date, ...read } = job.file_options ?? {};
   const dated = job.as_of ?? through_date;
   if (dated) delete read.through_month;
@@ -31,10 +33,19 @@ export const storedFacts = (kind, job) => jobFacts(job, [count(job.submitted, ki
 export function heading(kind, job, facts, actions) {
   const warnings = (job.warnings ?? []).map(({ message }) => message);
   const notes = (job.notes ?? []).filter((note) => !warnings.includes(note));
-  const list = (lines) => el("ul", lines.map((line) => el("li", line)));
+  const list = (lines) =>
+    el(
+      "ul",
+      lines.map((line) => el("li", line)),
+    );
   return [
-    el("header.heading", el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", jobFacts(job, facts))), el("div.actions", actions)),
+    el(
+      "header.heading",
+      el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", jobFacts(job, facts))),
+      el("div.actions", actions),
+    ),
     warnings.length > 0 && el("section.warnings", el("h2", "Check before you rely on this"), list(warnings)),
-    notes.length > 0 && el("details.notes", el("summary", `${count(notes.length, "note")} on how this was read and fitted`), list(notes)),
+    notes.length > 0 &&
+      el("details.notes", el("summary", `${count(notes.length, "note")} on how this was read and fitted`), list(notes)),
   ];
 }

@@ -14,7 +14,9 @@ const POLL_MILLISECONDS = 500;
 export async function showJob(within, kind, reference, left) {
   let job = await read(`${kind}s/${reference}`, left);
   document.title = `${jobTitle(kind, job)} · truetalent`;
-  const say = onChange((text) => fill(within, heading(kind, job, [], deleteButton(kind, job, "Cancel")), progress(text)));
+  const say = onChange((text) =>
+    fill(within, heading(kind, job, [], deleteButton(kind, job, "Cancel")), progress(text)),
+  );
   while (isUnfinished(job)) {
     say(await standing(kind, job, left));
     await pause(POLL_MILLISECONDS);
@@ -22,16 +24,30 @@ export async function showJob(within, kind, reference, left) {
   }
   const download = (text, path, ending, headers) =>
     action(text, async () => save(await read(path, left, { as: "blob", headers }), `${fileStem(job)}-${ending}`));
-  const report = download("Download report", `reports/${kind}s/${job.id}`, `${kind === "fit" ? "predictions" : kind}.html`);
+  const report = download(
+    "Download report",
+    `reports/${kind}s/${job.id}`,
+    `${kind === "fit" ? "predictions" : kind}.html`,
+  );
   if (job.status === "failed") {
     fill(within, heading(kind, job, [], deleteButton(kind, job)), problem(new Error(`It failed. ${job.error}`)));
   } else if (kind === "fit") {
     const source = await servedFit(job, left);
     showBoard(within, source, [report, deleteButton(kind, job)], left);
-    if (source.latest) within.querySelector(".heading").after(el("p", "The name now points to ", el("a", { href: `#/fits/${source.latest.id}` }, "another fit"), "."));
+    if (source.latest)
+      within
+        .querySelector(".heading")
+        .after(el("p", "The name now points to ", el("a", { href: `#/fits/${source.latest.id}` }, "another fit"), "."));
   } else {
     const csv = download("Download CSV", `backtests/${job.id}`, "backtest.csv", { Accept: "text/csv" });
-    fill(within, backtestView({ job, plots: await read(`plots/backtests/${job.id}`, left) }, [csv, report, deleteButton(kind, job)]));
+    fill(
+      within,
+      backtestView({ job, plots: await read(`plots/backtests/${job.id}`, left) }, [
+        csv,
+        report,
+        deleteButton(kind, job),
+      ]),
+    );
   }
   within.querySelector("h1").focus({ preventScroll: true });
 }
@@ -39,7 +55,9 @@ export async function showJob(within, kind, reference, left) {
 async function standing(kind, job, left) {
   if (job.status === "running") return kind === "fit" ? "Fitting…" : "Fitting and scoring each method…";
   const { workers } = await read("health/ready", left);
-  return workers ? "Waiting for its turn…" : "Waiting for a worker. None is running: start one with “truetalent worker”.";
+  return workers
+    ? "Waiting for its turn…"
+    : "Waiting for a worker. None is running: start one with “truetalent worker”.";
 }
 
 function deleteButton(kind, job, text = "Delete") {

@@ -35,7 +35,8 @@ function ask(text) {
       const key = form.elements.key.value.trim();
       form.reset();
       if (!SENDABLE.test(key)) {
-        if (key) hint.textContent = "That can't be a key: it holds hidden characters, or is far too long. Copy it again.";
+        if (key)
+          hint.textContent = "That can't be a key: it holds hidden characters, or is far too long. Copy it again.";
         // Nothing on the page works without one.
         return dialog.showModal();
       }

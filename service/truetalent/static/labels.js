@@ -27,4 +27,5 @@ const OPTION_LABELS = {
 };
 
 export const optionLabel = (name) => (Object.hasOwn(OPTION_LABELS, name) ? OPTION_LABELS[name] : name);
-export const optionText = (name, value) => (value === true ? optionLabel(name) : `${optionLabel(name)}: ${valueText(value)}`);
+export const optionText = (name, value) =>
+  value === true ? optionLabel(name) : `${optionLabel(name)}: ${valueText(value)}`;

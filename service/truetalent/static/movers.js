@@ -9,13 +9,22 @@ const MOST_MOVERS = 3;
 
 /** Those of `rows` whose predictions have moved most, each way. */
 export function moversSince(roster, stat, rows, { text, values }) {
-  const moved = roster.sorted(rows.filter((row) => thousandths(values[row] ?? 0)), (row) => values[row] * stat.up, true);
+  const moved = roster.sorted(
+    rows.filter((row) => thousandths(values[row] ?? 0)),
+    (row) => values[row] * stat.up,
+    true,
+  );
   const side = (title, among) =>
     el(
       "div",
       el("h2", `${title} since ${text}`),
       among.length
-        ? el("ul", among.slice(0, MOST_MOVERS).map((row) => el("li", playerLink(roster, row), " ", stat.move(thousandths(values[row])))))
+        ? el(
+            "ul",
+            among
+              .slice(0, MOST_MOVERS)
+              .map((row) => el("li", playerLink(roster, row), " ", stat.move(thousandths(values[row])))),
+          )
         : el("p.hint", "Nobody here."),
     );
   const better = (row) => values[row] * stat.up > 0;

@@ -5,7 +5,10 @@ import { el } from "./dom.js";
 /** A function from a value to its place, from 0 to 100, on a scale that holds all of `values`. */
 export function scaleOver(values) {
   const known = values.filter((value) => value != null);
-  const [least, most] = [known.reduce((a, b) => Math.min(a, b), Infinity), known.reduce((a, b) => Math.max(a, b), -Infinity)];
+  const [least, most] = [
+    known.reduce((a, b) => Math.min(a, b), Infinity),
+    known.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
   const margin = Math.max(0.04 * (most - least), 0.002);
   return (value) => (100 * (value - least + margin)) / (most - least + 2 * margin);
 }

@@ -9,7 +9,10 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 /** Search minds only letters and digits: not case, accents, stops, apostrophes or spaces. */
 function folded(text) {
-  const letters = text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]|\p{Lm}/gu, "");
+  const letters = text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]|\p{Lm}/gu, "");
   return letters.replace(/[^ -~]/g, (letter) => RESPELLED[letter] ?? letter);
 }
 
@@ -34,7 +37,9 @@ export class Roster {
     this.stats = Object.values(STATS).filter(({ name }) => name in columns.stats);
     this.#rowOf = new Map(columns.id.map((id, row) => [id, row]));
     this.#named = Map.groupBy(this.rows, (row) => this.name(row));
-    this.#means = Object.fromEntries(Object.entries(groups).map(([field, { means }]) => [field, new Map(Object.entries(means))]));
+    this.#means = Object.fromEntries(
+      Object.entries(groups).map(([field, { means }]) => [field, new Map(Object.entries(means))]),
+    );
   }
 
   row(id) {
@@ -78,7 +83,10 @@ export class Roster {
 
   /** Those of `rows` whose name or id holds every word of `text`, in any order. */
   matching(text, rows) {
-    const words = text.split(/[\s,]+/).map(folded).filter(Boolean);
+    const words = text
+      .split(/[\s,]+/)
+      .map(folded)
+      .filter(Boolean);
     if (!words.length) return rows;
     this.#keys ??= this.rows.map((row) => `${folded(this.name(row))} ${folded(this.columns.id[row])}`);
     return rows.filter((row) => words.every((word) => this.#keys[row].includes(word)));

@@ -27,7 +27,8 @@ export async function servedFit(job, left) {
   }
 
   const trajectory = async (id) => (await get(`${players}/${encodeURIComponent(id)}`, { stats })).trajectory;
-  const compare = async (ids, stat, atBats) => (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats })).players;
+  const compare = async (ids, stat, atBats) =>
+    (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats })).players;
   return {
     isLive: true,
     job,

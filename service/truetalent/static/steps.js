@@ -38,7 +38,10 @@ export function reasons(stat, { steps: [league, ...others], predicted }) {
     .map(({ step, change }) => ({ words: stepWords(step), from: total, to: (total += change) }))
     .map((move, at) => ({ ...move, size: gap(move.from, at === others.length - 1 ? predicted : move.to) }))
     .filter(({ size }) => size);
-  return [el("p.sentence", sentence(stat, league.change, moves, predicted)), waterfall(stat, league.change, moves, predicted)];
+  return [
+    el("p.sentence", sentence(stat, league.change, moves, predicted)),
+    waterfall(stat, league.change, moves, predicted),
+  ];
 }
 
 function sentence(stat, league, moves, predicted) {
@@ -46,22 +49,30 @@ function sentence(stat, league, moves, predicted) {
     const among = moves.filter(({ size }) => size * way > 0).sort((a, b) => (b.size - a.size) * way);
     // The unit is said once.
     const amount = (size, at) => (at ? stat.points(size).split(" ")[0] : stat.points(size));
-    return among.length ? `${verb} ${listed(among.map(({ size, words }, at) => `${amount(size, at)} for ${words[1]}`))}. ` : "";
+    return among.length
+      ? `${verb} ${listed(among.map(({ size, words }, at) => `${amount(size, at)} for ${words[1]}`))}. `
+      : "";
   };
   const sides = [side("Add", 1), side("Take off", -1)];
   // The side that wins comes first.
   if (predicted < league) sides.reverse();
   const moved = sides.join("") || "Nothing known of him moves that. ";
-  return [`The league's ${stat.label} is ${stat.text(league)}. ${moved}`, el("strong", `Expect ${stat.text(predicted)}.`)];
+  return [
+    `The league's ${stat.label} is ${stat.text(league)}. ${moved}`,
+    el("strong", `Expect ${stat.text(predicted)}.`),
+  ];
 }
 
 function waterfall(stat, league, moves, predicted) {
   const place = scaleOver([league, predicted, ...moves.map(({ to }) => to)]);
-  const line = (classes, label, drawn, text) => el(`div${classes}`, el("dt", label), el("dd", track(mark("rule", place, league), drawn), el("span", text)));
+  const line = (classes, label, drawn, text) =>
+    el(`div${classes}`, el("dt", label), el("dd", track(mark("rule", place, league), drawn), el("span", text)));
   return el(
     "dl.bars.steps",
     line("", "League", mark("dot.plain", place, league), stat.text(league)),
-    moves.map(({ words, from, to, size }) => line("", words[0], mark(`step${stat.tone(size)}`, place, from, to), stat.move(size))),
+    moves.map(({ words, from, to, size }) =>
+      line("", words[0], mark(`step${stat.tone(size)}`, place, from, to), stat.move(size)),
+    ),
     line(".total", "Predicted", mark("dot", place, predicted), stat.text(predicted)),
   );
 }

@@ -11,7 +11,13 @@ const REFRESH_MILLISECONDS = 1500;
 export function showStored(within, left) {
   const lists = ["fit", "backtest"].map((kind) => storedList(kind, left));
   const oninput = ({ target }) => lists.forEach(({ show }) => show(target.value.trim()));
-  const search = el("input", { type: "search", maxlength: 200, placeholder: "Search by name", "aria-label": "Search stored fits", oninput });
+  const search = el("input", {
+    type: "search",
+    maxlength: 200,
+    placeholder: "Search by name",
+    "aria-label": "Search stored fits",
+    oninput,
+  });
   fill(within, el("h2", "Stored fits"), search, lists[0].element, el("h2", "Stored backtests"), lists[1].element);
   lists.forEach(({ show }) => show(""));
 }
@@ -23,12 +29,25 @@ function storedList(kind, left) {
   async function show(search, limit = LISTED_AT_ONCE) {
     showing?.abort();
     const signal = AbortSignal.any([left, (showing = new AbortController()).signal]);
-    const older = el("button.link", { onclick: () => show(search, Math.min(4 * limit, MOST_LISTED)), "data-focus": "older" }, "Older");
+    const older = el(
+      "button.link",
+      { onclick: () => show(search, Math.min(4 * limit, MOST_LISTED)), "data-focus": "older" },
+      "Older",
+    );
     try {
       for (;;) {
         const { [`${kind}s`]: jobs, next } = await read(withQuery(`${kind}s`, { search, limit }), signal);
         const none = el("p.hint", search ? "None has such a name." : "None yet.");
-        fill(element, jobs.length ? el("ul.stored", jobs.map((job) => item(kind, job))) : none, next && limit < MOST_LISTED && older);
+        fill(
+          element,
+          jobs.length
+            ? el(
+                "ul.stored",
+                jobs.map((job) => item(kind, job)),
+              )
+            : none,
+          next && limit < MOST_LISTED && older,
+        );
         if (!jobs.some(isUnfinished)) return;
         await pause(REFRESH_MILLISECONDS);
       }

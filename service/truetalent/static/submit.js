@@ -19,14 +19,22 @@ export async function submit(order) {
   const saved = parts.length === 1 && !Object.keys(order.fileOptions).length ? await savedRequest(parts[0][1]) : null;
   if (unanswered?.mark !== orderMark(order)) {
     // A name must be printable, and a file's may hold such things as a no-break space.
-    const wanted = order.options.name ?? saved?.name ?? parts[0][1].name.slice(0, 200).replace(/[\p{C}\p{Z}]+/gu, " ").trim();
+    const wanted =
+      order.options.name ??
+      saved?.name ??
+      parts[0][1].name
+        .slice(0, 200)
+        .replace(/[\p{C}\p{Z}]+/gu, " ")
+        .trim();
     const name = await agreedName(order.kind, wanted);
     if (name === undefined) return null;
     unanswered = { mark: orderMark(order), name, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   }
   const set = Object.entries(order.options).filter(([, value]) => value !== undefined);
   const options = { ...Object.fromEntries(set), name: unanswered.name };
-  const sending = saved ? [order.kind, asJson({ ...saved, ...options })] : asForm(order.kind, parts, { ...options, ...order.fileOptions });
+  const sending = saved
+    ? [order.kind, asJson({ ...saved, ...options })]
+    : asForm(order.kind, parts, { ...options, ...order.fileOptions });
   try {
     const job = await send(...sending, { "Idempotency-Key": unanswered.key });
     unanswered = null;
@@ -63,7 +71,12 @@ async function agreedName(kind, name) {
   const about =
     `There is a ${kind} of that name (${storedFacts(kind, holder)}). Links and programs that use the name would get ` +
     `this one instead${holder.as_of ? ", unless both were given a last day played and this one's is earlier" : ""}.`;
-  const answer = await choose(`“${name}” is in use`, about, { join: "Use the name", apart: "Go on without a name" }, "Cancel");
+  const answer = await choose(
+    `“${name}” is in use`,
+    about,
+    { join: "Use the name", apart: "Go on without a name" },
+    "Cancel",
+  );
   return { join: name, apart: null }[answer];
 }
 

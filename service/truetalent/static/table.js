@@ -22,13 +22,26 @@ export function playerTable({ columns, order, rows, most }, pickBox) {
       pickBox && el("td.pick", pickBox(row)),
       columns.map((column, at) => el(`td${column.classes}`, cells[at](row))),
     );
-  const head = el("tr", pickBox && el("th.pick", el("span.unseen", "Compare")), columns.map((column) => header(column, order)));
+  const head = el(
+    "tr",
+    pickBox && el("th.pick", el("span.unseen", "Compare")),
+    columns.map((column) => header(column, order)),
+  );
   const more = () => change({ rows: most + MORE_ROWS });
   return [
     el("table", { onkeydown: moveByArrow }, el("thead", head), el("tbody", shown.map(line))),
-    !rows.length && el("p.empty", "Nobody matches. ", el("button.link", { onclick: clearFilters }, "Clear the search and filters")),
-    rows.length > most && el("button.more", { onclick: more, "data-focus": "more" }, `Show ${Math.min(rows.length - most, MORE_ROWS)} more`),
-    el("p.hint.legend", columns.filter(({ about }) => about).map(({ title, about, classes }) => legendEntry(title, about, classes))),
+    !rows.length &&
+      el("p.empty", "Nobody matches. ", el("button.link", { onclick: clearFilters }, "Clear the search and filters")),
+    rows.length > most &&
+      el(
+        "button.more",
+        { onclick: more, "data-focus": "more" },
+        `Show ${Math.min(rows.length - most, MORE_ROWS)} more`,
+      ),
+    el(
+      "p.hint.legend",
+      columns.filter(({ about }) => about).map(({ title, about, classes }) => legendEntry(title, about, classes)),
+    ),
   ];
 }
 

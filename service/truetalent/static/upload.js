@@ -94,7 +94,8 @@ async function run(kind, what, start) {
   fill(status);
   if (!job) return;
   const href = `#/${kind}s/${job.id}`;
-  if (mine.movedOn || form.closest("[hidden]")) fill(status, el("p", `The ${kind} of ${what} is stored. `, el("a", { href }, "Open it")));
+  if (mine.movedOn || form.closest("[hidden]"))
+    fill(status, el("p", `The ${kind} of ${what} is stored. `, el("a", { href }, "Open it")));
   else location.hash = href;
 }
 
@@ -102,11 +103,14 @@ async function run(kind, what, start) {
 function refuse(error) {
   const place = ({ field, option }) => field && (field === option ? optionLabel(field) : files.placeOf(field));
   const errors = error.errors?.map((each) => ({ ...each, field: place(each) }));
-  const remedy = errors?.map(({ option }) => option && form.elements.namedItem(option)).find((control) => control && !control.disabled);
+  const remedy = errors
+    ?.map(({ option }) => option && form.elements.namedItem(option))
+    .find((control) => control && !control.disabled);
   const shown = problem({ message: error.message, errors });
   fill(status, shown);
   if (remedy) {
-    if (!errors.some(({ field }) => field === optionLabel(remedy.name))) shown.append(el("p", `“${optionLabel(remedy.name)}”, above, can settle this.`));
+    if (!errors.some(({ field }) => field === optionLabel(remedy.name)))
+      shown.append(el("p", `“${optionLabel(remedy.name)}”, above, can settle this.`));
     remedy.closest("details")?.setAttribute("open", "");
     remedy.focus();
   }

@@ -1,6 +1,6 @@
 // What a fit's address asks to see, with defaults for whatever it leaves out or gets wrong.
 
-export const FIRST_ROWS = 25;
+const FIRST_ROWS = 25;
 export const MOST_COMPARED = 20;
 // Beside the positions, in the same menu.
 export const HITTERS = "hitters";
@@ -37,6 +37,8 @@ export function rowsInView(roster, { search, team, position, leastAtBats }) {
       ? roster.isPitcher(row) === (position === PITCHERS)
       : roster.under("position", row).includes(position);
   const passes = (row) =>
-    (!team || roster.under("team", row).includes(team)) && (!position || plays(row)) && roster.columns.at_bats[row] >= leastAtBats;
+    (!team || roster.under("team", row).includes(team)) &&
+    (!position || plays(row)) &&
+    roster.columns.at_bats[row] >= leastAtBats;
   return roster.matching(search, roster.rows.filter(passes));
 }
