@@ -127,7 +127,7 @@ def main():
     failed = False
     with tempfile.TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/bounds.db"
-        with Server(url) as server:
+        with Server(url, max_body_bytes=CAP) as server:
             server.fit(league(600), name="small")
             server.fit(whole_lines(PLAYERS, 0), name="large")
         for name, (load, most, needed, allowed) in LOADS.items():

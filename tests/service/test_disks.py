@@ -144,5 +144,5 @@ def test_a_file_made_by_a_newer_sqlite_works_on_an_older_and_too_old_a_one_is_re
     engine.dispose()
     assert b"subsec" not in file.read_bytes()
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
-    with pytest.raises(SetupError, match=r"3\.35 or later"):
+    with pytest.raises(SetupError, match=r"3\.36 or later"):
         open_database(sqlite_url)

@@ -9,8 +9,8 @@ from weakref import WeakSet
 
 from truetalent.errors import SetupError, UnavailableError
 
-# RETURNING came with this one.
-LEAST_VERSION = (3, 35)
+# The oldest that has been tried. Before 3.35 there is no RETURNING.
+LEAST_VERSION = (3, 36)
 BUSY_SECONDS = 20
 _PRAGMAS = (
     "foreign_keys=ON",
