@@ -36,10 +36,10 @@ class Share:
 
     def has_room_for(self, size: int) -> bool:
         """A request that is alone always has, so that nothing within the other limits is refused for good."""
-        others, limit = self._budget.used - self._held, self._budget.limit
-        return (
-            size <= FREE_BYTES or not others or others + size <= limit * (1 if size <= SMALL_BYTES else 0.75)
-        )
+        if size <= FREE_BYTES:
+            return True
+        others = self._budget.used - self._held
+        return not others or others + size <= self._budget.limit * (1 if size <= SMALL_BYTES else 0.75)
 
     def require_room_for(self, size: int) -> None:
         if not self.has_room_for(size):
