@@ -1,6 +1,7 @@
 """The API under hoarding and stalling callers, with its memory capped: python -m benchmarks.bounds
 
 Each load must leave it answering small requests, within its memory, and refusing only with a 503.
+Words after the command pick the loads whose names hold them.
 """
 
 import json
@@ -51,13 +52,18 @@ def unread_replies(server, **options):
         return Counter(int(caller.recv(12)[-3:]) for caller in callers)
 
 
-def cold_callers(server, **options):
+def cold_callers(server, count=32, **options):
     def call():
         with server.http.stream("POST", "/predict", json={"fit": "large", **options}) as reply:
             sum(map(len, reply.iter_raw()))
             return reply.status_code
 
-    return at_once(32, call)
+    return at_once(count, call)
+
+
+def explained_under_a_lower_cap(server):
+    psutil.Process(server.process.pid).rlimit(resource.RLIMIT_DATA, (CAP // 2, CAP // 2))
+    return cold_callers(server, 1, explain=True)
 
 
 def stalled_connections(server):
@@ -92,6 +98,7 @@ LOADS = {
         set(),
     ),
     "the same, each reading all its players": (cold_callers, 1000, {200}, set()),
+    "1 GiB, and one caller reading them explained": (explained_under_a_lower_cap, 1000, {200}, set()),
     "20 unread replies": (unread_replies, 1500, {200}, {503}),
     "the same with every stat explained": (
         lambda server: unread_replies(server, explain=True, stats=list(STATS)),
@@ -124,14 +131,14 @@ def measured(database_url, load):
 
 def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    failed = False
+    words, failed = sys.argv[1:], False
     with tempfile.TemporaryDirectory() as folder:
         url = f"sqlite:///{folder}/bounds.db"
         with Server(url, max_body_bytes=CAP) as server:
             server.fit(league(600), name="small")
             server.fit(whole_lines(PLAYERS, 0), name="large")
         for name, (load, most, needed, allowed) in LOADS.items():
-            if not all(word in name for word in sys.argv[1:]):
+            if words and not any(word in name for word in words):
                 continue
             answers, peak, longest = measured(url, load)
             held = peak < most and needed <= answers.keys() <= needed | allowed

@@ -94,6 +94,9 @@ def test_moved_and_damaged_files_are_not_passed_off_as_sound(sqlite_url, file, t
             for each in moved:
                 each.rename(file.parent / each.name)
             assert post(server).status_code == 202
+        with closing(sqlite3.connect(file)) as connection:
+            connection.executescript("UPDATE truetalent_jobs SET options = 'garbled'")
+        assert [server.http.get(path).status_code for path in ("/fits", "/health/ready")] == [503, 503]
         server.terminate()
         with closing(sqlite3.connect(file)) as connection:
             (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'truetalent_jobs'")

@@ -12,6 +12,7 @@ import psycopg
 import sqlalchemy as sa
 
 from truetalent.errors import SetupError, UnavailableError
+from truetalent.store.damage import stored_json
 from truetalent.store.sqlite_file import ReadOnly, SqliteFile
 
 # What is raised while the database is away, locked or full.
@@ -44,7 +45,7 @@ def open_database(text: str) -> sa.Engine:
         "pool_timeout": 5,
         "hide_parameters": True,
         "json_serializer": lambda value: orjson.dumps(value).decode(),
-        "json_deserializer": orjson.loads,
+        "json_deserializer": stored_json,
     }
     if url.get_backend_name() == "sqlite":
         return _open_sqlite(url, options)

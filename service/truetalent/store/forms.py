@@ -15,6 +15,7 @@ from truetalent.batting.notes import Note
 from truetalent.batting.players import Columns, History, Players, unmatched
 from truetalent.errors import NotReadyError
 from truetalent.models.fitting import Fitted
+from truetalent.store.damage import stored_json
 from truetalent.store.format_1 import Format1
 
 FORMAT_VERSION = 2
@@ -41,7 +42,7 @@ def load_players(data: bytes, format_version: int) -> Players:
         raise NotReadyError(
             f"It is stored in format {format_version}, by a newer release. Upgrade truetalent."
         )
-    form = orjson.loads(data)
+    form = stored_json(data)
     count, numbers = len(form["row"]), _arrays(form, NUMBER_FIELDS)
     player = np.array(form["history"]["player"], np.int64)
     mappings: dict[str, Any] = {

@@ -12,7 +12,6 @@ from hashlib import blake2b
 from typing import Any
 
 import numpy as np
-import orjson
 import sqlalchemy as sa
 
 from truetalent.analysis.columns import mapped, taken
@@ -20,6 +19,7 @@ from truetalent.analysis.predicting import predict
 from truetalent.analysis.trajectory import every_stat, keys_of
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import to_json
+from truetalent.store.damage import stored_json
 from truetalent.store.database import reading
 from truetalent.store.space import require_room
 from truetalent.store.tables import jobs, snapshots
@@ -100,7 +100,7 @@ def _hash(key: str) -> int:
 
 def _prediction(chunk: bytes, key: str) -> Prediction | None:
     head, _, matrix = chunk.partition(b"\n")
-    columns = orjson.loads(head)
+    columns = stored_json(head)
     if key not in (keys := columns.pop("key")):
         return None
     at = keys.index(key)

@@ -5,13 +5,13 @@ import sqlite3
 from contextlib import closing
 from threading import Event, Thread
 
-import orjson
 import psycopg
 import sqlalchemy as sa
 
 from truetalent.errors import UnavailableError
 from truetalent.logs import log
 from truetalent.store import space
+from truetalent.store.damage import DamagedError
 from truetalent.store.database import sqlite_file
 from truetalent.store.sqlite_file import SqliteFile
 
@@ -22,10 +22,7 @@ def shows_damage(error: BaseException) -> bool:
     cause = getattr(error, "orig", error)
     if isinstance(cause, sqlite3.DatabaseError):
         return getattr(cause, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-    # orjson reads only what we wrote ourselves.
-    return isinstance(
-        cause, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted | orjson.JSONDecodeError
-    )
+    return isinstance(cause, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted | DamagedError)
 
 
 class Upkeep:
