@@ -21,6 +21,7 @@ from truetalent.api.threads import UNKNOWN_SIZE, take_turn
 
 BODY = json.dumps({"players": league(30)}).encode()
 JSON = {"Content-Type": "application/json"}
+LIVE = b"GET /health/live HTTP/1.1\r\nHost: localhost\r\n\r\n"
 STALLS = {
     "silent": b"",
     "half a header": b"GET /fits HTTP/1.1\r\nHo",
@@ -77,10 +78,13 @@ def test_stalled_connections_give_way_and_leave_the_supervisor_its_files(tight):
     api.rlimit(resource.RLIMIT_NOFILE, (300, usual[1]))
     with ExitStack() as stack:
         stack.callback(api.rlimit, resource.RLIMIT_NOFILE, usual)
+        regular = stack.enter_context(tight.connect(LIVE))
+        assert regular.recv(2**16).endswith(b"}")
         first, *_ = [stack.enter_context(tight.connect(STALLS["half a header"])) for _ in range(400)]
         assert rest_of(first).startswith(b"HTTP/1.1 503")
-        with tight.connect(b"GET /health/ready HTTP/1.1\r\nHost: localhost\r\n\r\n") as newcomer:
-            assert newcomer.recv(12) == b"HTTP/1.1 200"
+        regular.sendall(LIVE)
+        for caller in (stack.enter_context(tight.connect(LIVE)), regular):
+            assert caller.recv(12) == b"HTTP/1.1 200"
         assert api.num_fds() < 300
 
 

@@ -7,7 +7,6 @@ only a body's or a reply's bytes put it off. It is looked at once a second, so a
 import asyncio
 import os
 import sys
-import time
 from typing import cast
 
 import httptools
@@ -20,6 +19,7 @@ from truetalent.limits import MAX_CONNECTIONS, MAX_HEADER_BYTES, MAX_HEADERS
 PATIENCE_SECONDS = 20
 LEAST_BYTES_A_SECOND = 1000
 MOST_PIPELINED = 32
+REUSE_SECONDS = 5
 _FRESH_START = PATIENCE_SECONDS * LEAST_BYTES_A_SECOND
 
 
@@ -41,11 +41,11 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.due = time.monotonic() + PATIENCE_SECONDS
+        self.due = self.loop.time() + PATIENCE_SECONDS
         if len(self.connections) > most_connections():
             # The one nearest its deadline gives way, so that stalled callers shut nobody out.
             others = cast(set[Connection], self.connections)
-            spare = min((each for each in others if each.is_spare()), key=lambda each: each.due)
+            spare = min((each for each in others if each.is_spare()), key=Connection.claim)
             others.discard(spare)
             spare.drop(503, "The server has too many connections. Try again shortly.")
 
@@ -57,7 +57,14 @@ class Connection(HttpToolsProtocol):
     def is_spare(self) -> bool:
         return self.cycle is None or self.cycle.response_complete or self._waits_for_caller()
 
-    def check_deadline(self, now: float) -> None:
+    def claim(self) -> float:
+        """One that was answered in the last few seconds is about to be used again, and is kept longest."""
+        if (idle := self.timeout_keep_alive_task) is None:
+            return self.due
+        return idle.when() - self.timeout_keep_alive + PATIENCE_SECONDS + REUSE_SECONDS
+
+    def check_deadline(self) -> None:
+        now = self.loop.time()
         self._count_sent()
         waits = self._waits_for_caller()
         earned = self.due + self._moved / LEAST_BYTES_A_SECOND

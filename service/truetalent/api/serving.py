@@ -2,7 +2,6 @@
 
 import gc
 import socket
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -45,9 +44,8 @@ class _Server(uvicorn.Server):
     async def on_tick(self, counter: int) -> bool:
         """uvicorn calls this ten times a second, and stops when it returns True."""
         if counter % 10 == 0:
-            now = time.monotonic()
             for connection in list(self.server_state.connections):
-                cast(Connection, connection).check_deadline(now)
+                cast(Connection, connection).check_deadline()
         return await super().on_tick(counter) or self._stop.is_set()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
