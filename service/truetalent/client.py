@@ -17,8 +17,8 @@ from truetalent import errors, schemas
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.board_options import BoardOptions, day_text
 from truetalent.batting.options import PredictOptions, Shaped, with_models
+from truetalent.batting.values import plain
 from truetalent.hosts import is_this_machine
-from truetalent.intake.formats.frames import plain
 from truetalent.intake.formats.sheets import Sheet
 from truetalent.intake.given import Files, opened
 from truetalent.output.replies import as_arrays
@@ -306,8 +306,7 @@ def _file_bytes(content: bytes | Sheet) -> bytes:
     """A frame goes as JSON, so that its cells keep their types and its rows their numbers."""
     if isinstance(content, bytes):
         return content
-    header, *rows = content.rows
-    return orjson.dumps({"columns": header, "data": rows}, default=str)
+    return orjson.dumps({"header": content.header, "columns": content.columns}, default=str)
 
 
 def _query_text(name: str, value: Any) -> str:

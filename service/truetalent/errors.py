@@ -86,3 +86,8 @@ def quoted(value: object) -> str:
     """A user's value as it may stand in a message: short, and with nothing unprintable."""
     text = repr(value[:41]) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def refusal(message: str, option: str = "", field: str = "", row: int | None = None) -> InvalidInputError:
+    """One problem. Unless another field is at fault, it is the option that settles it."""
+    return InvalidInputError.at(field or option or None, message, row, option or None)

@@ -2,9 +2,11 @@
 
 import io
 
+import numpy as np
 import openpyxl
 import pytest
 
+from truetalent.batting.fields import LEVELS
 from truetalent.errors import InvalidInputError
 from truetalent.intake.given import File, Files
 from truetalent.intake.options import ROLES, FileOptions
@@ -17,7 +19,7 @@ def reading(data, *, backtest=False, covariates=None, max_players=250_000, **opt
     ]
     files = Files(File(role, each.encode() if isinstance(each, str) else each) for role, each in given)
     asked = FileOptions(**options)
-    return read_files(files, asked, backtest=backtest, covariates=covariates, max_players=max_players)
+    return read_files(files, asked, covariates or (), backtest, max_players)
 
 
 def _listed(given):
@@ -65,3 +67,13 @@ def workbook(sheets, change=None):
     saved = io.BytesIO()
     book.save(saved)
     return saved.getvalue()
+
+
+def history(players):
+    """Each entry as (id, seasons ago, level, hits, at-bats)."""
+    past = players.history
+    levels = [LEVELS[int(code)] for code in np.nan_to_num(past["level"])]
+    owners = [players.ids[at] for at in past.player]
+    return list(
+        zip(owners, past.seasons_ago.tolist(), levels, past.hits.tolist(), past.at_bats.tolist(), strict=True)
+    )

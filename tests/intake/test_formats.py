@@ -128,7 +128,7 @@ def test_a_pages_spans_and_ids():
     [
         ("", None, "empty"),
         ("Name,AB,H\n", None, "no players"),
-        ("Name,PA,H\nAl Ash,10,3", None, "at_bats (AB)"),
+        ("Name,PA,H\nAl Ash,10,3", None, "at_bats ('AB')"),
         ('Name,AB,H,Note\nAl Ash,10,3,"fast\nBo Lee,9,2,slow\n', 2, "quotation mark"),
         ("Name,G,AB,H\nAl Ash, Jr.,30,10,3", 2, "has 5 cells"),
         ("Name,AB,H\n" + "Al Ash,10,3\n".replace("Ash", "A\0sh"), None, "NUL"),
@@ -158,7 +158,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread(monkeypatch):
         read(saved.getvalue())
 
 
-@pytest.mark.parametrize("cell", ["XFD1048576", "CA1048576"])
+@pytest.mark.parametrize("cell", ["XFD1048576", "O1000000", "O60000"])
 def test_a_far_cell_is_refused(cell):
     with pytest.raises(TooLargeError, match="stray"):
         read(workbook({"Batting": ROWS}, lambda book: book["Batting"].__setitem__(cell, "x")))

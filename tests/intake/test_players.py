@@ -100,7 +100,7 @@ def test_one_name_twice_with_nothing_to_go_by_is_refused():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("id,Tm,AB,H\na,A,10,3\na,A,10,3", "also in row 2"),
+        ("id,Tm,AB,H\na,Elm,10,3\na,ELM.,10,3", "also in row 2"),
         ("id,Tm,AB,H\na,--,10,3\na,--,20,3", "also in row 2"),
         ("id,Name,Tm,AB,H\n7,Al Ash,A,10,3\n7,Bo Lee,B,9,2", "also the id of 'Al Ash'"),
         ("id,Name,month,AB,H\n7,Al Ash,4,10,3\n,Al Ash,5,9,2\n8,Al Ash,6,9,2", "fill it in"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.intake.files import lines, read
 from truetalent.errors import TruetalentError
+from truetalent.intake.options import ROLES
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 stints = st.integers(0, 200).flatmap(lambda at_bats: st.tuples(st.integers(0, at_bats), st.just(at_bats)))
@@ -38,31 +39,19 @@ def test_a_league_in_any_order_and_dress(league, key, total, separator, encoding
     assert lines(text.getvalue().encode(encoding)) == expected
 
 
-HEADERS = "id Name Last Tm stint Age G Pos pitcher Year month Date SO HR later_hits later_at_bats features.x"
-CELLS = [
-    "",
-    "0",
-    "1",
-    "4",
-    "7",
-    "2025",
-    "2026",
-    "TOT",
-    "Total",
-    "Al Ash",
-    "P",
-    "-",
-    "1e400",
-    "²",
-    "2026-04-05",
-]
+HEADERS = (
+    "id mlbID Name Last Tm stint Age G Pos pitcher Year month Date SO HR later_hits later_at_bats features.x "
+    "Level game_id Split IP xBA AVG Yr H/AB future_at_bats"
+)
+CELLS = ",0,1,4,7,2025,2026,TOT,Total,Al Ash,P,-,1e400,²,2026-04-05,2026-07-01,AAA,MLB,.3"
 options = st.fixed_dictionaries(
     {},
     optional={
         "backtest": st.booleans(),
         "keep_absent": st.booleans(),
         "through_month": st.just(6),
-        "repeated_rows": st.sampled_from(["add", "separate"]),
+        "skip_bad_rows": st.booleans(),
+        "repeated_rows": st.sampled_from(["add", "separate", "last"]),
         "columns": st.sampled_from(["hits:", "hits:2", "name:,id:1", "month:1", "at_bats:H", "team:Name"]),
     },
 )
@@ -76,15 +65,21 @@ def players_or_our_error(data, **options):
         assert b"\0" not in "".join([*notes, *players.ids]).encode()
 
 
-@settings(seeded, max_examples=500)
-@given(st.lists(st.sampled_from(HEADERS.split()), max_size=5), st.data(), options)
-def test_any_table(headers, data, options):
-    cell = st.sampled_from(CELLS) | st.sampled_from(["4", "7"]) | st.text(max_size=3)
+@st.composite
+def tables(draw):
+    headers = draw(st.lists(st.sampled_from(HEADERS.split()), max_size=5))
+    cell = st.sampled_from(CELLS.split(",")) | st.sampled_from(["4", "7"]) | st.text(max_size=3)
     row = st.lists(cell, min_size=len(headers), max_size=len(headers))
-    rows = data.draw(st.lists(st.tuples(row, stints), max_size=5))
+    rows = draw(st.lists(st.tuples(row, stints | st.just((1, 4))), max_size=5))
     text = io.StringIO()
     csv.writer(text).writerows([[*headers, "H", "AB"], *([*cells, *line] for cells, line in rows)])
-    players_or_our_error(text.getvalue(), **options)
+    return text.getvalue()
+
+
+@settings(seeded, max_examples=400)
+@given(tables(), st.dictionaries(st.sampled_from(ROLES[1:]), tables(), max_size=1), options)
+def test_any_table(table, others, options):
+    players_or_our_error(table, **others, **options)
 
 
 @seeded

@@ -17,8 +17,8 @@ from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, check_origin, uploaded
 from truetalent.batting.checks import checked_players
 from truetalent.batting.options import BacktestOptions, Options, PredictOptions, with_models
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
-from truetalent.intake.formats import WORKBOOK_STARTS
-from truetalent.intake.formats.records import is_site_reply, request_body
+from truetalent.intake.formats.records import SITE_REPLY, request_body
+from truetalent.intake.formats.workbooks import WORKBOOK_STARTS
 from truetalent.intake.given import Files
 from truetalent.intake.options import FileOptions
 from truetalent.intake.reading import Reading, read_files
@@ -41,7 +41,7 @@ class Body:
 
     @property
     def size(self) -> int:
-        """Roughly how many players' work it is. No file is little work, and a workbook unpacks to any size."""
+        """Roughly how many players' work it is. No file is little work, since a workbook unpacks."""
         if self.file_type is None:
             return len(self.data) // 100
         if any(start in self.data for start in WORKBOOK_STARTS):
@@ -126,13 +126,7 @@ class Sent(Generic[Asked]):
                 given, backtest=backtest, bare_ids=bare_ids, max_players=self.max_players
             )
             return Reading(players, [])
-        return read_files(
-            given,
-            self.file_options,
-            backtest=backtest,
-            max_players=self.max_players,
-            covariates=covariates,
-        )
+        return read_files(given, self.file_options, list(covariates or ()), backtest, self.max_players)
 
 
 async def receive_body(request: Request, settings: Settings, *, files: bool = True) -> Body:
@@ -146,7 +140,7 @@ async def receive_body(request: Request, settings: Settings, *, files: bool = Tr
     if media_type == FORM_TYPE:
         check_origin(request.headers)
     data = await receive_bytes(request, settings.max_body_bytes)
-    is_file = media_type != JSON_TYPE or (files and is_site_reply(data))
+    is_file = media_type != JSON_TYPE or (files and SITE_REPLY.match(data))
     return Body(data, content_type if is_file else None, request.scope["query_string"], settings.max_players)
 
 

@@ -1,7 +1,8 @@
 """One column of users' values at a time, to an array, with a problem for each value that won't do."""
 
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from types import NoneType
@@ -14,8 +15,26 @@ from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
 from truetalent.limits import MAX_TEXT
 from truetalent.stats.arrays import Bools, Floats, Ints
 
+_PLAIN = frozenset([int, str, bool, NoneType])
 # Postgres can't store a NUL, and nothing can store half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def plain(value: Any) -> Any:
+    """Dicts, lists and Python's own scalars, with None for NaN and NA."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, float):
+        return None if math.isnan(value) else float(value)
+    if isinstance(value, np.generic):
+        return None if value != value else value.item()
+    if isinstance(value, Mapping):
+        return {name: plain(each) for name, each in value.items()}
+    if hasattr(value, "tolist") or hasattr(value, "to_list"):
+        return plain(value.tolist() if hasattr(value, "tolist") else value.to_list())
+    if isinstance(value, list | tuple | range):
+        return list(value) if set(map(type, value)) <= _PLAIN else list(map(plain, value))
+    return None if type(value).__name__ in ("NAType", "NaTType") else value
 
 
 @dataclass

@@ -4,14 +4,17 @@ import math
 import re
 import unicodedata
 from typing import Any
+from urllib.parse import unquote
 
 from truetalent.batting.names import WORDS, fold
 from truetalent.intake import vocabulary
+from truetalent.intake.vocabulary import MONTH_OF
 from truetalent.limits import MAX_TEXT
 from truetalent.output.tables import FORMULA_STARTS
 
 # What `month` and `season` give for a row that adds the others up.
 TOTAL = -1.0
+is_blank = vocabulary.BLANK.fullmatch
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff\u00ad]")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
@@ -29,24 +32,18 @@ _RUN_TOGETHER = re.compile(r"\d+((\w).{0,30}?)\2 (.{1,40})\3(?:[123]B|[A-Z]{1,3}
 def text(cell: Any) -> str:
     """With single spaces and composed accents. A long cell is cut, yet stays too long to pass a check."""
     if not isinstance(cell, str):
-        if cell is None or cell != cell:
-            return ""
-        return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+        is_whole = isinstance(cell, float) and cell.is_integer()
+        return "" if cell is None or cell != cell else str(int(cell) if is_whole else cell)
     plain = cell.strip()[: 2 * MAX_TEXT]
     if not plain.isprintable() or "  " in plain:
         plain = " ".join(_INVISIBLE.sub("", plain).split())
-    if not plain.isascii():
-        plain = unicodedata.normalize("NFC", plain)
+    plain = unicodedata.normalize("NFC", plain)
     # Our own CSV guards formula-like text with an apostrophe.
     return plain[1:] if plain[:1] == "'" and plain.startswith(FORMULA_STARTS, 1) else plain
 
 
 def folded(cell: Any) -> str:
-    return fold(text(cell))
-
-
-def is_blank(word: str) -> bool:
-    return word in vocabulary.BLANKS or not word.strip("-–—.: ")
+    return cell if type(cell) is str and cell.isascii() and cell.isdecimal() else fold(text(cell))
 
 
 def label(cell: Any) -> str:
@@ -59,9 +56,7 @@ def split_name(cell: Any) -> tuple[str, str, str]:
     """A name out of what a site has written round it, its handedness mark, and any id."""
     marked, player = text(cell), ""
     if "\\" in marked:
-        marked = _ESCAPED.sub(
-            lambda run: bytes.fromhex(run[0].replace("\\x", "")).decode(errors="replace"), marked
-        )
+        marked = _ESCAPED.sub(lambda run: unquote(run[0].replace("\\x", "%")), marked)
         marked = text(marked.replace("\\'", "'"))
         if with_id := _WITH_ID.fullmatch(marked):
             marked, player = with_id.groups()
@@ -87,42 +82,39 @@ def identifier(cell: Any) -> str:
 
 
 def count(cell: Any) -> float:
-    word = folded(cell)
-    if word.isdecimal() and len(word) < 10:
-        return int(word)
-    value = number(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word) else word)
+    if type(cell) is str and cell.isdecimal() and len(cell) < 10:
+        return int(cell)
+    value = number(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word := folded(cell)) else word)
     if value < 0 or value % 1 > 0 or "%" in word:
         raise ValueError(word)
     return value
 
 
 def number(cell: Any) -> float:
-    if type(cell) is float:
+    if type(cell) is float and math.isfinite(cell):
         return cell
-    word = folded(cell)
-    if is_blank(word):
+    if is_blank(word := folded(cell)):
         return math.nan
-    if (
-        "_" in word or "nan" in word or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", word)
-    ):  # A thousand, or a decimal comma?
-        raise ValueError(word)
     digits = word.removesuffix("%").strip()
-    if "," in digits and re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+    if "," in digits and re.fullmatch(r"-?[1-9]\d{0,2}((,\d{3}){2,}|(,\d{3})+\.\d*)", digits):
         digits = digits.replace(",", "")
-    return float(digits.replace(",", ".")) / (100 if word.endswith("%") else 1)
+    # 1,234 may be a thousand, or have a decimal comma.
+    value = float(digits.replace(",", "."))
+    if not math.isfinite(value) or re.match(r"-?[1-9]\d{0,2},\d{3}$|.*_", word):
+        raise ValueError(word)
+    return value / (100 if word.endswith("%") else 1)
 
 
 def flag(cell: Any) -> float:
     word = re.sub(r"[.,]0*$", "", folded(cell))
-    if word not in vocabulary.YES and word not in vocabulary.NO and not is_blank(word):
+    if not (is_blank(word) or word in vocabulary.FLAGS):
         raise ValueError(word)
-    return math.nan if is_blank(word) else float(word in vocabulary.YES)
+    return vocabulary.FLAGS.get(word, math.nan)
 
 
 def pitches(cell: Any) -> float:
     """Whether a position, or the first of several, is pitcher."""
-    word = re.sub(r"\.0+$", "", folded(cell))
-    if is_blank(word):
+    if is_blank(word := re.sub(r"\.0+$", "", folded(cell))):
         return math.nan
     # Scorers' numbers, most played first. 10 to 12 are the designated hitter, pinch hitter and runner.
     if re.fullmatch(r"[\d*/dho]+", word):
@@ -149,16 +141,13 @@ def season(cell: Any) -> float:
 
 def month(cell: Any) -> float:
     """A month, by number, name or date. March/April counts as April, and September/October as September."""
-    word = re.sub(r"\.0+$|[月월]", "", folded(cell))
-    if is_blank(word) or vocabulary.ALL_MONTHS.fullmatch(word):
+    if is_blank(word := re.sub(r"\.0+$|[月월]", "", folded(cell))) or vocabulary.ALL_MONTHS.fullmatch(word):
         return 0
     if dated := re.match(r"\d{4}(?:[-/](\d\d?)|(\d\d)\d\d)\b", word):
         word = dated[1] or dated[2]
     parts = [part for part in WORDS.findall(word) if not re.fullmatch(r"\d{4}", part)]
     # Beside a name, a number is a day or a year.
-    months = [vocabulary.MONTH_OF[part] for part in parts if part in vocabulary.MONTH_OF] or list(
-        map(int, parts)
-    )
+    months = [MONTH_OF[part] for part in parts if part in MONTH_OF] or list(map(int, parts))
     first, last = min(months), max(months)
     if first < 1 or last > 12 or last - first >= len(months) or len(months) > 2:
         raise ValueError(word)

@@ -26,16 +26,16 @@ HEADERS = {
     "xwoba": "xwoba estwoba",
     "future_at_bats": "futureatbats futureab",
     "pitcher": "pitcher ispitcher pitcherflag",
-    "position": "possummary positionsummary pos position positions playerposition primaryposition primarypos "
-    "positionabbreviation primarypositionabbreviation posicion posicao posizione positie 守備 ポジション 포지션",
+    "position": "possummary positionsummary pos position positions playerposition primaryposition positie "
+    "positionabbreviation primarypositionabbreviation posicion posicao posizione 守備 ポジション 포지션",
     "season": "season yearid year seasonid gameyear yr temporada ano saison annee jahr 年度 연도",
     "class": "class cl classyear grade",
     "month": "month mon mes mois monat 月 월",
     "date": "date gamedate through asof fecha",
     "game": "gameid gid gamepk gamekey gamenumber game",
     "game_type": "gametype seasonphase seasontype",
-    "team": "team tm teamabbreviation teamabbrev teamname club school schoolname college teamid equipo equipe "
-    "チーム 球団 팀 팀명",
+    "team": "team tm teamabbreviation teamabbrev teamname club school schoolname college teamid "
+    "equipo equipe チーム 球団 팀 팀명",
     "level": "level lev lvl",
     "stint": "stint round",
     "split": "split splits situation splitdescription",
@@ -43,8 +43,7 @@ HEADERS = {
     "games": "g gp games gamesplayed",
     "innings": "ip inningspitched formattedip",
     "pitching": "era xera er earnedruns earnedrun whip bf tbf battersfaced",
-}
-PROJECTED = {
+    # Read only in a file of projections.
     "avg": "avg ba battingavg battingaverage",
     "obp": "obp onbasepercent",
     "slg": "slg slgpercent",
@@ -55,46 +54,31 @@ PROJECTED = {
     "hr_rate": "hrrate hr%",
 }
 # Beside a count's header, these words make it a pitcher's or a fielder's.
-NOT_BATTING = frozenset(
-    ["p", "pitching", "pitcher", "pitcheo", "allowed", "against", "opp", "fielding", "catching", "defense"]
-)
+NOT_BATTING = re.compile(r"\b(p|pitch(ing|er|eo)|allowed|against|opp|fielding|catching|defen[sc]e)\b")
 BATTING_GROUP = re.compile(r"(batting|hitting|offen[sc]e|bateo)(stats|statistics)?")
 
-MONTHS = [
-    "jan january enero",
-    "feb february febrero",
-    "mar march marzo",
-    "apr april abril",
-    "may mayo",
-    "jun june junio",
-    "jul july julio",
-    "aug august agosto",
-    "sep sept september septiembre",
-    "oct october octubre",
-    "nov november noviembre",
-    "dec december diciembre",
-]
-MONTH_OF = {word: number for number, words in enumerate(MONTHS, start=1) for word in words.split()}
+_MONTHS = (
+    "jan january enero, feb february febrero, mar march marzo, apr april abril, may mayo, jun june junio, "
+    "jul july julio, aug august agosto, sep sept september septiembre, oct october octubre, "
+    "nov november noviembre, dec december diciembre"
+)
+MONTH_OF = {word: at + 1 for at, words in enumerate(_MONTHS.split(",")) for word in words.split()}
 
 # The rest are matched against text as `cells.folded` gives it.
-BLANKS = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"])
-DID_NOT_PLAY = re.compile(r"dn[pb]|did not (play|bat)|inj|injured|[id]l|inactive")
-YES = frozenset(["1", "true", "t", "yes", "y", "x", "p", "pitcher", "si", "verdadero", "wahr", "vrai"])
-NO = frozenset(["0", "false", "f", "no", "n", "falso", "falsch", "faux"])
-PITCHERS = re.compile(
-    r"[src]?p|cl|[rl]h[sr]?p|pitchers?|start(er|ing)|relie(f|ver)|closer|lanzador|lanceur|投手?|투수"
-)
+BLANK = re.compile(r"n/?a|#n/a|nan|null|none|<na>|[-–—.:/ ]*")
+NO_LINE = re.compile(BLANK.pattern + r"|dn[pb]|did not (play|bat)|inj|injured|[id]l|inactive")
+_YES, _NO = "1 true t yes y x p pitcher si verdadero wahr vrai", "0 false f no n falso falsch faux"
+FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
+PITCHERS = re.compile(r"([rl]h)?[src]?p|cl|pitchers?|start..+|relie.+|closer|lan(zador|ceur)|투수|投手?")
 LEVELS = {"MLB": r"mlb?|maj(ors?)?(-[an]l)?|major league.*", "AAA": "aaa|triple.?a", "AA": "aa|double.?a"}
-SEVERAL_LEVELS = re.compile(
-    r".*[,/].*|(maj|mlb|a+\+?|rk)-+(maj|a+|rk|frk|fgw)\b.*|milb|min(ors)?|all.*|totals?"
-)
+NO_ONE_LEVEL = re.compile(r"|.*[,/].*|(MAJ|MLB|A+\+?|RK)-+(MAJ|A+|F?RK)\b.*|MILB|MIN(ORS)?|ALL.*|TOTALS?")
 _VENDORS = r"(steamer|zips|the bat|atc|depth charts|fgdc|oopsy|marcel|proj)\b.*"
 # By field, the cells of rows that are not of a regular season as it was played.
-LEFT_OUT = {
-    "game_type": r"[^r]|.*(post|playoff|series|star|spring|exhib|wild|lcs|champ|pre).*",
-    "level": f"{_VENDORS}|ros|postseason",
-    "team": f"{_VENDORS}|average",
-}
+LEFT_OUT = (
+    ("game_type", r"[^r]|.*(post|playoff|series|star|spring|exhib|wild|lcs|champ|pre).*"),
+    ("level", f"{_VENDORS}|ros|postseason"),
+    ("team", f"{_VENDORS}|average"),
+)
 NOT_A_PLAYER = re.compile(
     r"^(totals?|totales|lgavg|rank in|\d+ players)\b"
     r"|\b(totals?|subtotal|averages?|avg|promedio|gesamt|opponents?)\W*($|per\b|for\b|\(|\d)"
@@ -102,9 +86,7 @@ NOT_A_PLAYER = re.compile(
     r"|equipo|(チーム)?[合総小]?計|[合总總][計计]|[합총소]?계)\W*$"
 )
 # A row with an id of its own is a player's, unless its name is one of these.
-SURELY_NOT_A_PLAYER = re.compile(
-    r"(?i)((team|league|grand|(non.?)?pitcher) )?(totals?|averages?)\W*|lgavg\b.*"
-)
+SURELY_NOT = re.compile(r"(?i)((team|league|grand|(non.?)?pitcher) )?(totals?|averages?)\W*|lgavg\b.*")
 SPLIT = re.compile(r"(?i)vs?\.? .*|home|away|[12](st|nd) half|risp")
 ALL_MONTHS = re.compile(r"(\d{4} )?(tot|totals?|all|season|full season|year)\.?")
 ALL_SEASONS = re.compile(r"\b(career|totals?|yrs?|seasons?|avg|average)\b")

@@ -10,8 +10,8 @@ from truetalent.analysis.board import board, own_predictions
 from truetalent.batting.board_options import BoardOptions, FitOptions
 from truetalent.batting.notes import Note
 from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
+from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError
-from truetalent.intake.formats.frames import plain
 from truetalent.intake.given import opened
 from truetalent.intake.options import FileOptions
 from truetalent.library.loading import load_players

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from truetalent.batting.checks import checked_players
+from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError, Problem
-from truetalent.intake.formats.frames import plain
 from truetalent.intake.given import Files
 from truetalent.intake.options import FileOptions
 from truetalent.intake.reading import Reading, read_files
+from truetalent.limits import MAX_PLAYERS
 
 
 def load_players(
@@ -21,7 +22,7 @@ def load_players(
 ) -> Reading:
     """`source` is as `intake.given.opened` gives it."""
     if isinstance(source, Files):
-        return read_files(source, options, backtest=backtest, covariates=covariates)
+        return read_files(source, options, covariates, backtest, MAX_PLAYERS)
     if asked := [name for name in FileOptions.model_fields if getattr(options, name)]:
         message = "is for files and flat frames; leave it out with records or columns"
         raise InvalidInputError(Problem(None, name, message) for name in asked)

@@ -2,108 +2,83 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from lxml import etree
 
-from truetalent.errors import InvalidInputError
-from truetalent.intake.formats.sheets import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_SHEETS, Sheet, past_limit
+from truetalent.errors import refusal
+from truetalent.intake.formats.sheets import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_SHEETS, Sheet, check_limit
 
-MAX_ELEMENTS = 4_000_000
-_PIECE = 2**16
+MAX_ELEMENTS, _PIECE = 4_000_000, 2**16
 # The parser calls Python three times an element. So where a cell with nothing special about it follows
 # another, a mark takes the place of the tags between them, and a row is mostly one element.
 _MARK = "\x7f"
 _BETWEEN_CELLS = re.compile(r'</t[dh]>\s*<t[dh](?: (?!colspan|rowspan|data-append-csv)[a-z-]+="[^"<>]*" ?)*>')
+# Baseball-Reference keeps all but a page's first table in comments.
+_COMMENTED = re.compile(r"<!--(?=\s*(?:<div[^<>]*>\s*){0,3}<table)")
 
 
 def page_sheets(text: str) -> list[Sheet]:
-    if text.count("<") - text.count("</") > MAX_ELEMENTS:
-        raise past_limit(MAX_ELEMENTS, "elements")
-    collector = _Collector()
-    collector.parse(_BETWEEN_CELLS.sub(_MARK, text.replace(_MARK, "")))
-    # Baseball-Reference keeps all but a page's first table in comments.
-    collector.parse("".join(collector.comments))
-    if not collector.tables:
-        raise InvalidInputError.at(None, "The file is markup with no table; save the table as CSV or xlsx")
-    return [Sheet(table.rows, table.name) for table in collector.tables]
+    check_limit(text.count("<") - text.count("</"), MAX_ELEMENTS, "elements")
+    text, page = _BETWEEN_CELLS.sub(_MARK, _COMMENTED.sub("", text.replace(_MARK, ""))), _Page()
+    # With a target the parser builds no tree, and the limits apply as it goes.
+    parser = etree.HTMLParser(target=page, no_network=True)  # type: ignore[call-overload]
+    for start in range(0, len(text), _PIECE):
+        parser.feed(text[start : start + _PIECE])
+    if not (tables := parser.close()):
+        raise refusal("The file is markup with no table; save the table as CSV or xlsx")
+    return [Sheet(table.rows, table.name) for table in tables]
 
 
-@dataclass
 class _Table:
-    name: str
-    # The text and attributes of the cell that this table stands in.
-    outer: tuple[list[str], Mapping[str, str]]
-    rows: list[list[str]] = field(default_factory=list)
-    # By column, the text of a cell that spans rows, and the number of the last row that it covers.
-    spanning: dict[int, tuple[str, int]] = field(default_factory=dict)
+    def __init__(self, name: str, outer: tuple[list[str], Mapping[str, str]]) -> None:
+        """`outer` is the text and attributes of the cell that it stands in."""
+        self.name, self.outer, self.rows = name, outer, list[list[str]]()
+        # By column, the text of a cell that spans rows, and the number of the last row that it covers.
+        self._spanning: dict[int, tuple[str, int]] = {}
 
     def add_cells(self, texts: list[str], attributes: Mapping[str, str]) -> int:
         """Put cells in the last row, and say how many places that filled. The attributes are the first's."""
-        row, number = self.rows[-1], len(self.rows)
-        before = len(row)
+        row, number, start, down = self.rows[-1], len(self.rows), len(self.rows[-1]), 0
         if attributes:
             # The id, written after the name as Baseball-Reference's older text exports have it.
             texts[0] += f"\\{player}" if (player := attributes.get("data-append-csv")) else ""
-            texts[1:1] = [""] * (_span(attributes, "colspan") - 1)
-        down = _span(attributes, "rowspan") - 1 if attributes else 0
-        for text in texts if self.spanning or down else ():
-            while len(row) in self.spanning and self.spanning[len(row)][1] >= number:
-                row.append(self.spanning[len(row)][0])
+            texts[1:1], down = [""] * _further(attributes, "colspan"), _further(attributes, "rowspan")
+        for text in texts if self._spanning or down else ():
+            while self._spanning.get(len(row), ("", 0))[1] >= number:
+                row.append(self._spanning[len(row)][0])
             if down:
-                self.spanning[len(row)], down = (text, number + down), 0
+                self._spanning[len(row)], down = (text, number + down), 0
             row.append(text)
-        if not self.spanning:
-            row += texts
-        return len(row) - before
+        row += () if self._spanning else texts
+        return len(row) - start
 
 
-def _span(attributes: Mapping[str, str], name: str) -> int:
-    written = attributes.get(name, "").strip()[:9]
-    return min(max(int(written), 1), MAX_COLUMNS) if written.isdecimal() else 1
+def _further(attributes: Mapping[str, str], span: str) -> int:
+    written = attributes.get(span, "").strip()[:9]
+    return min(max(int(written) - 1, 0), MAX_COLUMNS) if written.isdecimal() else 0
 
 
-class _Collector:
-    """The parser's target. With one it builds no tree, and the limits apply as it goes."""
-
+class _Page:
     def __init__(self) -> None:
-        self.tables: list[_Table] = []
-        self.comments: list[str] = []
-        self._open: list[_Table] = []
+        self._tables, self._open, self._pieces = list[_Table](), list[_Table](), list[str]()
         self._cells = self._rows = self._depth = 0
-        # The open cell's text. The parser appends to it with no call into Python.
-        self._pieces: list[str] = []
-        self.data, self.comment = self._pieces.append, self.comments.append
         self._attributes: Mapping[str, str] = {}
-
-    def parse(self, text: str) -> None:
-        parser = etree.HTMLParser(target=self, no_network=True)  # type: ignore[call-overload]
-        try:
-            for start in range(0, len(text) + 1, _PIECE):
-                parser.feed(text[start : start + _PIECE] or " ")
-            parser.close()
-        except etree.LxmlError:
-            raise InvalidInputError.at(
-                None, "The page can't be read; save its table as CSV or xlsx"
-            ) from None
+        # The parser appends the open cell's text with no call into Python.
+        self.data, self.close = self._pieces.append, self._tables.copy
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._depth += 1
+        check_limit(self._depth, 250, "elements inside one another")
         if tag == "td" or tag == "th":
-            self._attributes = attributes
-            self._pieces.clear()
-        elif self._depth > 250:
-            raise past_limit(250, "elements inside one another")
+            self._attributes, self._pieces[:] = attributes, ()
         elif tag == "tr" and self._open:
             self._open[-1].rows.append([])
             self._rows += 1
-            if self._rows > MAX_ROWS:
-                raise past_limit(MAX_ROWS, "rows")
+            check_limit(self._rows, MAX_ROWS, "rows")
         elif tag == "table":
             self._open.append(_Table(attributes.get("id", ""), (self._pieces.copy(), self._attributes)))
-            self.tables.append(self._open[-1])
-            if len(self.tables) > MAX_SHEETS:
-                raise past_limit(MAX_SHEETS, "tables")
+            self._tables.append(self._open[-1])
+            check_limit(len(self._tables), MAX_SHEETS, "tables")
         elif tag == "br":
             self.data(" ")
 
@@ -111,10 +86,6 @@ class _Collector:
         self._depth -= 1
         if (tag == "td" or tag == "th") and self._open and self._open[-1].rows:
             self._cells += self._open[-1].add_cells("".join(self._pieces).split(_MARK), self._attributes)
-            if self._cells > MAX_CELLS:
-                raise past_limit(MAX_CELLS, "cells")
+            check_limit(self._cells, MAX_CELLS, "cells")
         elif tag == "table" and self._open:
             self._pieces[:], self._attributes = self._open.pop().outer
-
-    def close(self) -> None:
-        return

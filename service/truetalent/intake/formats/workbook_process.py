@@ -1,46 +1,39 @@
-"""A script: a workbook on stdin to its sheets, or the reason for refusing it, as JSON on stdout."""
+"""A script: a workbook on stdin to its sheets as JSON, or null if it is unreadable. Too large, it fails."""
 
 import io
 import sys
 from contextlib import suppress
-from typing import Any
 
 import orjson
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 
-def read_sheets(data: bytes, max_cells: int, max_sheets: int) -> list[dict[str, Any]] | str:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    worksheets = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
-    if len(worksheets) > max_sheets:
-        return "sheets"
-    sheets, cells = [], 0
-    for about in worksheets:
-        sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-        last_row, last_column = sheet.end or (0, 0)
-        cells += (last_row + 1) * (last_column + 1)
-        if cells > max_cells:
-            return "cells"
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        sheets.append({"rows": rows, "name": about.name, "hidden": about.visible != SheetVisibleEnum.Visible})
-    return sheets
-
-
-def main(max_cells: int, max_memory: int, max_bytes: int, max_sheets: int) -> None:
+def main(cells: int, memory: int, max_bytes: int, max_sheets: int) -> None:
     # Not every system can limit memory; there, only this process is at stake.
     with suppress(ImportError, ValueError, OSError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (max_memory, max_memory))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    sheets, is_read = [], True
     try:
-        sheets = read_sheets(sys.stdin.buffer.read(), max_cells, max_sheets)
-    except MemoryError:
-        sheets = "cells"
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        for about in worksheets[: max_sheets + 1]:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            last_row, last_column = sheet.end or (0, 0)
+            if (cells := cells - (last_row + 1) * (last_column + 1)) < 0:
+                raise MemoryError
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            sheets.append((rows, about.name, about.visible != SheetVisibleEnum.Visible))
     except BaseException as error:  # The reader's panics are not Exceptions.
-        sheets = "cells" if "limit exceeded" in str(error) else "unreadable"
-    reply = orjson.dumps(sheets, default=lambda cell: str(getattr(cell, "value", cell)))
-    sys.stdout.buffer.write(reply if len(reply) <= max_bytes else orjson.dumps("cells"))
+        if isinstance(error, MemoryError) or "limit exceeded" in str(error):
+            raise
+        is_read = False
+    reply = orjson.dumps(sheets if is_read else None, default=lambda cell: str(getattr(cell, "value", cell)))
+    if len(reply) > max_bytes:
+        raise MemoryError
+    sys.stdout.buffer.write(reply)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,13 @@
 """The MLB Stats API: its JSON, and the same flattened by baseballr or pandas."""
 
-from truetalent.intake.sources.source import Source
+from truetalent.intake.sources import Source
 
 SOURCE = Source(
     "the MLB Stats API",
     marks="groupdisplayname, numteams, playerlink, playerfullname atbats, baseonballs atbats",
-    columns={
-        "level": "sportabbreviation",
-        "teams": "numteams",
-        "game": "gamegamepk",
-        "group": "groupdisplayname",
-        "span": "typedisplayname",
-    },
+    columns="sportabbreviation:level numteams:teams gamegamepk:game groupdisplayname:group "
+    "typedisplayname:span",
     id_system="mlbam",
     id_headers="mlbamid mlbid keymlbam xmlbamid mlbam personid",
-    left_out={"group": "pitching|fielding|catching", "span": ".*(career|advanced|projected|playoffs).*"},
+    left_out=(("group", "pitching|fielding|catching"), ("span", ".*(career|advanced|projected|playoffs).*")),
 )
