@@ -22,7 +22,17 @@ FORMAT_VERSION = 2
 
 
 def dump_players(players: Players) -> bytes:
-    """Columns, with null for a value not given."""
+    """Columns, with null for a value not given.
+
+    Each array is a line of its own, and the first line has its number in its place. Parsed all at once, as
+    in format 1, they take twenty times their size.
+    """
+    lines: list[bytes] = []
+
+    def set_apart(array: np.ndarray) -> int:
+        lines.append(orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY))
+        return len(lines)
+
     form = {
         "row": players.rows,
         "id": players.given_ids,
@@ -33,8 +43,8 @@ def dump_players(players: Players) -> bytes:
         **{name: dict(getattr(players, name)) for name in (*MAPPING_FIELDS, "other_ids")},
         "history": {"player": players.history.player, **players.history.numbers},
     }
-    # orjson takes contiguous arrays itself, and hands any other to `default`.
-    return orjson.dumps(form, option=orjson.OPT_SERIALIZE_NUMPY, default=np.ndarray.tolist)
+    first = orjson.dumps(form, default=set_apart)
+    return b"\n".join([first, *lines])
 
 
 def load_players(data: bytes, format_version: int) -> Players:
@@ -42,30 +52,34 @@ def load_players(data: bytes, format_version: int) -> Players:
         raise NotReadyError(
             f"It is stored in format {format_version}, by a newer release. Upgrade truetalent."
         )
-    form = stored_json(data)
-    count, numbers = len(form["row"]), _arrays(form, NUMBER_FIELDS)
-    player = np.array(form["history"]["player"], np.int64)
+    lines = data.split(b"\n")
+
+    def array(column: int | list[Any], kind: type = float) -> np.ndarray:
+        return np.array(stored_json(lines[column]) if isinstance(column, int) else column, kind)
+
+    def arrays(columns: Mapping[str, Any], names: Iterable[str]) -> Columns:
+        return {name: array(columns[name]) for name in names if name in columns}
+
+    form = stored_json(lines[0])
+    rows, player = array(form["row"], np.int64), array(form["history"]["player"], np.int64)
+    count, numbers = len(rows), arrays(form, NUMBER_FIELDS)
     mappings: dict[str, Any] = {
-        name: _arrays(form[name], form[name]) for name in MAPPING_FIELDS if name in form
+        name: arrays(form[name], form[name]) for name in MAPPING_FIELDS if name in form
     }
     return Players(
-        np.array(form["row"], np.int64),
+        rows,
         form["id"],
         form["name"],
         numbers,
         numbers["at_bats"],
         np.bincount(player, minlength=count) > 0,
-        np.isin(np.arange(count), form.get("id_from_name", ())),
+        np.isin(np.arange(count), array(form.get("id_from_name", []))),
         *unmatched(count),
-        history=History(player, _arrays(form["history"], HISTORY_FIELDS)),
+        history=History(player, arrays(form["history"], HISTORY_FIELDS)),
         labels={name: form[name] for name in LABEL_FIELDS if name in form},
         other_ids=form.get("other_ids", {}),
         **mappings,
     )
-
-
-def _arrays(form: Mapping[str, Any], names: Iterable[str]) -> Columns:
-    return {name: np.array(form[name], float) for name in names if name in form}
 
 
 def dump_notes(notes: Iterable[Note]) -> list[Any]:
