@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from tests.intake.files import history, lines, notes, read, reading, refusal, warned
+from tests.intake.files import history, lines, read, reading, refusal, warned
 
 WHOLE = {"doubles": 6, "triples": 1, "home_runs": 3, "walks": 12, "intentional_walks": 2, "hit_by_pitch": 4}
 WHOLE |= {"sacrifice_flies": 5, "strikeouts": 20, "at_bats": 100, "hits": 30}
@@ -150,6 +150,7 @@ def test_one_players_nameless_rows(data):
     ("data", "cause"),
     [
         ("Split,AB,H\nHome,6,3\nAway,5,1\nvs LHP,4,2", "overlap"),
+        ("Rk,Opp,AB,H\n1,FIR,4,1\n2,FIR,3,1", "repeated_rows=add"),
         (",AB,H\nvs RHP,60,13\nvs LHP,40,12", "is a split"),
         ("Date,Tm,AB,H\nApr 3,ELM,4,1\nApr 3,FIR,3,0\nApr 4,ELM,4,2", "teams'"),
         ("Tm,AB,H\nElms,610,150\nFirs,598,141", "teams'"),
@@ -268,7 +269,8 @@ def test_smaller_layouts():
     assert lines("id,y,K\na,3,10", columns="hits:y,at_bats:K") == {"a": (3, 10)}
     assert lines("Year,id,AB,H\n99,a,10,3\n00,a,8,1") == {"a": (1, 8)}
     assert lines("id,Team,AB,H\na,Elms,10,3\na,Firs,8,1\na,NA,18,4") == {"a": (4, 18)}
-    assert "home_runs" in notes("id,OBPct,AB,H,HR\na,.3,5,,\nb,.4,90,30,0")
+    assert not len(read("Year,Tm,AB,H\n2020,ELM-min,300,90\n2021,ELM,40,9")[0].history)
+    assert read("id,OBPct,AB,H,HR\na,.3,5,,\nb,.4,90,30,0")[0]["home_runs"].tolist() == [0, 0]
 
 
 def test_impossible_lines_are_told_once_or_skipped():

@@ -68,12 +68,13 @@ def test_without_keys_only_loopback_names_are_answered(server, host, status):
 
 
 @pytest.mark.parametrize(
-    "kind", [None, "text/plain", "application/x-www-form-urlencoded", "multipart/form-data"]
+    "kind", ["", "text/plain", "application/x-www-form-urlencoded", "multipart/form-data"]
 )
 def test_a_foreign_page_can_post_nothing(server, kind):
+    headers = {"Origin": "https://rival.example"} | ({"Content-Type": kind} if kind else {})
     for route in ("/fit", "/backtest", "/predict", "/compare"):
-        reply = server.http.post(route, content=b"{}", headers={"Content-Type": kind} if kind else {})
-        assert reply.status_code == 415
+        reply = server.http.post(route, content=b"{}", headers=headers)
+        assert reply.status_code == (403 if "multipart" in kind and route != "/compare" else 415)
 
 
 def test_no_preflight_is_granted(server):

@@ -42,7 +42,7 @@ def refusal(server, route, body):
         (with_third(at_bat=4), 3, "at_bat", "did you mean 'at_bats'"),
         (with_third(name="a\0b"), 3, "name", "NUL"),
         (with_third(name="a\ud800b"), 3, "name", "surrogate"),
-        (with_third(features={"a\0": 1}), None, "features", "can't name a feature"),
+        (with_third(features={"a\0": 1}), 3, "features", "can't be a name here"),
         (with_third(later_hits=1), None, "later_hits", "backtests only"),
         ({"players": {"hits": [1, 2], "at_bats": [4, 5, 6], "id": [1, 2, 3]}}, 3, "hits", "has 2 values"),
         ({"players": PLAYERS[:1], "method": "james_stein"}, None, "players", "at least"),

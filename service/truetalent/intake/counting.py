@@ -34,7 +34,7 @@ def counted_once(lines: Lines) -> Lines:
 
 def _refuse(lines: Lines, bad: Bools, message: str, earlier: Groups | None = None) -> None:
     def told(at: int) -> str:
-        return f"{lines.who(at)} {message.format(earlier and lines.rows[earlier.first[at]])}"
+        return f"{lines.who(at, 'the player')} {message.format(earlier and lines.rows[earlier.first[at]])}"
 
     lines.refuse(bad, "id" if lines.has("id").any() else "name", told, "repeated_rows" * ("=" in message))
 

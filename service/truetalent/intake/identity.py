@@ -54,9 +54,10 @@ def _nameless(lines: Lines) -> Column:
     # A doubleheader repeats a day, but most days are not doubleheaders.
     is_unique = stints.is_repeat.mean() <= (is_log := lines["day"].any()) / 3
     is_one = is_unique and periods.sum(~stints.is_repeat).max() <= 1 + MOST_TEAMS * (not is_log)
-    is_one = "split" in lines or (is_one and (len(periods.heads) > 1 or lines["is_total"].any()))
+    is_one = is_one and (len(periods.heads) > 1 or lines["is_total"].any())
+    is_one = is_one or "split" in lines or ("opponent" in layout.places and not is_log)
     if not is_one and (place := layout.unplaced_names) is not None and "name" not in layout.chosen:
-        advice = f"if {quoted(layout.header[place])} does, set {layout.advice(name=place)} (or name: alone)"
+        advice = f"if {quoted(layout.header[place])} does, set {layout.advice(name=place)} (or no header)"
         raise refusal(f"no known header names the players; {advice}", "columns", "name")
     has_teams, are_long = lines.has("team").any(), (lines["at_bats"] > MOST_AT_BATS).any()
     if (is_one and are_long) or (has_teams and (are_long or (is_unique and not is_one and len(lines) > 1))):

@@ -175,9 +175,9 @@ class Lines:
         numbers = {name: np.append(self[name], other[name]) for name in self.numbers | other.numbers}
         return replace(self, rows=np.append(self.rows, other.rows), texts=texts, numbers=numbers)
 
-    def who(self, at: int) -> str:
+    def who(self, at: int, nameless: str = "") -> str:
         name = self.text("name")[at] or self.text("id")[at]
-        return quoted(name) if name else f"row {self.rows[at]}"
+        return quoted(name) if name else nameless or f"row {self.rows[at]}"
 
     def without(self, out: Bools, why: str) -> Self:
         if not len(at := np.flatnonzero(out)):

@@ -10,6 +10,7 @@ from truetalent.errors import refusal
 from truetalent.intake import cells
 from truetalent.intake.headers import HITS_ALLOWED, PAIR, header_key
 from truetalent.intake.lines import PERIOD, Column, Lines
+from truetalent.intake.sources import SOURCES
 from truetalent.intake.vocabulary import LEFT_OUT, NO_LINE, NOT_A_PLAYER, SPLIT, SURELY_NOT
 from truetalent.stats.arrays import Bools
 
@@ -22,7 +23,7 @@ _WORDED = re.compile(r"([^\W\d].*?){4}")
 def player_rows(table: Lines) -> Lines:
     """The players' rows, with `name`, `hand` and the ids as plain text."""
     table = _players_only(_named(table))
-    for name, pattern in (*LEFT_OUT, *table.layout.source.left_out):
+    for name, pattern in chain(LEFT_OUT, *(source.left_out for source in SOURCES)):
         out = table.text(name).mapped(cells.folded).test(re.compile(pattern).fullmatch)
         table = table.without(out, f"whose {name.replace('_', ' ')} is not of a regular season's batting")
     if not len(table):
@@ -73,8 +74,7 @@ def _players_only(table: Lines) -> Lines:
     heading = header_key(layout.header[layout.places[needed[0]]])
     repeated = words[0].test(lambda word: not word[-3:].isdecimal() and header_key(word) == heading)
     is_head = names.test(layout.header[layout.places.get("name", 0)].__eq__) & has_name & ~blank & ~repeated
-    message = "starts another table, with other columns; delete it, or give it a sheet of its own"
-    table.refuse(is_head & np.isnan(words[0].parsed(cells.number)), "", message)
+    table.refuse(is_head & np.isnan(words[0].parsed(cells.number)), "", "starts another table; delete that")
     seasons, is_splits = table.text("season").parsed(cells.season), "split" in table
     totals = names.test(SURELY_NOT.fullmatch) | nobody | ((seasons == cells.TOTAL) & (seasons > 0).any())
     labels = {"name": ~has_id, "id": ~has_name, "date": ~blank, "team": ~has_name & ~has_id & has_name.any()}
@@ -118,4 +118,4 @@ def _refuse_others(table: Lines) -> None:
     fit_innings = abs(at_bats - hits - 3 * innings) < 0.6 * innings + 3
     if not comes_first or np.average(fit_innings, weights=weights) > 0.7:
         own = {name: places[name] for name in PAIR if name in places}
-        raise refusal(HITS_ALLOWED + f". If they are their own, set {layout.advice(**own)}" * bool(own))
+        raise refusal(HITS_ALLOWED + f". If they are their own, set {layout.advice(**own)}" * (len(own) > 1))

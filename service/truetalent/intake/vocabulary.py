@@ -33,6 +33,7 @@ HEADERS = {
     "month": "month mon mes mois monat 月 월",
     "date": "date gamedate through asof fecha",
     "game": "gameid gid gamepk gamekey gamenumber game",
+    "opponent": "opp opponent",
     "game_type": "gametype seasonphase seasontype",
     "team": "team tm teamabbreviation teamabbrev teamname club school schoolname college teamid "
     "equipo equipe チーム 球団 팀 팀명",

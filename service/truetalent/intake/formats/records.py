@@ -14,8 +14,7 @@ from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES
 
 JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*\]|(\[\s*)?\{\s*["}])')
 SITE_REPLY = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(copyright"|people"|stats"\s*:\s*\[\s*\{)')
-# The lists that lead down to the rows.
-_NESTING = ("people", "stats", "splits")
+_NESTED_ROWS = ("people", "stats", "splits")
 _NO_HEADER = ("", "sum", "first")
 
 
@@ -59,7 +58,7 @@ def _records(items: list[Any], above: dict[str, Any]) -> Iterator[dict[str, Any]
     check_limit(len(items) * len(above), MAX_CELLS, "cells")
     for record in (above | dict(_flat(item)) for item in items if isinstance(item, dict)):
         check_limit(len(record), MAX_COLUMNS, "columns")
-        inner = next((name for name in _NESTING if isinstance(record.get(name), list)), None)
+        inner = next((name for name in _NESTED_ROWS if isinstance(record.get(name), list)), None)
         yield from _records(record.pop(inner), record) if inner else [record]
 
 

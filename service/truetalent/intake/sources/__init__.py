@@ -38,7 +38,7 @@ class Source:
 _SITES = ("bbref", "fangraphs", "stats_api", "savant", "lahman", "retrosheet", "ncaa", "gamechanger")
 SOURCES: list[Source] = [import_module(f"{__name__}.{site}").SOURCE for site in _SITES]
 UNKNOWN = Source("", marks="")
-# People trim exports and join them, so the sites' ids and totals are known in any file.
+# People trim exports and join them, so the sites' ids, totals and other rows are known in any file.
 ID_SYSTEMS = {header: source.id_system for source in SOURCES for header in source.id_headers.split()}
 ALL_TEAMS = re.compile("|".join(site.totals for site in SOURCES if site.totals) + "|totale?s?|all|combined")
 
