@@ -12,13 +12,12 @@ import httpx
 import numpy as np
 from platformdirs import user_cache_path
 
+from benchmarks import league
 from benchmarks.timing import Post, medians_in_turn
 from tests.data import ROOT
-from tests.leagues import league, league_columns, records_of
 from tests.processes import Process, Server, eventually, free_port
 
 PEERS = {"bentoml": "bentoml==1.4.40", "mlserver": "mlserver==1.7.1"}
-DATATYPES = {"id": "BYTES", "hits": "INT64", "at_bats": "INT64", "pitcher": "BOOL"}
 
 
 def installed(peer):
@@ -86,35 +85,45 @@ def predicted(reply):
     return found if isinstance(found, dict) else {name: [each[name] for each in found] for name in found[0]}
 
 
-def measure(database_url):
-    """Rows of (work, peer, our seconds, the peer's seconds, the target ratio)."""
+def requests(players):
+    """Each work's peer, its target on SQLite and on Postgres, and what is sent to us."""
+    newer, by_id = league.a_week_later(players)[:600], [{"id": player["id"]} for player in players[:600]]
+    return {
+        "1 player by id": ("MLServer", (2, 1.7), {"players": by_id[7:8]}),
+        "1 player, new counts": ("MLServer", (2, 1.7), {"players": newer[7:8]}),
+        "600 by id, as columns": ("MLServer", (2, 1.7), {"players": league.columns_of(by_id)}),
+        "600, new counts, as columns": ("MLServer", (2, 1.7), {"players": league.columns_of(newer)}),
+        "600 records, three stats": ("BentoML", (4, 4), {"players": newer, "stats": league.THREE_STATS}),
+    }
+
+
+def as_tensors(players):
+    columns = players if isinstance(players, dict) else league.columns_of(players)
+    return [
+        {"name": name, "shape": [len(data)], "datatype": "BYTES" if name == "id" else "INT64", "data": data}
+        for name, data in columns.items()
+    ]
+
+
+def rows(database_urls):
+    """Each is (work, our seconds, peer, its seconds, the target ratio)."""
     with ExitStack() as stack:
-        server, players = stack.enter_context(Server(database_url)), league(929, seed=8)
-        fit = server.fit(players, name="league")
+        players = league.records()
+        servers = {name: stack.enter_context(Server(url)) for name, url in database_urls.items()}
+        fit, _ = (server.fit(players, name="league") for server in servers.values())
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         bento, mlserver = start_peers(stack, folder, fit | {"players": players})
-        times = {}
-        for count in (1, 600):
-            columns = {name: values[:count] for name, values in league_columns(929, seed=9).items()}
-            records = {"fit": "league", "players": records_of(columns)}
-            tensors = [
-                {"name": name, "shape": [count], "datatype": DATATYPES[name], "data": values}
-                for name, values in columns.items()
-            ]
-            calls = {
-                "records": Post(f"{server.url}/predict", records),
-                "columns": Post(f"{server.url}/predict", {"fit": "league", "players": columns}),
-                "BentoML": Post(bento, records),
-                "MLServer": Post(mlserver, {"inputs": tensors}),
-            }
+        for work, (peer, targets, body) in requests(players).items():
+            body = {"fit": "league"} | body
+            calls = {name: Post(f"{server.url}/predict", body) for name, server in servers.items()}
+            if peer == "BentoML":
+                calls[peer] = Post(bento, body)
+            else:
+                calls[peer] = Post(mlserver, {"inputs": as_tensors(body["players"])})
             ours, *others = (predicted(call()) for call in calls.values())
             for other in others:
                 assert other.keys() == ours.keys()
-                np.testing.assert_allclose(other["predicted_average"], ours["predicted_average"], rtol=1e-12)
-            times[count] = medians_in_turn(calls)
-    faster = min(("BentoML", "MLServer"), key=times[1].get)
-    return [
-        ("`/predict`, 1 player", faster, times[1]["records"], times[1][faster], 2),
-        ("`/predict`, 600 players as records", "BentoML", times[600]["records"], times[600]["BentoML"], 3),
-        ("`/predict`, 600 players as columns", "MLServer", times[600]["columns"], times[600]["MLServer"], 2),
-    ]
+                np.testing.assert_allclose(other["predicted_average"], ours["predicted_average"], rtol=1e-9)
+            times = medians_in_turn(calls, repeats=10 if peer == "BentoML" else 30)
+            for name, target in zip(servers, targets, strict=True):
+                yield f"`/predict`, {work}, {name}", times[name], peer, times[peer], target

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import cache
 from pathlib import Path
 
 from truetalent.analysis.predicting import predict
@@ -11,9 +12,9 @@ from truetalent.models.fitting import Fitted
 
 _stored = json.loads(Path(os.environ["BENCHMARK_FIT"]).read_text())
 _fitted = Fitted(_stored["model"], _stored["groups"], [], checked_players(_stored["players"]))
-_options = PredictOptions()
 HEAD = {"fit": _stored["id"], "method": _stored["model"]["method"], "fitted_at": _stored["finished_at"]}
+_options = cache(lambda *stats: PredictOptions(stats=list(stats)))
 
 
-def predictions(players):
-    return predict(_fitted, checked_players(players), _options)
+def predictions(players, stats=()):
+    return predict(_fitted, checked_players(players, bare_ids=True), _options(*stats))
