@@ -5,8 +5,8 @@ import pytest
 import truetalent
 from tests.analysis.simulated import whole_lines
 from truetalent.output import pieces
+from truetalent.output.flat import predictions_csv
 from truetalent.output.replies import as_records, to_json
-from truetalent.output.tables import predictions_csv
 
 
 @pytest.mark.parametrize("cells", [150, 1000, 100_000])

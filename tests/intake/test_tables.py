@@ -8,7 +8,8 @@ import pytest
 import truetalent
 from tests.intake.files import read
 from tests.leagues import league
-from truetalent.output.tables import average_text, predictions_csv
+from truetalent.output.flat import predictions_csv
+from truetalent.output.written import average_text
 
 NAMES = ["=1+1", "+cmd", "-2", "@SUM(A1)", 'José "Pepe" Peña, Jr.']
 

@@ -13,7 +13,7 @@ from tests.leagues import league_columns
 from tests.page.browsing import visiting
 from tests.page.clubs import LAST_WEEK, NAMES, THIS_WEEK, last_week, this_week, three_files
 from tests.processes import Server
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 from tests.data import unavailable
 from tests.page.clubs import LAST_WEEK, THIS_WEEK, last_week, this_week, three_files
 from tests.processes import Process, eventually
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 
 
 class Tab:

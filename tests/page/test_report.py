@@ -11,7 +11,7 @@ from tests.leagues import league
 from tests.page.browsing import BACKTEST_FIGURES
 from tests.page.clubs import this_week
 from tests.processes import TRUETALENT
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 

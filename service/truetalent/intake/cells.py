@@ -10,7 +10,7 @@ from truetalent.batting.names import WORDS, fold
 from truetalent.intake import vocabulary
 from truetalent.intake.vocabulary import MONTH_OF
 from truetalent.limits import MAX_TEXT
-from truetalent.output.tables import FORMULA_STARTS
+from truetalent.output.flat import FORMULA_STARTS
 
 # What `month` and `season` give for a row that adds the others up.
 TOTAL = -1.0

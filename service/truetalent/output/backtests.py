@@ -9,7 +9,7 @@ from truetalent.batting.stat_table import STATS, Stat
 from truetalent.limits import MAX_TEXT
 from truetalent.models.registry import METHODS
 from truetalent.output.replies import as_records
-from truetalent.output.tables import model_text
+from truetalent.output.written import model_text
 
 Json = dict[str, Any]
 

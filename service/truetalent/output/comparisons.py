@@ -8,7 +8,7 @@ from truetalent.batting.notes import Note, told
 from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
 from truetalent.output.replies import as_records
-from truetalent.output.tables import percent_text, stat_text
+from truetalent.output.written import percent_text, stat_text
 
 
 def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dict[str, Any]:

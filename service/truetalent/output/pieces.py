@@ -7,8 +7,8 @@ import numpy as np
 
 from truetalent.analysis.columns import mapped
 from truetalent.analysis.predicting import PredictionColumns
+from truetalent.output.flat import flat_columns, predictions_csv
 from truetalent.output.replies import as_records, to_json
-from truetalent.output.tables import flat_columns, predictions_csv
 
 # A few milliseconds' work.
 CELLS_A_PIECE = 8000

@@ -9,7 +9,7 @@ from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
-from truetalent.output.tables import average_text, change_text, percent_text, stat_text
+from truetalent.output.written import average_text, change_text, percent_text, stat_text
 
 SLASH_LINE = ("avg", "obp", "slg")
 _WORDS = ("Player", "Team", "Why", "Flags")

@@ -9,7 +9,7 @@ from truetalent.analysis.backtest_plan import is_scored
 from truetalent.batting.options import BacktestOptions
 from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS, Stat
-from truetalent.output.tables import stat_text
+from truetalent.output.written import stat_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
 from truetalent.stats.trend import trend

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from truetalent.output.replies import to_json
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 from truetalent.stats.arrays import Floats, Ints
 
 Json = dict[str, Any]

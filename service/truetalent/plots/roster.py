@@ -6,7 +6,7 @@ import numpy as np
 
 from truetalent.analysis.predicting import PredictionColumns
 from truetalent.models.method import Model
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 from truetalent.plots.figure import BLUE, ORANGE, Json, dots, plain, shortened
 from truetalent.stats.arrays import Bools, Floats, Ints
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json
 from truetalent.plots.roster import Roster

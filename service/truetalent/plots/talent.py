@@ -10,7 +10,7 @@ import numpy as np
 
 from truetalent.batting.transform import to_theta
 from truetalent.models.method import Group, Model
-from truetalent.output.tables import average_text
+from truetalent.output.written import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, PALE, Figure
 from truetalent.plots.roster import Roster

@@ -11,7 +11,7 @@ from truetalent.batting.stat_table import STATS, Stat
 from truetalent.batting.wording import counted
 from truetalent.output.backtests import flat_findings, points_text, points_unit
 from truetalent.output.display import Display
-from truetalent.output.tables import percent_text, stat_text
+from truetalent.output.written import percent_text, stat_text
 from truetalent.results.base import DrawnResult, TableResult
 
 if TYPE_CHECKING:
@@ -85,5 +85,5 @@ def _players(rows: Sequence[schemas.ScoredPlayer], stat: Stat) -> Display:
         ]
         for row in rows
     ]
-    header = ["Player", "Season", "AB", stat.label, "Later AB", "Result", *rows[0].predictions]
+    header = ["Player", "Season", "AB", stat.label, "Later AB", "BaseResult", *rows[0].predictions]
     return Display("Each player's result and predictions", header, table, (0,), ())

@@ -12,8 +12,8 @@ from pydantic import PrivateAttr
 from truetalent import schemas
 from truetalent.batting.notes import Note, told
 from truetalent.output.display import Display, printable
+from truetalent.output.flat import columns_csv
 from truetalent.output.replies import to_json
-from truetalent.output.tables import columns_csv
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _SHOWN = 20
 
 
-class Result(schemas.Noted):
+class BaseResult(schemas.Noted):
     _reply: Mapping[str, Any] = PrivateAttr()
     _plain: dict[str, Any] | None = PrivateAttr(None)
     _said: Sequence[Note] | None = PrivateAttr(None)
@@ -64,7 +64,7 @@ class Result(schemas.Noted):
         return self._plain[name]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Result) and self.to_dict() == other.to_dict()
+        return isinstance(other, BaseResult) and self.to_dict() == other.to_dict()
 
     def __hash__(self) -> int:
         return hash(tuple(self.notes))
@@ -79,7 +79,7 @@ class Result(schemas.Noted):
         return self.display(_SHOWN).html()
 
 
-class TableResult(Result):
+class TableResult(BaseResult):
     @abstractmethod
     def _flat(self) -> Mapping[str, Any]:
         """A plain column for each field."""
@@ -99,7 +99,7 @@ class TableResult(Result):
         return polars.DataFrame(self._flat(), strict=False, nan_to_null=True)
 
 
-class DrawnResult(Result):
+class DrawnResult(BaseResult):
     @abstractmethod
     def _figures(self) -> "Sequence[Figure]": ...
 

@@ -7,7 +7,7 @@ from truetalent import schemas
 from truetalent.errors import InvalidInputError
 from truetalent.output.comparisons import comparison_display
 from truetalent.output.display import Display
-from truetalent.output.tables import flat_columns
+from truetalent.output.flat import flat_columns
 from truetalent.results.base import TableResult
 
 

@@ -7,7 +7,7 @@ from pydantic import PrivateAttr
 
 from truetalent import schemas
 from truetalent.output.display import Display
-from truetalent.output.tables import model_text
+from truetalent.output.written import model_text
 from truetalent.results.base import DrawnResult
 from truetalent.results.board import Board
 from truetalent.results.comparisons import Comparison

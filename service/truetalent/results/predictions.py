@@ -10,9 +10,9 @@ from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.notes import Note, told
 from truetalent.batting.options import PredictOptions
 from truetalent.output.display import Display
+from truetalent.output.flat import flat_columns
 from truetalent.output.ranking import prediction_display
 from truetalent.output.replies import as_records, to_json
-from truetalent.output.tables import flat_columns
 from truetalent.results.base import DrawnResult, TableResult
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from truetalent.batting.board_options import TrajectoryOptions
 from truetalent.batting.notes import told
 from truetalent.errors import InvalidInputError, NotFoundError, UnavailableError, quoted
 from truetalent.limits import MAX_TEXT
-from truetalent.output.tables import columns_csv, trajectory_columns
+from truetalent.output.flat import columns_csv, trajectory_columns
 from truetalent.store import catalog, names, snapshots
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_fit

@@ -27,8 +27,8 @@ from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
 from truetalent.models.fitting import check_population
 from truetalent.models.registry import resolved
 from truetalent.output.backtests import flat_findings, stored_findings
+from truetalent.output.flat import columns_csv
 from truetalent.output.replies import fit_details
-from truetalent.output.tables import columns_csv
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.database import AWAY

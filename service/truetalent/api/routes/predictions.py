@@ -18,9 +18,9 @@ from truetalent.api.streaming import Streamed
 from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, aside, compute
 from truetalent.batting.notes import Note
 from truetalent.output.comparisons import comparison_reply
+from truetalent.output.flat import predictions_csv
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
 from truetalent.output.replies import prediction_reply
-from truetalent.output.tables import predictions_csv
 
 router = APIRouter(tags=["predictions"])
 

@@ -12,7 +12,7 @@ import numpy as np
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.mixture.grid import Grid, merged
 from truetalent.stats.mixture.newton import Expansion, Step, expand, newton_step
-from truetalent.stats.mixture.problem import MixtureProblem, Rows, Solution
+from truetalent.stats.mixture.problem import Mixture, MixtureProblem, Rows
 from truetalent.stats.sample import orthonormal_basis
 
 MAX_GAP = 1e-6
@@ -43,7 +43,7 @@ class _Point(NamedTuple):
     value: float
 
 
-def solve_exact(problem: MixtureProblem) -> Solution:
+def solve_exact(problem: MixtureProblem) -> Mixture:
     start = problem.projection @ problem.t
     share = problem.count / problem.count.sum()
     # The atoms can move together, so a shift common to all rows is taken out of β's directions.
@@ -69,7 +69,7 @@ def _start(problem: MixtureProblem, grid: Grid) -> tuple[Floats, Floats]:
 
 def _search(
     problem: MixtureProblem, grid: Grid, atoms: Floats, weights: Floats, aim: float = _AIM
-) -> Solution:
+) -> Mixture:
     """`problem.count` adds up to 1, and `grid` holds its rows at β = 0."""
     point = _point(grid.rows, np.zeros(len(problem.x)), atoms, weights)
     trust, rounds, work = 1.0, 0, 0.0
@@ -89,7 +89,7 @@ def _search(
         trust = min(2 * trust, 1.0) if length == 1 else trust * max(length, 0.1)
     order = np.argsort(point.atoms)
     converged = gap <= MAX_GAP and local.beta_decrement <= 100 * _SETTLED
-    return Solution(point.beta, point.atoms[order], point.weights[order], rounds, converged, max(gap, 0.0))
+    return Mixture(point.beta, point.atoms[order], point.weights[order], rounds, converged, max(gap, 0.0))
 
 
 def _point(rows: Rows, beta: Floats, atoms: Floats, weights: Floats) -> _Point:

@@ -15,7 +15,7 @@ _MOST_ACROSS = 600
 _MOST_KEPT = 4_000_000
 
 
-class Solution(NamedTuple):
+class Mixture(NamedTuple):
     beta: Floats
     atoms: Floats
     weights: Floats
@@ -75,7 +75,7 @@ class MixtureProblem:
     def rows(self, beta: Floats) -> Rows:
         return Rows(self.t - beta @ self.x, self.precision, self.count)
 
-    def log_likelihood(self, solution: Solution) -> float:
+    def log_likelihood(self, solution: Mixture) -> float:
         # β and the atoms can be large and cancel, which the kernel's expanded square would not survive.
         centre = solution.weights @ solution.atoms
         rows = Rows(self.t - solution.beta @ self.x - centre, self.precision, self.count)

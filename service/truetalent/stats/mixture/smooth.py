@@ -3,7 +3,7 @@
 import numpy as np
 
 from truetalent.stats.arrays import Floats, Ints
-from truetalent.stats.mixture.problem import MixtureProblem, Rows, Solution, lattice
+from truetalent.stats.mixture.problem import Mixture, MixtureProblem, Rows, lattice
 
 ROUNDS, WEIGHT_STEPS, BETA_STEPS = 20, 20, 2
 _FEWEST_ATOMS, _MOST_ATOMS = 30, 400
@@ -11,7 +11,7 @@ _FEWEST_ATOMS, _MOST_ATOMS = 30, 400
 _MOST_ROWS = 4_000
 
 
-def solve_smooth(problem: MixtureProblem) -> Solution:
+def solve_smooth(problem: MixtureProblem) -> Mixture:
     sigma = 1 / np.sqrt(problem.precision)
     spacing = min(sigma.min(), sigma.max() / 3)
     beta = problem.projection @ problem.t
@@ -27,7 +27,7 @@ def solve_smooth(problem: MixtureProblem) -> Solution:
                 kernel = rows.kernel(atoms)
             density, total = moments @ kernel
             beta = problem.projection @ (problem.t - (total / density)[cell])
-    return Solution(beta, atoms, weights, ROUNDS)
+    return Mixture(beta, atoms, weights, ROUNDS)
 
 
 def em_weights(kernel: Floats, count: Floats, steps: int) -> Floats:

@@ -1,53 +1,16 @@
-"""Results as tables: CSV for a spreadsheet, and numbers as baseball writes them."""
+"""Results as plain columns, for a frame, and as CSV for a spreadsheet."""
 
 import csv
 import io
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from truetalent.analysis.columns import mapped
-from truetalent.batting.stat_table import Stat
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-
-
-def average_text(average: float | None) -> str:
-    """.287, and a dash where there is none."""
-    if average is None or math.isnan(average):
-        return "-"
-    # Baseball rounds a half up: 5 for 16 is .313.
-    return f"{average + 1e-9:.3f}".removeprefix("0")
-
-
-def percent_text(share: float | None) -> str:
-    return "-" if share is None or math.isnan(share) else f"{share:.0%}"
-
-
-def stat_text(value: float | None, stat: Stat) -> str:
-    """.342, or for a rate 21.5%."""
-    if not stat.is_rate or value is None or math.isnan(value):
-        return average_text(value)
-    return f"{value:.1%}"
-
-
-def change_text(change: float | None, stat: Stat) -> str:
-    if change is None or math.isnan(change):
-        return "-"
-    return ("-" if round(change, 3) < 0 else "+") + stat_text(abs(change), stat)
-
-
-def model_text(model: Mapping[str, Any]) -> str:
-    """A model on one line, such as `gmleb (covariates=pitcher+at_bats, solver=exact)`."""
-    options = ", ".join(
-        f"{name}={'+'.join(value) or 'none' if isinstance(value, list) else value}"
-        for name, value in model.items()
-        if name != "method" and value is not None
-    )
-    return f"{model['method']} ({options})" if options else str(model["method"])
 
 
 def flat_columns(predictions: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,8 @@ from truetalent.analysis.predicting import PredictionColumns
 from truetalent.batting.board_options import BoardOptions, day_text
 from truetalent.batting.options import PredictOptions, Shaped, with_models
 from truetalent.batting.values import plain
+from truetalent.client.reading import Reply, error_of, read_reply, understood
+from truetalent.client.sending import query_text, request_body
 from truetalent.hosts import is_this_machine
 from truetalent.intake.formats.sheets import Sheet
 from truetalent.intake.given import Files, opened
@@ -32,13 +34,8 @@ from truetalent.statuses import STATUS_OF
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
 
-Reply = TypeVar("Reply", bound=schemas.Reply)
 Job = TypeVar("Job", Fit, Backtest)
 
-# A proxy answers 502 or 504 for a server that is away.
-_ERRORS = {status: error for error, status in STATUS_OF.items()} | dict.fromkeys(
-    (502, 504), errors.UnavailableError
-)
 _WORTH_RETRYING = (429, 502, 503, 504)
 _LONGEST_PAUSE = 30
 
@@ -93,13 +90,13 @@ class Client:
         self, players: Any, *, wait: float = 600, idempotency_key: str | None = None, **options: Any
     ) -> Fit:
         """Submit a fit, and wait up to `wait` seconds for it. With 0 it comes back at once, unfinished."""
-        return self._submit("fit", Fit, _body(*opened(players, options)), wait, idempotency_key)
+        return self._submit("fit", Fit, request_body(*opened(players, options)), wait, idempotency_key)
 
     def backtest(
         self, players: Any, *, wait: float = 3600, idempotency_key: str | None = None, **options: Any
     ) -> Backtest:
         source, given = opened(players, options)
-        body = _body(source, with_models(given))
+        body = request_body(source, with_models(given))
         return self._submit("backtest", Backtest, body, wait, idempotency_key)
 
     def predict(self, fit: str | schemas.FitSummary, players: Any = None, **options: Any) -> Predictions:
@@ -107,15 +104,15 @@ class Client:
         source, given = opened(players, options)
         as_columns = Shaped.read({"shape": given.get("shape")}).wants_columns(isinstance(players, Mapping))
         given |= {"fit": _reference(fit), "shape": "columns"}
-        response = self._send("POST", "/predict", **_body(source, given))
+        response = self._send("POST", "/predict", **request_body(source, given))
         result = self._predictions(response, given, as_columns=as_columns)
         again = partial(self._predict_again, source, given | {"fit": result.fit})
         return result.of_fit(partial(self._fit_reply, result.fit), again)
 
     def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> Comparison:
-        body = _body(None, plain(comparison_request(players, options) | {"fit": _reference(fit)}))
+        body = request_body(None, plain(comparison_request(players, options) | {"fit": _reference(fit)}))
         response = self._send("POST", "/compare", **body)
-        with _understood(response):
+        with understood(response):
             return Comparison.of(orjson.loads(response.content))
 
     def board(self, fit: str | schemas.FitSummary, since: Any = None, **options: Any) -> Board:
@@ -128,7 +125,7 @@ class Client:
         if since is not None:
             query["since"] = _reference(since)
         response, head = self._under(fit, "/players", query)
-        with _understood(response):
+        with understood(response):
             result = Board.of_columns(
                 head,
                 as_arrays(head["predictions"]),
@@ -144,7 +141,7 @@ class Client:
         # Escaping its dots keeps an id such as `..` from being read as a step in the path.
         path = "/players/" + quote(str(player), safe="", errors="replace").replace(".", "%2E")
         response, reply = self._under(fit, path, plain(options))
-        with _understood(response):
+        with understood(response):
             return Trajectory.of(reply)
 
     def get_fit(self, fit: str | schemas.FitSummary) -> Fit:
@@ -177,7 +174,7 @@ class Client:
         from truetalent.plots.figure import Figure
 
         response = self._send("GET", "/plots" + _path("backtest", backtest))
-        with _understood(response):
+        with understood(response):
             return [Figure(**figure) for figure in orjson.loads(response.content)["figures"]]
 
     def backtest_report(self, backtest: Backtest, title: str | None) -> bytes:
@@ -185,24 +182,24 @@ class Client:
         return self._send("GET", "/reports" + _path("backtest", backtest), params=query).content
 
     def methods(self) -> list[schemas.MethodInfo]:
-        return _read(schemas.Methods, self._send("GET", "/methods")).methods
+        return read_reply(schemas.Methods, self._send("GET", "/methods")).methods
 
     def ready(self) -> schemas.Readiness:
-        return _read(schemas.Readiness, self._send("GET", "/health/ready"))
+        return read_reply(schemas.Readiness, self._send("GET", "/health/ready"))
 
     def _under(
         self, fit: str | schemas.FitSummary, path: str, options: Mapping[str, Any]
     ) -> tuple[httpx.Response, dict[str, Any]]:
         """GET a path under a fit. If that is another fit's name, it is asked again under the id."""
-        query = {name: _query_text(name, value) for name, value in options.items() if value is not None}
+        query = {name: query_text(name, value) for name, value in options.items() if value is not None}
         response = self._send("GET", _path("fit", fit) + path, params=query)
-        with _understood(response):
+        with understood(response):
             reply = orjson.loads(response.content)
         shadowed = "groups" in reply and isinstance(fit, str)
         return self._under(self.get_fit(fit), path, options) if shadowed else (response, reply)
 
     def _job(self, shape: type[Job], response: httpx.Response) -> Job:
-        with _understood(response):
+        with understood(response):
             return shape.of(orjson.loads(response.content)).kept_in(self)
 
     def _predictions(self, response: httpx.Response, given: Mapping[str, Any], **how: Any) -> Predictions:
@@ -210,7 +207,7 @@ class Client:
         options = PredictOptions.read(
             {name: given.get(name) for name in PredictOptions.model_fields}, from_text=True
         )
-        with _understood(response):
+        with understood(response):
             head = orjson.loads(response.content)
             return Predictions.of_columns(head, as_arrays(head["predictions"]), options, **how)
 
@@ -218,7 +215,7 @@ class Client:
         self, source: Any, given: Mapping[str, Any], options: PredictOptions
     ) -> PredictionColumns:
         asked = {**given, **options.model_dump(include=set(PredictOptions.model_fields), exclude_none=True)}
-        return self._predictions(self._send("POST", "/predict", **_body(source, asked)), asked).columns
+        return self._predictions(self._send("POST", "/predict", **request_body(source, asked)), asked).columns
 
     def _fit_reply(self, fit: str) -> dict[str, Any]:
         return self.get_fit(fit).to_dict()
@@ -249,7 +246,7 @@ class Client:
     def _pages(self, path: str, shape: type[Reply], size: int, **filters: str | None) -> Iterator[Reply]:
         query = {"limit": str(size)} | {name: text for name, text in filters.items() if text is not None}
         while True:
-            yield (page := _read(shape, self._send("GET", path, params=query)))
+            yield (page := read_reply(shape, self._send("GET", path, params=query)))
             if not (cursor := getattr(page, "next", None)):
                 return
             query["cursor"] = cursor
@@ -272,7 +269,7 @@ class Client:
                 if response.is_success or (method == "DELETE" and attempt and response.status_code == 404):
                     return response
                 if attempt >= self._retries or response.status_code not in _WORTH_RETRYING:
-                    raise _error(response)
+                    raise error_of(response)
                 asked = response.headers.get("Retry-After", "")
                 pause = int(asked) if asked.isdecimal() else pause
             sleep(min(pause, _LONGEST_PAUSE))
@@ -287,75 +284,3 @@ def _path(kind: str, job: str | schemas.Job) -> str:
     if (reference := _reference(job)) in ("", ".", ".."):
         raise errors.NotFoundError(f"There is no {kind} {reference!r}; give its id or name.")
     return f"/{kind}s/{quote(reference, safe='', errors='replace')}"
-
-
-def _body(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
-    """A request's arguments: files with their options in the query, or JSON."""
-    if isinstance(source, Files):
-        query = {name: _query_text(name, value) for name, value in options.items()}
-        parts = [(file.role, _file_bytes(file.content)) for file in source]
-        if len(parts) > 1:
-            return {"files": parts, "params": query, "headers": {}}
-        # The server tells a file's format from its content.
-        return {"content": parts[0][1], "params": query, "headers": {"Content-Type": "text/csv"}}
-    content = _json(options if source is None else {**options, "players": source})
-    return {"content": content, "headers": {"Content-Type": "application/json"}}
-
-
-def _file_bytes(content: bytes | Sheet) -> bytes:
-    """A frame goes as JSON, so that its cells keep their types and its rows their numbers."""
-    if isinstance(content, bytes):
-        return content
-    return orjson.dumps({"header": content.header, "columns": content.columns}, default=str)
-
-
-def _query_text(name: str, value: Any) -> str:
-    if name == "covariates" and isinstance(value, list):
-        return ",".join(map(str, value))
-    value = day_text(value)
-    return value if isinstance(value, str) else _json(value).decode()
-
-
-def _json(value: Any) -> bytes:
-    def converted(other: Any) -> Any:
-        if (simpler := plain(other)) is other:
-            raise TypeError
-        return simpler
-
-    try:
-        content = orjson.dumps(value, default=converted)
-    except TypeError as error:
-        raise errors.InvalidInputError.at(None, f"This can't be sent as JSON: {error}") from None
-    # orjson writes infinity, like NaN, as null. Sent as it is, it is refused by row and field.
-    if b"null" in content and b"Infinity" in to_json(value, fallback=converted):
-        return to_json(plain(value))
-    return content
-
-
-def _read(shape: type[Reply], response: httpx.Response) -> Reply:
-    with _understood(response):
-        return shape.model_validate_json(response.content)
-
-
-@contextmanager
-def _understood(response: httpx.Response) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        message = f"The answer to {response.url.path} is not a truetalent server's; check the address."
-        raise errors.UnavailableError(message) from error
-
-
-def _error(response: httpx.Response) -> errors.TruetalentError:
-    try:
-        problem = schemas.ProblemDetails.model_validate_json(response.content)
-    except ValidationError:
-        detail, rows = f"The server answered {response.status_code} {response.reason_phrase}.", []
-    else:
-        detail, rows = (
-            problem.detail,
-            [errors.Problem(each.row, each.field, each.message, each.option) for each in problem.errors],
-        )
-    if response.status_code == 422:
-        return errors.InvalidInputError(rows or [errors.Problem(None, None, detail)])
-    return _ERRORS.get(response.status_code, errors.TruetalentError)(detail)
