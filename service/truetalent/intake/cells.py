@@ -17,6 +17,7 @@ TOTAL = -1.0
 is_blank = vocabulary.BLANK.fullmatch
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff\u00ad]")
+_PLAIN_NAME = re.compile(r"[A-Za-z]{1,40}(?: (?!HOF)[A-Za-z0-9]{1,40}){1,4}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
 # Baseball-Reference's roster notes and a printout's dots; and the id that it writes after a backslash.
 _ROSTER_NOTE = re.compile(r" (HOF|\((40-man|\d+-day [ID]L|[ID]L|DFA)\))$|(?<!\.)\.{2,}$")
@@ -54,6 +55,8 @@ def label(cell: Any) -> str:
 
 def split_name(cell: Any) -> tuple[str, str, str]:
     """A name out of what a site has written round it, its handedness mark, and any id."""
+    if type(cell) is str and _PLAIN_NAME.fullmatch(cell):
+        return cell, "", ""
     marked, player = text(cell), ""
     if "\\" in marked:
         marked = _ESCAPED.sub(lambda run: unquote(run[0].replace("\\x", "%")), marked)
@@ -72,9 +75,7 @@ def split_name(cell: Any) -> tuple[str, str, str]:
 def identifier(cell: Any) -> str:
     """An id, with what a spreadsheet's number format added taken off."""
     # Most ids need no cleaning, and a file has as many as it has players.
-    is_plain = type(cell) is str and cell.isascii() and cell.isalnum()
-    written = cell if is_plain else text(cell)
-    if is_plain or written.isalnum():
+    if (written := cell if type(cell) is str and cell.isascii() and cell.isalnum() else text(cell)).isalnum():
         return "" if written in ("NA", "NaN", "nan", "NULL", "None") else written
     if _THOUSANDS.fullmatch(written.replace(".", ",")) and not re.fullmatch(r"\d+\.0+", written):
         return re.sub(r"\D", "", written)

@@ -100,8 +100,8 @@ def season_players(lines: Lines, now: float, counts: list[str]) -> Players:
         message = f"Took rows of one name as one man's, for {lines.take(at).players(merged)}. {remedy}"
         request.note(message, "merged_by_name", players.ids_of(merged), "repeated_rows")
     ids = {key[3:]: men.any_of(each).take(at).tolist(None) for key, each in lines.ids.items() if key[3:]}
-    is_made = lines.text("man").test(lambda man: isinstance(man, str)) & ~lines.has("id")
-    return replace(players, other_ids=ids, id_from_name=is_made[at])
+    is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
+    return replace(players, other_ids=ids, id_from_name=is_made)
 
 
 def _with_absent(lines: Lines, now: float) -> Lines:
