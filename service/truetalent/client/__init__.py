@@ -1,7 +1,6 @@
 """The service's routes as typed methods."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from functools import partial
 from time import monotonic, sleep
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -10,26 +9,22 @@ from uuid import uuid4
 
 import httpx
 import orjson
-from pydantic import ValidationError
-from pydantic_core import to_json
 
 from truetalent import errors, schemas
 from truetalent.analysis.predicting import PredictionColumns
-from truetalent.batting.board_options import BoardOptions, day_text
+from truetalent.batting.board_options import BoardOptions
 from truetalent.batting.options import PredictOptions, Shaped, with_models
 from truetalent.batting.values import plain
 from truetalent.client.reading import Reply, error_of, read_reply, understood
 from truetalent.client.sending import query_text, request_body
 from truetalent.hosts import is_this_machine
-from truetalent.intake.formats.sheets import Sheet
-from truetalent.intake.given import Files, opened
+from truetalent.intake.given import opened
 from truetalent.output.replies import as_arrays
 from truetalent.results.backtests import Backtest
 from truetalent.results.board import Board, Trajectory
 from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
-from truetalent.statuses import STATUS_OF
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
