@@ -39,4 +39,7 @@ def test_a_database_of_each_format_opens_and_predicts_the_same(version, tmp_path
             assert list(backtest.plots()) == ["ranking", "galton", "coverage"]
             for shown in backtest.to_report(), backtest.to_csv(), str(backtest).encode():
                 assert b"james_stein" in shown
-        assert server.wait_for(recorded["queued"], "succeeded", "failed")["status"] == "succeeded"
+        queued = server.wait_for(recorded["queued"], "succeeded", "failed")
+        assert (queued["status"], queued["model"]["league"]) == ("succeeded", "auto")
+        # The old rule could not read the groups of today's model, which fitted it.
+        assert server.predict(queued["id"])["predictions"]
