@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
+from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from truetalent.analysis.predicting import predict
 from truetalent.batting.checks import checked_players
 from truetalent.batting.options import ModelOptions, PredictOptions
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
+from truetalent.output.flat import flat_columns
 
 HOT, COLD = {"hits": 110, "at_bats": 300}, {"hits": 70, "at_bats": 300}
 
@@ -44,3 +46,21 @@ def test_a_players_own_future_at_bats_override_the_requests(fitted):
     players = checked_players([HOT, HOT | {"future_at_bats": 40}])
     few, many = (predict(fitted, players, PredictOptions(future_at_bats=count)) for count in (40, 400))
     assert few["outcome_high"][0] == many["outcome_high"][1] > many["outcome_high"][0]
+
+
+def test_a_player_who_is_looked_up_by_id_is_as_if_he_were_worked_out():
+    players = [player | {"team": f"Team {at % 3}"} for at, player in enumerate(whole_lines(60))]
+    fitted = fit_population(checked_players(players), resolved(ModelOptions()))
+    chosen = [players[41], players[2], players[17]]
+    by_id = checked_players([{"id": player["id"]} for player in chosen], bare_ids=True)
+    asked = [{}, {"level": 0.5}, {"future_at_bats": 40}, {"threshold": 0.3}, {"max_shift": 0.5}]
+    asked += [{"stats": ["obp"]}, {"thresholds": {"obp": 0.3}}, {"thresholds": {"obp": 0.35}}]
+    for options in map(PredictOptions.read, asked * 2):
+        # A caller may do as he likes with what he is given.
+        predict(fitted, None, options)["predicted_average"][:] = 0
+        looked_up, worked_out = (
+            flat_columns(predict(fitted, each, options)) for each in (by_id, checked_players(chosen))
+        )
+        assert list(looked_up) == list(worked_out)
+        for name, column in worked_out.items():
+            assert list(looked_up[name]) == pytest.approx(list(column), abs=1e-12)

@@ -49,7 +49,7 @@ def test_chances_agree_with_simulating_the_posteriors(method, stat, at_bats):
     ids = [f"sim{number}" for number in range(20)]
     fitted = fit_population(checked_players(PLAYERS), resolved(ModelOptions(method=method)))
     options = PredictOptions(stats=[stat], future_at_bats=at_bats)
-    belief = forecast(fitted, checked_players({"id": ids}, bare_ids=True), options).posterior.beliefs[stat]
+    belief = forecast(fitted, fitted.own_players.take(np.arange(20)), options).posterior.beliefs[stat]
     random, sign = np.random.default_rng(0), 1 if STATS[stat].higher_is_better else -1
     own = belief.sd**2 - belief.shared_sd.min() ** 2
     talent = random.normal(belief.theta, np.sqrt(own), (40_000, 20))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.backtest_plan import Season, plan_backtest
-from truetalent.analysis.predicting import forecast_matched
+from truetalent.analysis.predicting import forecast
 from truetalent.batting import scores
 from truetalent.batting.notes import Note
 from truetalent.batting.options import BacktestOptions, PredictOptions
@@ -95,7 +95,7 @@ def _model_marks(fitted: Fitted, season: Season, stat: Stat, level: float) -> Ma
     asked = fitted.own_players.take(season.is_scored).with_numbers(
         future_at_bats=season.scored["later_at_bats"]
     )
-    found = forecast_matched(fitted, asked, PredictOptions(level=level, stats=[stat.name])).columns
+    found = forecast(fitted, asked, PredictOptions(level=level, stats=[stat.name])).columns
     columns = found["stats"][stat.name]
     return _marks(season.scored, stat, columns["predicted"], columns["outcome_low"], columns["outcome_high"])
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.columns import taken
+from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to
-from truetalent.analysis.predicting import PredictionColumns, forecast_matched
+from truetalent.analysis.predicting import own_predictions
 from truetalent.batting.board_options import BoardOptions
 from truetalent.batting.names import fold
 from truetalent.batting.notes import Note
@@ -40,13 +40,6 @@ def board(
         return chosen, columns, notes
     order = _order(columns, options.sort)[: options.limit]
     return chosen[order], taken(columns, order), notes
-
-
-def own_predictions(fitted: Fitted, positions: Ints, options: PredictOptions) -> PredictionColumns:
-    if not len(positions):
-        # A rule need not take an empty list, and an empty table still has its header.
-        return taken(own_predictions(fitted, np.zeros(1, np.int64), options), positions)
-    return forecast_matched(fitted, fitted.own_players.take(positions), options).columns
 
 
 def _with_stats_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:

@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.batting.players import picker
 from truetalent.stats.arrays import Ints
+
+# Field to column: a list, or an array in which NaN stands for null. `explanation` and each of `stats` hold
+# more columns, and a stat's `steps` is a list of {"step": name, "change": column}.
+PredictionColumns = dict[str, Any]
 
 
 def mapped(columns: PredictionColumns, change: Callable[[Any], Any]) -> PredictionColumns:
@@ -22,8 +26,7 @@ def mapped(columns: PredictionColumns, change: Callable[[Any], Any]) -> Predicti
 
 
 def taken(columns: PredictionColumns, positions: Ints) -> PredictionColumns:
-    listed = positions.tolist()
+    pick = picker(positions)
     return mapped(
-        columns,
-        lambda column: column[positions] if isinstance(column, np.ndarray) else [column[at] for at in listed],
+        columns, lambda column: column[positions] if isinstance(column, np.ndarray) else pick(column)
     )

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.chances import Binned, Normal, chance_of_more, chances_best, count_chances
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.matching import as_known_to
-from truetalent.analysis.predicting import PredictionColumns, forecast_matched, future_at_bats
+from truetalent.analysis.predicting import forecast, future_at_bats
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.batting.checks import checked_players
 from truetalent.batting.names import slug, without_suffix
@@ -48,7 +49,7 @@ def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -
     # Runs are counted over plate appearances, which are OBP's trials.
     asked = [stat.name, "obp"] if stat.name == "woba" else [stat.name]
     shown = PredictOptions(future_at_bats=options.future_at_bats, level=options.level, stats=asked)
-    found = forecast_matched(fitted, players, shown)
+    found = forecast(fitted, players, shown)
     beliefs, line = found.posterior.beliefs, found.columns["stats"][stat.name]
     talent, outcome = _chances(stat, beliefs[stat.name], at_bats)
     runs = not_given(len(players))

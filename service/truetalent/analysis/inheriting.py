@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from truetalent.batting.fields import HISTORY_FIELDS
-from truetalent.batting.players import Columns, History, Players, Texts
+from truetalent.batting.players import Columns, History, Players, Texts, picker
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # What precedes this season's line, beside history.
@@ -71,6 +71,8 @@ def _merged(sent: Columns, before: Columns, found: Ints) -> Columns:
 
 
 def _filled(sent: Texts | None, before: Texts, found: Ints) -> Texts:
+    if sent is None and not np.count_nonzero(found < 0):
+        return picker(found)(before)
     pairs = zip(sent or repeat(None), found.tolist(), strict=False)
     return [before[at] if text is None and at >= 0 else text for text, at in pairs]
 

@@ -13,7 +13,7 @@ from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.batting.wording import counted, listed
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
-from truetalent.stats.arrays import Bools, Ints
+from truetalent.stats.arrays import Ints
 
 # Past this many, a name says too little to go by, and setting each against each would take too long.
 _MOST_NAMESAKES = 10
@@ -21,11 +21,9 @@ _MOST_NAMESAKES = 10
 
 def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]:
     """These players, with what the fit knows of them. One who has no line is as he was fitted."""
-    found = np.fromiter(map(fitted.position_of.get, players.given_ids, repeat(-1)), np.int64, len(players))
-    bare = np.isnan(players.at_bats)
+    found, bare = positions_in(players, fitted), np.isnan(players.at_bats)
     notes: list[Note] = []
     if np.count_nonzero(bare):
-        _find_bare_ids(players, fitted, found, bare)
         players = with_fitted_lines(players, fitted, np.where(bare, found, -1))
     # An id that was made from a name is no surer than the name.
     if np.count_nonzero(unsure := (found < 0) | players.id_from_name):
@@ -36,9 +34,17 @@ def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]
     return (inherited(players, fitted, found) if np.count_nonzero(found >= 0) else players), notes
 
 
-def _find_bare_ids(players: Players, fitted: Players, found: Ints, bare: Bools) -> None:
+def positions_in(players: Players, fitted: Players) -> Ints:
+    """Where each one's id stands in the fit, or -1. A bare id that is not there is refused."""
+    found = np.fromiter(map(fitted.position_of.get, players.given_ids, repeat(-1)), np.int64, len(players))
+    if np.count_nonzero(lost := found < 0):
+        _find_bare_ids(players, fitted, found, np.flatnonzero(lost & np.isnan(players.at_bats)).tolist())
+    return found
+
+
+def _find_bare_ids(players: Players, fitted: Players, found: Ints, lost: list[int]) -> None:
     """A bare id can only mean the player who was answered under it, so here a row number matches too."""
-    if lost := np.flatnonzero(bare & (found < 0)).tolist():
+    if lost:
         answered = {each: position for position, each in enumerate(fitted.ids)}
         found[lost] = [answered.get(players.ids[at], -1) for at in lost]
     message = "no player in the fit has the id {}; check it, or send his hits and at_bats (0 if he has none)"

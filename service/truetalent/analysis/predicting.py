@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.matching import as_known_to
+from truetalent.analysis.columns import PredictionColumns, taken
+from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.batting.fields import FIELDS
 from truetalent.batting.notes import Note
@@ -16,40 +18,59 @@ from truetalent.batting.stat_table import STATS, Stat
 from truetalent.batting.transform import bounded, observed_theta, to_average
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief, Posterior, Question
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Bools, Floats, Ints
 
-# Field to column: a list, or an array in which NaN stands for null. `explanation` and each of `stats` hold
-# more columns, and a stat's `steps` is a list of {"step": name, "change": column}.
-PredictionColumns = dict[str, Any]
 # These come back, as team and position do, where somebody has them.
 _ECHOED = ("age", "future_at_bats")
+# A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
+_MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
+_asked_in = attrgetter(*PredictOptions.model_fields)
 
 
 @dataclass(frozen=True)
 class Forecast:
     columns: PredictionColumns
-    # What the user should know of the players sent; the fit's own notes are not here.
-    notes: list[Note]
-    # As they were predicted, with what they inherited from the fit.
-    players: Players
     posterior: Posterior
 
 
 def predict(fitted: Fitted, players: Players | None, options: PredictOptions) -> PredictionColumns:
-    return forecast(fitted, players, options).columns
+    return predict_with_notes(fitted, players, options)[0]
 
 
-def forecast(fitted: Fitted, players: Players | None, options: PredictOptions) -> Forecast:
-    """Predict `players`, or everyone who was submitted to the fit. It never refits."""
+def predict_with_notes(
+    fitted: Fitted, players: Players | None, options: PredictOptions
+) -> tuple[PredictionColumns, list[Note]]:
+    """Predict `players`, or everyone who was submitted to the fit. The fit's own notes are not given."""
     if players is None:
-        return forecast_matched(fitted, fitted.own_players, options)
+        return own_predictions(fitted, None, options), []
+    if players.ids_alone:
+        return own_predictions(fitted, positions_in(players, fitted.players), options), []
     known, notes = as_known_to(players, fitted.players)
-    return forecast_matched(fitted, known, options, notes + fitted.ignored_inputs(players))
+    return forecast(fitted, known, options).columns, notes + fitted.ignored_inputs(players)
 
 
-def forecast_matched(
-    fitted: Fitted, players: Players, options: PredictOptions, notes: list[Note] | None = None
-) -> Forecast:
+def own_predictions(fitted: Fitted, positions: Ints | None, options: PredictOptions) -> PredictionColumns:
+    """Of the fit's players at `positions`, or of all, as they were fitted."""
+    everyone = fitted.own_players
+    if len(everyone) <= _MOST_PLAYERS_KEPT and not options.explain:
+        return taken(_kept(fitted, options), everyone.in_fit if positions is None else positions)
+    if positions is not None and not len(positions):
+        # A rule need not take an empty list, and an empty table still has its header.
+        return taken(own_predictions(fitted, everyone.in_fit[:1], options), positions)
+    return forecast(fitted, everyone if positions is None else everyone.take(positions), options).columns
+
+
+def _kept(fitted: Fitted, options: PredictOptions) -> PredictionColumns:
+    key = repr(_asked_in(options))
+    if (columns := fitted.kept.get(key)) is None:
+        columns = forecast(fitted, fitted.own_players, options).columns
+        if len(fitted.kept) >= _MOST_OPTIONS_KEPT:
+            fitted.kept.clear()
+        fitted.kept[key] = columns
+    return columns
+
+
+def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forecast:
     """For players who have been through `as_known_to`, or are taken from `fitted.own_players`."""
     asked = options.stats_asked
     for name in asked:
@@ -84,7 +105,7 @@ def forecast_matched(
             for name in asked
         }
     columns["flags"] = _flag_names(posterior.flags, len(players))
-    return Forecast(columns, notes or [], players, posterior)
+    return Forecast(columns, posterior)
 
 
 def future_at_bats(players: Players, default: int) -> Floats:

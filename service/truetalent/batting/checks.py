@@ -20,7 +20,7 @@ from truetalent.batting.fields import (
 )
 from truetalent.batting.line_checks import anybody_has, check_line, checked_numbers, require
 from truetalent.batting.options import unknown_name
-from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, unmatched
+from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
 from truetalent.batting.stat_table import STATS
 from truetalent.batting.values import ColumnReader
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
@@ -55,7 +55,9 @@ def checked_players(
             reader.refuse(name, "is for backtests only; leave it out")
     ids = reader.texts("id", columns.get("id"), integers=True)
     numbers = checked_numbers(columns, FIELDS, reader)
-    require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
+    ids_alone = bare_ids and count > 0 and list(columns) == ["id"] and None not in ids
+    if not ids_alone:
+        require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
     if backtest:
         require(("later_hits", "later_at_bats"), numbers, reader)
         check_line(numbers, reader, LATER)
@@ -73,12 +75,13 @@ def checked_players(
         ids,
         reader.texts("name", columns.get("name")),
         numbers,
-        numbers["at_bats"],
+        numbers.get("at_bats", not_given(count)),
         _history_given(history, count),
         nobody(count),
         *unmatched(count),
         history=_history(history, reader),
         labels={name: texts for name, texts in labels.items() if texts.count(None) < count},
+        ids_alone=ids_alone,
         **mappings,
     )
     reader.finish()

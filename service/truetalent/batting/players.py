@@ -1,8 +1,9 @@
 """A population as columns. Every number is a float, and NaN stands for "not given"."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -127,6 +128,8 @@ class Players(_Lines):
     labels: Mapping[str, Texts] = field(default_factory=dict)
     # A file's further id columns, by id system.
     other_ids: Mapping[str, Texts] = field(default_factory=dict)
+    # Whether each was sent as an id and nothing else.
+    ids_alone: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -183,11 +186,7 @@ class Players(_Lines):
 
     def take(self, which: Ints | Bools) -> Self:
         positions = _positions(which)
-        listed = positions.tolist()
-
-        def texts(column: Texts) -> Texts:
-            return [column[position] for position in listed]
-
+        texts = picker(positions)
         changes = {name: getattr(self, name)[positions] for name in _ARRAYS}
         changes |= {name: _taken(getattr(self, name), positions) for name in ("numbers", *MAPPING_FIELDS)}
         return replace(
@@ -241,6 +240,16 @@ def stacked(parts: Sequence[Players]) -> Players:
 def unmatched(count: int) -> tuple[Ints, Bools]:
     """`in_fit` and `as_fitted` for players who have not been looked for in a fit."""
     return _NOWHERE[:count], nobody(count)
+
+
+def picker(positions: Ints) -> Callable[[list[Any]], list[Any]]:
+    """What takes these positions from a list."""
+    listed = positions.tolist()
+    if len(listed) < 2:
+        return lambda column: [column[at] for at in listed]
+    # Four times as quick, but it gives a tuple only of two or more.
+    getter = itemgetter(*listed)
+    return lambda column: list(getter(column))
 
 
 def _positions(which: Ints | Bools) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -42,7 +43,8 @@ def total(weights: Weights, counts: Counts, needs: tuple[str, ...] = ()) -> Floa
     summed = np.zeros(np.shape(counts["at_bats"]))
     for name, weight in weights.items():
         if name in counts:
-            summed += weight * (counts[name] if name in needs else np.fmax(counts[name], 0.0))
+            count = counts[name] if name in needs else np.fmax(counts[name], 0.0)
+            summed += count if weight == 1 else weight * count
         elif name in needs:
             summed += np.nan
     return summed
@@ -65,7 +67,7 @@ class Stat:
     # Whether it is written as a percentage, and not as an average is.
     is_rate: bool = False
 
-    @property
+    @cached_property
     def needs(self) -> tuple[str, ...]:
         """The counts without which it can't be told."""
         used = (name for ratio in self.ratios for name in (*ratio.numerator, *ratio.denominator))

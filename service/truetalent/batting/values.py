@@ -137,7 +137,7 @@ class ColumnReader:
             array = np.fromiter(values, np.float64, len(values))
         except OverflowError:
             array = np.array([np.inf if value and abs(value) > 1e308 else value for value in values], float)
-        if float in types:
+        if float in types and np.count_nonzero(np.isnan(array)) > values.count(None):
             written_nan = np.array([value != value for value in values], bool)
             self.reject(name, written_nan, lambda _: f"is NaN; send {wanted}")
         return array

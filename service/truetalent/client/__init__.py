@@ -11,7 +11,7 @@ import httpx
 import orjson
 
 from truetalent import errors, schemas
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.batting.board_options import BoardOptions
 from truetalent.batting.options import PredictOptions, Shaped, with_models
 from truetalent.batting.values import plain

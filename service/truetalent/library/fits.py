@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from truetalent.analysis import comparing, predicting
-from truetalent.analysis.board import board, own_predictions
+from truetalent.analysis.board import board
 from truetalent.batting.board_options import BoardOptions, FitOptions
 from truetalent.batting.notes import Note
 from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
@@ -74,12 +74,12 @@ class ThisProcess:
             asked = _SentOptions.read(given)
             reading = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
             sent, notes = reading.players, reading.notes
-        found = predicting.forecast(self.fitted, sent, asked)
+        columns, found = predicting.predict_with_notes(self.fitted, sent, asked)
         result = Predictions.of_columns(
             _head(fit),
-            found.columns,
+            columns,
             asked,
-            said=list(dict.fromkeys([*fit.said, *notes, *found.notes])),
+            said=list(dict.fromkeys([*fit.said, *notes, *found])),
             as_columns=asked.wants_columns(isinstance(players, Mapping)),
         )
         again = partial(predicting.predict, self.fitted, sent)
@@ -98,7 +98,7 @@ class ThisProcess:
             as_columns=asked.wants_columns(False),
             already_sorted=asked.sets_order,
         )
-        return result.of_fit(fit.to_dict, partial(own_predictions, self.fitted, positions))
+        return result.of_fit(fit.to_dict, partial(predicting.own_predictions, self.fitted, positions))
 
     def compare(self, fit: Fit, *players: Any, **options: Any) -> Comparison:
         given = plain(comparison_request(players, options))

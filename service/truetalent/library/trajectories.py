@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.board import own_predictions
+from truetalent.analysis.predicting import own_predictions
 from truetalent.analysis.trajectory import Stamp, every_stat, key_for, keys_of, trajectory_reply
 from truetalent.batting.board_options import TrajectoryOptions
 from truetalent.errors import InvalidInputError

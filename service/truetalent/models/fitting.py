@@ -43,6 +43,11 @@ class Fitted:
         return replace(self.players, in_fit=np.arange(count), as_fitted=np.ones(count, bool))
 
     @cached_property
+    def kept(self) -> dict[str, Any]:
+        """A place for answers that need be worked out only once."""
+        return {}
+
+    @cached_property
     def stats(self) -> tuple[str, ...]:
         """Those that it can predict."""
         return stats_given(self.predictor, self.players)

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.columns import mapped
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns, mapped
 from truetalent.output.flat import flat_columns, predictions_csv
 from truetalent.output.replies import as_records, to_json
 

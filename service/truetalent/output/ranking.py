@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display

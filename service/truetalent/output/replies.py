@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.analysis.predicting import PredictionColumns, as_given
+from truetalent.analysis.columns import PredictionColumns
+from truetalent.analysis.predicting import as_given
 from truetalent.batting.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.batting.notes import Note, told
 from truetalent.batting.players import Players

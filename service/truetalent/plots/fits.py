@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.plots.figure import Json
 from truetalent.plots.groups import groups

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.models.method import Model
 from truetalent.output.written import average_text
 from truetalent.plots.figure import BLUE, ORANGE, Json, dots, plain, shortened

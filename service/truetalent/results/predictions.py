@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
 
 from truetalent import schemas
-from truetalent.analysis.predicting import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.batting.notes import Note, told
 from truetalent.batting.options import PredictOptions
 from truetalent.output.display import Display

@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from truetalent import schemas
 from truetalent.analysis import comparing, predicting
+from truetalent.analysis.columns import PredictionColumns
 from truetalent.api import views
 from truetalent.api.bodies import JSON_TYPE, Sent, receive_body
 from truetalent.api.fit_cache import StoredFit
@@ -64,13 +65,13 @@ def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
     reading = None if sent.given is None else sent.players(model.get("covariates"))
     players, file_notes = (reading.players, reading.notes) if reading else (None, [])
-    found = predicting.forecast(stored.fitted, players, sent.options)
-    return predictions_response(stored, found.columns, [*notes, *file_notes, *found.notes], as_columns, csv)
+    columns, found = predicting.predict_with_notes(stored.fitted, players, sent.options)
+    return predictions_response(stored, columns, [*notes, *file_notes, *found], as_columns, csv)
 
 
 def predictions_response(
     stored: StoredFit,
-    predictions: predicting.PredictionColumns,
+    predictions: PredictionColumns,
     notes: list[Note],
     as_columns: bool,
     csv: bool,
