@@ -21,6 +21,7 @@ import yaml
 from tests.data import ROOT
 from tests.leagues import league
 from tests.processes import PASSWORD, Process, Server, environment, eventually, free_port
+from truetalent.settings import Settings
 
 SHIPPED = ("pyproject.toml", "README.md", ".gitignore", "service", "migrations", "examples")
 DOCKERFILE = [
@@ -116,6 +117,13 @@ def test_the_images_default_command_needs_keys_and_a_user_other_than_root(image,
     )
     assert (result.returncode, b"TRUETALENT_API_KEYS" in result.stderr) == (1, True)
     assert instructions("USER") == ["truetalent"]
+
+
+def test_the_image_keeps_its_data_on_a_volume_and_compose_passes_every_setting():
+    assert instructions("VOLUME") == ["/data"]
+    assert {f"TRUETALENT_{name.upper()}" for name in Settings.model_fields} <= COMPOSE["api"][
+        "environment"
+    ].keys()
 
 
 def test_the_compose_files_commands_and_settings_work_against_postgres(image, postgres, tmp_path):

@@ -2,6 +2,8 @@
 
 import resource
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from uuid import uuid4
@@ -193,3 +195,15 @@ def test_ctrl_c_stops_everything_without_a_traceback(sqlite_url):
         assert server.process.wait(30) == 0
         all_gone(everyone)
         assert "Traceback" not in server.output
+
+
+def test_a_worker_reads_its_parents_pipe_apart_from_stdin():
+    script = (
+        "import os, threading; from truetalent.cli.stopping import stop_when_stdin_closes as watch;"
+        "watch(stop := threading.Event()); print(os.read(0, 1), stop.is_set(), flush=True); stop.wait()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as child:
+        assert child.stdout.readline() == b"b'' False\n"
+    assert child.returncode == 0
