@@ -213,8 +213,10 @@ def test_a_comparison_tells_namesakes_apart_and_counts_each_ones_at_bats(visitor
 def test_the_chance_of_a_mark_that_the_user_sets(visitor, server, board):
     visitor.visit(server, board)
     sheet = visitor.open_player("Mike Trout")
-    visitor.field("wOBA to beat").fill("321")
-    visitor.page.keyboard.press("Enter")
+    for typed, kept in ("34", ".340"), ("321", ".321"):
+        visitor.field("wOBA to beat").fill(typed)
+        visitor.page.keyboard.press("Enter")
+        expect(visitor.field("wOBA to beat")).to_have_value(kept)
     (served,) = server.predict("page/clubs", players=[{"id": "sim2"}], thresholds={"woba": 0.321})[
         "predictions"
     ]

@@ -25,7 +25,7 @@ def plotly_script() -> Path:
 def document(name: str, title: str, given: Mapping[str, Any], **parts: str) -> str:
     """One of the HTML templates, with `given` in it as JSON for its scripts."""
     stats = [
-        {field: getattr(stat, field) for field in ("name", "label", "higher_is_better", "is_rate")}
+        {field: getattr(stat, field) for field in ("name", "label", "ceiling", "higher_is_better", "is_rate")}
         for stat in STATS.values()
     ]
     given = {"stats": stats, "methods": described_methods(), **given}

@@ -132,7 +132,7 @@ function markInput(stat, threshold) {
     const typed = parseFloat(target.value);
     // People say "340" for .340.
     const scale = stat.isRate ? 100 : /^\s*\d{3,4}\s*$/.test(target.value) ? 1000 : 1;
-    if (typed >= 0) change({ mark: +(typed / scale).toFixed(4) });
+    if (typed >= 0 && typed / scale <= stat.ceiling) change({ mark: +(typed / scale).toFixed(4) });
     else target.value = target.defaultValue;
   }
   return el("input.mark", {

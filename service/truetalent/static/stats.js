@@ -4,8 +4,8 @@ import { el, given } from "./dom.js";
 import { NONE, average, count, rate, sign, thousandths } from "./format.js";
 
 class Stat {
-  constructor({ name, label, higher_is_better, is_rate }) {
-    Object.assign(this, { name, label, isRate: is_rate, up: higher_is_better ? 1 : -1 });
+  constructor({ name, label, ceiling, higher_is_better, is_rate }) {
+    Object.assign(this, { name, label, ceiling, isRate: is_rate, up: higher_is_better ? 1 : -1 });
     this.text = this.isRate ? rate : average;
   }
 
