@@ -40,7 +40,8 @@ class Post:
             f"Content-Type: {content_type}\r\nContent-Length: {len(data)}\r\nPrefer: wait=300\r\n\r\n"
         )
         self._request = head.encode() + data
-        self._socket = socket.create_connection((parts.hostname, parts.port))
+        self._address, self._connected = (parts.hostname, parts.port), False
+        self._socket = socket.socket()
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._parser = httptools.HttpResponseParser(self)
 
@@ -51,6 +52,10 @@ class Post:
         self._status = self._parser.get_status_code()
 
     def __call__(self):
+        # Not sooner: the server drops a connection on which no request comes.
+        if not self._connected:
+            self._socket.connect(self._address)
+            self._connected = True
         self._chunks, self._status = [], None
         self._socket.sendall(self._request)
         while self._status is None:

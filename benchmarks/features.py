@@ -1,0 +1,152 @@
+"""Each feature through the library, HTTP, the command and the page, on the simulated league."""
+
+import subprocess
+from functools import partial
+from urllib.parse import urlencode
+from uuid import uuid4
+
+import truetalent
+from benchmarks import exports, league
+from benchmarks.timing import Post
+from tests.processes import TRUETALENT
+from truetalent.batting.stat_table import STATS
+
+SEED = 21
+FACES = ("library", "HTTP", "command", "page")
+OTHER_FILES = ("history", "minors", "statcast")
+
+
+class Features:
+    """Each feature is a method, which returns a call for each of `FACES` that has it."""
+
+    def __init__(self, count, server, visitor, folder):
+        self.server, self.visitor, self.folder = server, visitor, folder / str(count)
+        exports.write(self.folder, count, SEED)
+        self.name, self.file = f"league-{count}", self.folder / "players.csv"
+        self.others = {role: self.folder / f"{role}.csv" for role in OTHER_FILES} | {"season": exports.SEASON}
+        self.flags = [each for name, value in self.others.items() for each in (f"--{name}", value)]
+        self.fits, self.ids = [], []
+        for day, file in ("2026-06-15", self.folder / "earlier.csv"), ("2026-06-30", self.file):
+            self.fits.append(truetalent.fit(file, as_of=day, **self.others))
+            self.ids.append(self._upload(file, name=self.name, as_of=day).json()["id"])
+        self.fit = self.fits[-1]
+        self.newer = league.columns_of(league.a_week_later(league.records(count, SEED)))
+
+    def works(self):
+        return {
+            "fit from CSV": self.from_file(".csv"),
+            "fit from xlsx": self.from_file(".xlsx"),
+            "fit from an HTML table": self.from_file(".html"),
+            "fit from four files": self.from_several_files(),
+            "`marcel` from four files": self.from_several_files(method="marcel"),
+            "new counts, three stats": self.predicting(stats=league.THREE_STATS),
+            "every stat, with `explain`": self.predicting("--explain", stats=list(STATS), explain=True),
+            "board, with `since`": self.board(),
+            "trajectory": self.trajectory(),
+            "compare 20": self.comparing(),
+            "backtest, with baselines and rows": self.backtesting(),
+            "report": self.reporting(),
+        }
+
+    def from_file(self, suffix):
+        file = self.file.with_suffix(suffix)
+        return (
+            lambda: truetalent.fit(file),
+            Post(f"{self.server.url}/fit", file.read_bytes(), "text/csv"),
+            command("predict", file),
+            partial(self._submit_on_page, file, "Predict", ".players tbody tr"),
+        )
+
+    def from_several_files(self, method="hierarchical"):
+        return (
+            lambda: truetalent.fit(self.file, method=method, **self.others),
+            lambda: self._upload(self.file, method=method),
+            command("predict", self.file, "--method", method, *self.flags),
+        )
+
+    def predicting(self, *flags, **options):
+        stats = ",".join(options["stats"])
+        return (
+            lambda: self.fit.predict(self.newer, **options),
+            Post(f"{self.server.url}/predict", {"fit": self.name, "players": self.newer} | options),
+            command("predict", self.file, *self.flags, "--format", "csv", "--stats", stats, *flags),
+        )
+
+    def board(self):
+        options = {"stats": ",".join(league.THREE_STATS), "sort": "-woba_change", "since": self.ids[0]}
+        earlier = self.folder / "earlier.csv"
+        return (
+            lambda: self.fit.board(self.fits[0], stats=league.THREE_STATS, sort="-woba_change"),
+            self._getting(f"/fits/{self.name}/players?{urlencode(options)}"),
+            command("board", self.file, *self.flags, "--since", earlier, "--sort", "-woba_change"),
+            self._opening(f"since={self.ids[0]}", ".moved a"),
+        )
+
+    def trajectory(self):
+        return (
+            lambda: truetalent.trajectory(self.fits, "sim7", stats=["woba"]),
+            self._getting(f"/fits/{self.name}/players/sim7?stats=woba"),
+            command("trajectory", "sim7", self.folder / "earlier.csv", self.file, *self.flags),
+            self._opening("player=sim7", ".sheet .trajectory svg"),
+        )
+
+    def comparing(self):
+        ids = [f"sim{number}" for number in range(100, 120)]
+        return (
+            lambda: self.fit.compare(*ids, stat="woba"),
+            Post(f"{self.server.url}/compare", {"fit": self.name, "players": ids, "stat": "woba"}),
+            command("compare", self.file, *ids, *self.flags, "--stat", "woba"),
+            self._opening(urlencode({"pick": ids, "compare": 1}, doseq=True), ".verdict tbody tr"),
+        )
+
+    def backtesting(self):
+        file = self.folder / "backtest.csv"
+        return (
+            lambda: truetalent.backtest(file, stat="woba", rows=True),
+            Post(f"{self.server.url}/backtest?stat=woba&rows=true", file.read_bytes(), "text/csv"),
+            command("backtest", file, "--stat", "woba", "--rows", "--format", "csv"),
+        )
+
+    def reporting(self):
+        return (
+            self.fit.to_report,
+            self._getting(f"/reports/fits/{self.name}"),
+            command("predict", self.file, *self.flags, "--report", self.folder / "report.html"),
+        )
+
+    def _upload(self, file, **options):
+        files = {"players": file} | {role: self.others[role] for role in OTHER_FILES}
+        reply = self.server.http.post(
+            "/fit",
+            params=options | {"season": exports.SEASON},
+            files={role: path.read_bytes() for role, path in files.items()},
+            headers={"Prefer": "wait=100"},
+        )
+        assert reply.status_code == 201, reply.text
+        return reply
+
+    def _getting(self, path):
+        return lambda: self.server.http.get(path).raise_for_status()
+
+    def _visit(self, address=""):
+        # Only the fragment differs between addresses, and that alone would load nothing.
+        self.visitor.page.goto("about:blank")
+        self.visitor.visit(self.server, address)
+
+    def _opening(self, query, shown):
+        def opened():
+            self._visit(f"#/fits/{self.ids[-1]}?{query}")
+            self.visitor.page.wait_for_selector(shown)
+
+        return opened
+
+    def _submit_on_page(self, file, button, shown):
+        self._visit()
+        # The page would ask before it took a name that is in use.
+        self.visitor.choose(f"{uuid4().hex[:8]}{file.suffix}", file.read_bytes())
+        self.visitor.press(button)
+        self.visitor.page.wait_for_selector(shown)
+
+
+def command(*arguments):
+    return lambda: subprocess.run([*TRUETALENT, *map(str, arguments)], check=True, capture_output=True)
