@@ -1,19 +1,40 @@
 """Each feature through the library, HTTP, the command and the page, on the simulated league."""
 
+import shutil
 import subprocess
-from functools import partial
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from playwright.sync_api import sync_playwright
+
 import truetalent
 from benchmarks import exports, league
-from benchmarks.timing import Post
-from tests.processes import TRUETALENT
+from benchmarks.tables import SIZES, duration
+from benchmarks.timing import Post, usual_seconds
+from tests.page.browsing import visiting
+from tests.page.conftest import OFFLINE
+from tests.processes import TRUETALENT, Server
 from truetalent.batting.stat_table import STATS
 
 SEED = 21
 FACES = ("library", "HTTP", "command", "page")
 OTHER_FILES = ("history", "minors", "statcast")
+
+
+def rows(database_url, folder):
+    with Server(database_url) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu", *OFFLINE]
+        )
+        with visiting(browser) as visitor:
+            small, large = (dict(Features(size, server, visitor, folder).timed()) for size in SIZES)
+    for work in small:
+        cells = [
+            f"{duration(one)} / {duration(other)}"
+            for one, other in zip(small[work], large[work], strict=True)
+        ]
+        yield work, *cells, *[""] * (len(FACES) - len(cells))
+    yield "`--help`", "", "", duration(usual_seconds(command("--help"))), ""
 
 
 class Features:
@@ -31,6 +52,12 @@ class Features:
             self.ids.append(self._upload(file, name=self.name, as_of=day).json()["id"])
         self.fit = self.fits[-1]
         self.newer = league.columns_of(league.a_week_later(league.records(count, SEED)))
+
+    def timed(self):
+        for work, calls in self.works().items():
+            yield work, list(map(usual_seconds, calls))
+            # Or the page would go on drawing while the next is timed.
+            self.visitor.page.goto("about:blank")
 
     def works(self):
         return {
@@ -54,7 +81,7 @@ class Features:
             lambda: truetalent.fit(file),
             Post(f"{self.server.url}/fit", file.read_bytes(), "text/csv"),
             command("predict", file),
-            partial(self._submit_on_page, file, "Predict", ".players tbody tr"),
+            lambda: self._submit_on_page(file),
         )
 
     def from_several_files(self, method="hierarchical"):
@@ -140,12 +167,12 @@ class Features:
 
         return opened
 
-    def _submit_on_page(self, file, button, shown):
+    def _submit_on_page(self, file):
         self._visit()
         # The page would ask before it took a name that is in use.
         self.visitor.choose(f"{uuid4().hex[:8]}{file.suffix}", file.read_bytes())
-        self.visitor.press(button)
-        self.visitor.page.wait_for_selector(shown)
+        self.visitor.press("Predict")
+        self.visitor.page.wait_for_selector(".players tbody tr")
 
 
 def command(*arguments):

@@ -6,22 +6,28 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
+from benchmarks import league
 from benchmarks.tables import duration
 from benchmarks.timing import Post, median_seconds, seconds
-from tests.leagues import league, league_columns
-from tests.processes import Server
+from tests.processes import Server, eventually
 from tests.service.test_limits import JSON, PAST_A_LIMIT, cap_memory
 
-SECONDS = 10
-LEAGUE = {"players": league(929, seed=8)}
+SECONDS = 5
+LEAGUE = {"players": league.records()}
+MEASURES = (
+    "predictions a second",
+    "their median",
+    "their 99th percentile",
+    "fits a second meanwhile",
+    "fits a second from eight clients, one worker",
+    "two workers",
+    "CPU when idle",
+)
 
 
-def fit_seconds(database_url, players):
-    """POST /fit with the default model: sent, stored and answered."""
-    with Server(database_url) as server:
-        post = Post(f"{server.url}/fit", {"players": players})
-        # With a pause, so that each finds the worker idle, as a user's does.
-        return statistics.median(time.sleep(0.05) or seconds(post) for _ in range(60))
+def column(new_database):
+    throughputs = (fits_a_second(new_database(), workers) for workers in (1, 2))
+    return *predictions_under_load(new_database()), *throughputs, idle_share(new_database())
 
 
 def for_a_while(posts):
@@ -41,7 +47,10 @@ def for_a_while(posts):
 def predictions_under_load(database_url):
     """Sixteen clients predict one player while another fits without a pause."""
     with Server(database_url) as server:
-        body = {"fit": server.fit(LEAGUE["players"])["id"], "players": league(1, seed=9)}
+        body = {
+            "fit": server.fit(LEAGUE["players"])["id"],
+            "players": league.a_week_later(LEAGUE["players"])[7:8],
+        }
         posts = [Post(f"{server.url}/predict", body) for _ in range(16)]
         fits, *clients = for_a_while([Post(f"{server.url}/fit", LEAGUE), *posts])
     times = [each for client in clients for each in client]
@@ -54,22 +63,12 @@ def predictions_under_load(database_url):
     )
 
 
-def fits_a_second(database_url, workers, body):
+def fits_a_second(database_url, workers):
     with Server(database_url, workers=workers) as server:
-        posts = [Post(f"{server.url}/fit", body) for _ in range(8)]
+        eventually(lambda: len(server.logged("worker ready")) == workers)
+        posts = [Post(f"{server.url}/fit", LEAGUE) for _ in range(8)]
         began = time.monotonic()
         return f"{sum(map(len, for_a_while(posts))) / (time.monotonic() - began):.1f}"
-
-
-def throughput_rows(new_database):
-    slow = {
-        "players": league_columns(5000, seed=8, features=True),
-        "method": "gmleb",
-        "covariates": ["projection"],
-    }
-    for name, new in new_database.items():
-        for work, body in ("default, 929 players", LEAGUE), ("`gmleb` with a feature, 5,000", slow):
-            yield name, work, *(fits_a_second(new(), workers, body) for workers in (1, 2, 4))
 
 
 def idle_share(database_url):
@@ -79,8 +78,8 @@ def idle_share(database_url):
         time.sleep(3)
         processes = [psutil.Process(server.process.pid), *server.descendants()]
         before = sum(sum(each.cpu_times()[:2]) for each in processes)
-        time.sleep(30)
-        return f"{(sum(sum(each.cpu_times()[:2]) for each in processes) - before) / 30:.1%}"
+        time.sleep(10)
+        return f"{(sum(sum(each.cpu_times()[:2]) for each in processes) - before) / 10:.1%}"
 
 
 def refusal_rows(database_url):

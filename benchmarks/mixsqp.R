@@ -1,4 +1,4 @@
-# Rscript mixsqp.R FILE REPEATS: prints mixsqp's best CPU time and its log-likelihood.
+# Rscript mixsqp.R FILE: prints mixsqp's CPU time and its log-likelihood.
 # FILE has a row for each distinct line: y, its sd and how many players have it.
 library(mixsqp)
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -11,9 +11,6 @@ fit <- function() {
   list(likelihood = likelihood, weights = found$x)
 }
 
-seconds <- Inf
-for (attempt in seq_len(as.integer(arguments[2]))) {
-  used <- system.time(found <- fit())
-  seconds <- min(seconds, used[["user.self"]] + used[["sys.self"]])
-}
+used <- system.time(found <- fit())
+seconds <- used[["user.self"]] + used[["sys.self"]]
 cat(sprintf("%.6f %.6f\n", seconds, sum(lines$count * log(found$likelihood %*% found$weights))))

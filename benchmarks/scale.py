@@ -1,45 +1,64 @@
-"""How time and memory grow from 25,000 to 250,000 players, sent as columns to a fresh server."""
+"""How time and memory grow from 25,000 to 250,000 players, each time in a fresh process."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+import resource
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from multiprocessing import get_context
 
 import psutil
 
+import truetalent
+from benchmarks import league
 from benchmarks.tables import duration
 from benchmarks.timing import Post, seconds
 from tests.leagues import league_columns
 from tests.processes import Server
 
-MODELS = {
-    "default": ({}, {}),
-    "default, history and a feature": ({}, {"history": 2, "features": True}),
-    "`gmleb`": ({"method": "gmleb"}, {}),
-    "`gmleb`, a feature": ({"method": "gmleb", "covariates": ["pitcher", "projection"]}, {"features": True}),
-}
-
-
-def held_bytes(processes):
-    """What they hold between them, with shared libraries counted once. Linux only."""
-    return sum(each.memory_full_info().pss for each in processes)
-
-
-def measured(database_url, model, columns):
-    """The time to fit and predict, and the peak memory: over that at rest, and in all."""
-    with Server(database_url) as server, ThreadPoolExecutor() as pool:
-        processes = [psutil.Process(server.process.pid), *server.descendants()]
-        fit = Post(f"{server.url}/fit", {"players": columns, "name": "large"} | model)
-        predict = Post(f"{server.url}/predict", {"players": columns, "fit": "large"})
-        at_rest = peak = held_bytes(processes)
-        work = pool.submit(seconds, lambda: (fit(), predict()))
-        while not wait([work], timeout=0.01).done:
-            peak = max(peak, held_bytes(processes))
-        return work.result(), peak - at_rest, peak
+HEADER = ("work", "25,000", "250,000", "growth in time", "peak memory", "held before")
 
 
 def rows(new_database):
-    for name, (model, extras) in MODELS.items():
-        small, large = (
-            measured(new_database(), model, league_columns(count, 11, **extras))
-            for count in (25_000, 250_000)
-        )
-        times = (duration(small[0]), duration(large[0]), f"{large[0] / small[0]:.1f}×")
-        yield name, *times, f"{large[1] / small[1]:.1f}×", f"{large[2] / 1e6:,.0f} MB"
+    gmleb = {"method": "gmleb", "covariates": ["pitcher", "projection"]}
+    works = {
+        "library, three whole seasons as records": in_library,
+        "HTTP, hits alone": lambda count: over_http(new_database(), league_columns(count)),
+        "HTTP, `gmleb` with a feature": lambda count: over_http(
+            new_database(), league_columns(count, features=True), **gmleb
+        ),
+    }
+    for name, work in works.items():
+        (small, _, _), (large, *memory) = map(work, (25_000, 250_000))
+        megabytes = (f"{each / 1e6:,.0f} MB" for each in memory)
+        yield name, duration(small), duration(large), f"{large / small:.1f}×", *megabytes
+
+
+def in_library(count):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_fit_and_predict, count).result()
+
+
+def _fit_and_predict(count):
+    """The time, the process's peak memory, and what it held beforehand, which is mostly the records."""
+    truetalent.fit(league.records()).predict()
+    players = league.records(count, seasons=3)
+    before = psutil.Process().memory_info().rss
+    taken = seconds(lambda: truetalent.fit(players).predict(stats=league.THREE_STATS))
+    return taken, 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, before
+
+
+def over_http(database_url, columns, **model):
+    """The same, of the API, the worker and its children together."""
+    with Server(database_url) as server, ThreadPoolExecutor() as pool:
+        server.fit(league_columns())
+        processes = [psutil.Process(server.process.pid), *server.descendants()]
+        fit = Post(f"{server.url}/fit", {"players": columns, "name": "large"} | model)
+        predict = Post(f"{server.url}/predict", {"players": columns, "fit": "large"})
+        before = peak = _held_bytes(processes)
+        work = pool.submit(seconds, lambda: (fit(), predict()))
+        while not wait([work], timeout=0.05).done:
+            peak = max(peak, _held_bytes(processes))
+        return work.result(), peak, before
+
+
+def _held_bytes(processes):
+    """What they hold between them, with shared libraries counted once. Linux only."""
+    return sum(each.memory_full_info().pss for each in processes)

@@ -1,12 +1,10 @@
-"""The GMLEB solvers against mixsqp: `python -m benchmarks.solvers [--rscript PATH]`.
+"""The GMLEB solvers against mixsqp.
 
 mixsqp (conda-forge's r-mixsqp) is given its best: 300 grid points, equal lines merged into weights and
 tol.svd = 0. Each side is timed from the merged lines to Ĝ, in CPU seconds on one thread, at its best of
-several runs; so building mixsqp's matrix counts, and starting R does not. `whole_seconds` is our time from
-checked players to a stored form, with the merging and the notes.
+several runs; so building mixsqp's matrix counts, and starting R does not.
 """
 
-import argparse
 import os
 import shutil
 import subprocess
@@ -21,11 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from tests.data import FOLDER, brown_2005
 from truetalent.batting.checks import checked_players
-from truetalent.batting.options import ModelOptions
 from truetalent.batting.players import Players
 from truetalent.batting.transform import observed_theta, sampling_variance
-from truetalent.models.fitting import fit_population
-from truetalent.models.registry import resolved
 from truetalent.stats.methods import all_estimators
 from truetalent.stats.sample import Sample
 
@@ -43,15 +38,10 @@ class Timing:
 class Row:
     work: str
     seconds: float
-    whole_seconds: float
     peer_seconds: float
     target: float
     log_likelihood: float
     peer_log_likelihood: float
-
-    @property
-    def ratio(self) -> float:
-        return self.peer_seconds / self.seconds
 
 
 def simulated(count: int, seed: int = 0) -> Players:
@@ -72,21 +62,21 @@ def league() -> tuple[str, Players]:
     return "567 of 2005", players.take(players.at_bats >= FEWEST_AT_BATS)
 
 
-def find_rscript(given: str | None = None) -> str:
-    found = shutil.which(given or os.environ.get("RSCRIPT", "Rscript"))
+def find_rscript() -> str:
+    found = shutil.which(os.environ.get("RSCRIPT", "Rscript"))
     if found is None:
         raise SystemExit("Rscript was not found; install r-mixsqp, and put Rscript on PATH or set RSCRIPT.")
     return found
 
 
-def mixsqp_timing(players: Players, rscript: str | None = None, repeats: int = ROUNDS) -> Timing:
+def mixsqp_timing(players: Players) -> Timing:
     """What mixsqp takes to find Ĝ, with no covariates, for those with 11 or more at-bats."""
     sample = _merged(players, covariates=False)
     with tempfile.TemporaryDirectory() as folder:
         lines = Path(folder) / "lines.csv"
         table = np.column_stack([sample.y, np.sqrt(sample.v), sample.count])
         np.savetxt(lines, table, delimiter=",", header="y,sd,count", comments="")
-        command = [find_rscript(rscript), str(Path(__file__).with_name("mixsqp.R")), str(lines), str(repeats)]
+        command = [find_rscript(), str(Path(__file__).with_name("mixsqp.R")), str(lines)]
         one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         printed = subprocess.run(
             command, env=one_thread, stdout=subprocess.PIPE, text=True, check=True
@@ -94,44 +84,43 @@ def mixsqp_timing(players: Players, rscript: str | None = None, repeats: int = R
     return Timing(*map(float, printed.split()))
 
 
-def solver_rows(rscript: str | None = None) -> list[Row]:
+def solver_rows() -> list[Row]:
     name, players = league()
     works = [
         (f"exact Ĝ, no covariates, {name}", "exact", False, 200),
         (f"exact β̂ and Ĝ together, {name}", "exact", True, 20),
         (f"smooth GMLEB with covariates, {name}", "smooth", True, 60),
     ]
-    rows = _compare(players, works, rscript)
+    rows = _compare(players, works)
     for count, target in (10_000, 75), (100_000, 50):
         work = (f"exact Ĝ, no covariates, {count:,} simulated", "exact", False, target)
-        rows += _compare(simulated(count), [work], rscript)
+        rows += _compare(simulated(count), [work])
     return [rows[0], *rows[3:], *rows[1:3]]
 
 
-def _compare(players: Players, works: list[tuple[str, str, bool, int]], rscript: str | None) -> list[Row]:
+def _compare(players: Players, works: list[tuple[str, str, bool, int]]) -> list[Row]:
     """The two sides take turns, so that a busy spell on the machine falls on both."""
     peers, ours = [], []
     for _ in range(ROUNDS):
-        peers.append(mixsqp_timing(players, rscript, repeats=1))
+        peers.append(mixsqp_timing(players))
         ours.append([_our_timings(players, solver, covariates) for _, solver, covariates, _ in works])
     peer = min(peers, key=lambda timing: timing.seconds)
     return [
-        Row(work, seconds, whole, peer.seconds, target, log_likelihood, peer.log_likelihood)
-        for (work, *_, target), (seconds, whole, log_likelihood) in zip(
+        Row(work, seconds, peer.seconds, target, log_likelihood, peer.log_likelihood)
+        for (work, *_, target), (seconds, log_likelihood) in zip(
             works, np.min(ours, axis=0).tolist(), strict=True
         )
     ]
 
 
-def _our_timings(players: Players, solver: str, covariates: bool) -> tuple[float, float, float]:
+def _our_timings(players: Players, solver: str, covariates: bool) -> tuple[float, float]:
     gmleb, sample = all_estimators()["gmleb"], _merged(players, covariates)
-    model = resolved(ModelOptions(method="gmleb", solver=solver, covariates=None if covariates else []))
     with threadpool_limits(1):
         fit = gmleb.fit(sample, solver=solver)
         if not fit.converged or fit.log_likelihood is None:
             raise RuntimeError(f"the {solver} solver did not converge")
         seconds = _best(lambda: gmleb.fit(sample, solver=solver))
-        return seconds, _best(lambda: fit_population(players, model)), fit.log_likelihood
+        return seconds, fit.log_likelihood
 
 
 def _best(work: Callable[[], object], repeats: int = 10) -> float:
@@ -150,21 +139,3 @@ def _merged(players: Players, covariates: bool) -> Sample:
     )
     z = np.array([np.ones(len(hits)), pitcher, at_bats, pitcher * at_bats]) if covariates else None
     return Sample.of(observed_theta(hits, at_bats), sampling_variance(at_bats), z, count * 1.0)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the GMLEB solvers against mixsqp.")
-    parser.add_argument("--rscript", help="R's Rscript, with mixsqp installed. Default: $RSCRIPT, then PATH.")
-    rows = solver_rows(parser.parse_args().rscript)
-    print("| work | ours | whole fit | mixsqp's Ĝ | ratio | target | our log-likelihood | mixsqp's |")
-    print("| --- " * 8 + "|")
-    for row in rows:
-        print(
-            f"| {row.work} | {row.seconds * 1e3:.1f} ms | {row.whole_seconds * 1e3:.1f} ms "
-            f"| {row.peer_seconds * 1e3:,.0f} ms | {row.ratio:.0f}× | {row.target:.0f}× "
-            f"| {row.log_likelihood:,.3f} | {row.peer_log_likelihood:,.3f} |"
-        )
-
-
-if __name__ == "__main__":
-    main()

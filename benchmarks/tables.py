@@ -1,5 +1,7 @@
 """Markdown tables."""
 
+SIZES = (600, 25_000)
+
 
 def duration(seconds):
     if seconds >= 1:

@@ -20,6 +20,13 @@ def median_seconds(call, repeats):
     return statistics.median(seconds(call) for _ in range(repeats))
 
 
+def usual_seconds(call):
+    """The median of three runs after a first; of one that takes over half a second, the better of two."""
+    if (first := seconds(call)) > 0.5:
+        return min(first, seconds(call))
+    return statistics.median(seconds(call) for _ in range(3))
+
+
 def medians_in_turn(calls, rounds=25, repeats=30):
     """Each call's median time. They take turns, so that a busy spell of the machine falls on all alike."""
     times = {name: [] for name in calls}

@@ -1,0 +1,26 @@
+"""The default model's fit of one league, from what a user has to what he gets."""
+
+import statistics
+import time
+
+import truetalent
+from benchmarks import league
+from benchmarks.timing import Post, median_seconds, seconds
+from tests.data import FOLDER, brown_2005
+from tests.leagues import league as hits_alone
+from tests.processes import Server
+
+
+def rows(databases):
+    """Each is (work, seconds, the target ratio to mixsqp)."""
+    whole = league.records()
+    plain = brown_2005() if (FOLDER / "brown_2005.csv").exists() else hits_alone(929)
+    taken = median_seconds(lambda: truetalent.fit(whole).predict(stats=league.THREE_STATS), 40)
+    yield "library fit and three stats, 670 whole lines", taken, 15
+    for name, new in databases.items():
+        with Server(new()) as server:
+            for work, players, target in ("670 whole lines", whole, 8), ("929, hits alone", plain, 15):
+                post = Post(f"{server.url}/fit", {"players": players})
+                # With a pause, so that each finds the worker idle, as a user's does.
+                taken = statistics.median(time.sleep(0.05) or seconds(post) for _ in range(40))
+                yield f"`POST /fit`, {work}, {name}", taken, target
