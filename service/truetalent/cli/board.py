@@ -10,18 +10,7 @@ from typer import Argument, Option
 import truetalent
 from truetalent.cli import flags
 from truetalent.cli.messages import Progress
-from truetalent.cli.running import (
-    check_report,
-    chosen_format,
-    default_stats,
-    inputs_of,
-    library_options,
-    set_apart,
-    show,
-    source,
-    title_of,
-    write,
-)
+from truetalent.cli.running import Delivery, library_options, set_apart, source, title_of
 from truetalent.errors import InvalidInputError
 
 _OF_BOARD = {
@@ -36,7 +25,7 @@ _OF_BOARD = {
 } | flags.OF_PREDICTION
 
 
-@flags.taking(_OF_BOARD, flags.OF_FIT)
+@flags.taking(flags.OF_REPORTED, _OF_BOARD, flags.OF_DATED_FIT)
 def board(
     context: typer.Context,
     file: flags.File,
@@ -46,11 +35,6 @@ def board(
             metavar="FILE|YYYY-MM-DD", help="Add the change from an earlier export, or a dated FILE's day."
         ),
     ] = None,
-    format: flags.Format = None,
-    output: flags.Output = None,
-    report: flags.Report = None,
-    quiet: flags.Quiet = False,
-    as_of: flags.AsOf = None,
     **_: Any,
 ) -> None:
     """Fit a file's players, and show those of a club or a position, or those who have moved.
@@ -61,8 +45,7 @@ def board(
       truetalent board today.csv --since last_week.csv --sort -woba_change --limit 10
       truetalent board games.csv --since 2026-06-23 --output movers.csv
     """
-    format = chosen_format(format, output, inputs_of(context))
-    check_report(report, [*inputs_of(context), output])
+    delivery = Delivery.asked_in(context)
     options = library_options(context)
     asked = set_apart(options, _OF_BOARD)
     with Progress("reading and fitting"):
@@ -70,10 +53,9 @@ def board(
         players = source(file).read() if file == "-" else file
         fit = truetalent.fit(players, **options)
         earlier = None if since is None else _earlier(players, since, options | {"as_of": None})
-        shown = fit.board(earlier, **default_stats(fit, format) | asked)
-    if report:
-        write(shown.to_report(fit.name or title_of(file)), report)
-    show(shown, format, output, quiet)
+        shown = fit.board(earlier, **delivery.default_stats(fit) | asked)
+    delivery.report_on(shown, fit.name or title_of(file))
+    delivery.show(shown)
 
 
 def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.Fit":
@@ -91,7 +73,7 @@ def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.F
         raise _within("--since", error) from None
 
 
-@flags.taking({"stats": flags.Stats}, flags.OF_FIT)
+@flags.taking(flags.OF_OUTPUT, {"stats": flags.Stats}, flags.OF_FIT)
 def trajectory(
     context: typer.Context,
     who: Annotated[str, Argument(metavar="PLAYER", help="His id, or a name that only he has.")],
@@ -99,9 +81,6 @@ def trajectory(
     as_of: Annotated[
         list[str] | None, Option(metavar="YYYY-MM-DD", help="The last day played. Give one for each file.")
     ] = None,
-    format: flags.Format = None,
-    output: flags.Output = None,
-    quiet: flags.Quiet = False,
     **_: Any,
 ) -> None:
     """Fit each export of a league, and show how one player's prediction has moved.
@@ -110,7 +89,7 @@ def trajectory(
     Examples:
       truetalent trajectory "Bo Bichette" april.csv may.csv june.csv --history 2025.csv
     """
-    format = chosen_format(format, output, inputs_of(context))
+    delivery = Delivery.asked_in(context)
     if as_of and len(as_of) != len(files):
         raise InvalidInputError.at("--as-of", f"is for {len(as_of)} of {len(files)} files; give one for each")
     options = library_options(context)
@@ -122,7 +101,7 @@ def trajectory(
             except InvalidInputError as error:
                 raise _within(title_of(file) or "stdin", error) from None
             progress.count_fits(len(fits), len(files))
-    show(truetalent.trajectory(fits, who, **default_stats(fits[-1], format) | asked), format, output, quiet)
+    delivery.show(truetalent.trajectory(fits, who, **delivery.default_stats(fits[-1]) | asked))
 
 
 def _within(place: str, error: InvalidInputError) -> InvalidInputError:

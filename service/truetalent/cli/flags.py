@@ -108,6 +108,8 @@ MaxShift = Annotated[
 ]
 Explain = Annotated[bool, Option("--explain", help="Say what moved each prediction.")]
 
+OF_OUTPUT = {"format": Format, "output": Output, "quiet": Quiet}
+OF_REPORTED = OF_OUTPUT | {"report": Report}
 OF_MODEL = {
     "method": Method,
     "league": League,
@@ -134,6 +136,7 @@ OF_FILES = {
     "encoding": Encoding,
 }
 OF_FIT = OF_MODEL | OF_FILES | {"keep_absent": KeepAbsent}
+OF_DATED_FIT = OF_FIT | {"as_of": AsOf}
 OF_PREDICTION = {
     "stats": Stats,
     "level": Level,

@@ -12,14 +12,10 @@ import truetalent
 from truetalent.cli import flags
 from truetalent.cli.messages import Progress
 from truetalent.cli.running import (
-    check_report,
-    chosen_format,
-    default_stats,
+    Delivery,
     for_terminal,
-    inputs_of,
     library_options,
     set_apart,
-    show,
     source,
     title_of,
     write,
@@ -29,15 +25,11 @@ from truetalent.errors import InvalidInputError, Problem
 _OF_PLAYERS = "players_"
 
 
-@flags.taking(flags.OF_PREDICTION, flags.OF_FIT)
+@flags.taking(flags.OF_REPORTED, flags.OF_PREDICTION, flags.OF_DATED_FIT)
 def predict(
     context: typer.Context,
     file: flags.File,
-    format: flags.Format = None,
-    output: flags.Output = None,
-    report: flags.Report = None,
     top: Annotated[int | None, Option(min=1, metavar="N", help="Show only the table's first rows.")] = None,
-    quiet: flags.Quiet = False,
     players: Annotated[
         str | None, Option(metavar="FILE", help="Predict this file's players from the fit to FILE.")
     ] = None,
@@ -50,7 +42,6 @@ def predict(
     players_repeated_rows: flags.PlayersText = None,
     players_encoding: flags.PlayersText = None,
     players_skip_bad_rows: flags.PlayersSkipBadRows = False,
-    as_of: flags.AsOf = None,
     **_: Any,
 ) -> None:
     """Fit a file's players and predict their rest-of-season lines.
@@ -65,9 +56,8 @@ def predict(
       truetalent predict Batting.csv --season 2002 --method gmleb --format json
       truetalent predict monday.csv --players call_ups.csv
     """
-    format = chosen_format(format, output, inputs_of(context))
-    check_report(report, [*inputs_of(context), output])
-    if top and format != "table":
+    delivery = Delivery.asked_in(context)
+    if top and delivery.format != "table":
         raise InvalidInputError.at(
             "--top", "is for the table; CSV and JSON hold everyone, in the file's order"
         )
@@ -83,15 +73,14 @@ def predict(
     with Progress("reading and fitting") as progress:
         fit = truetalent.fit(source(file), **options)
         progress.doing = "predicting"
-        of_prediction = default_stats(fit, format) | of_prediction
+        of_prediction = delivery.default_stats(fit) | of_prediction
         with _advising_on_players():
             predictions = fit.predict(players and source(players), **of_prediction, **of_players)
-    if report:
-        write(predictions.to_report(fit.name or title_of(file)), report)
-    show(predictions, format, output, quiet, top)
+    delivery.report_on(predictions, fit.name or title_of(file))
+    delivery.show(predictions, top)
 
 
-@flags.taking(flags.OF_FIT)
+@flags.taking(flags.OF_OUTPUT, flags.OF_FIT)
 def compare(
     context: typer.Context,
     file: flags.File,
@@ -99,9 +88,6 @@ def compare(
     stat: flags.Stat = None,
     future_at_bats: flags.FutureAtBats = None,
     level: flags.Level = None,
-    format: flags.Format = None,
-    output: flags.Output = None,
-    quiet: flags.Quiet = False,
     **_: Any,
 ) -> None:
     """Fit a file's players, and say which of some is likeliest to be best.
@@ -111,28 +97,25 @@ def compare(
       truetalent compare batting.csv "Luis Arraez" "Bo Bichette"
       truetalent compare batting.csv judgeaa01 sotoju01 troutmi01 --stat woba --future-at-bats 200
     """
-    format = chosen_format(format, output, inputs_of(context))
+    delivery = Delivery.asked_in(context)
     options = library_options(context)
     asked = set_apart(options, ("stat", "level", "future_at_bats"))
     with Progress("reading and fitting"):
         comparison = truetalent.fit(source(file), **options).compare(who, **asked)
-    show(comparison, format, output, quiet)
+    delivery.show(comparison)
 
 
-@flags.taking(flags.OF_MODEL, flags.OF_FILES)
+@flags.taking(flags.OF_REPORTED, flags.OF_MODEL, flags.OF_FILES)
 def backtest(
     context: typer.Context,
     file: flags.File,
-    format: flags.Format = None,
-    output: flags.Output = None,
-    report: flags.Report = None,
-    quiet: flags.Quiet = False,
     stat: flags.Stat = None,
     rows: Annotated[
         bool, Option("--rows", help="Add each player's predictions and result; they are then the CSV.")
     ] = False,
     models: Annotated[
-        list[str] | None, Option(metavar="A,B", help="The methods to score. Default: a useful spread.")
+        list[str] | None,
+        Option(metavar="A,B", help="The methods to score. Default: eight; for other stats than avg, two."),
     ] = None,
     baselines: flags.Baselines = None,
     min_earlier_at_bats: Annotated[
@@ -154,13 +137,11 @@ def backtest(
       truetalent backtest monthly.csv --stat woba --through-month 4 --season 2023
       truetalent backtest monthly.csv --models gmleb,wgmleb --solver exact --format csv
     """
-    format = chosen_format(format, output, inputs_of(context))
-    check_report(report, [*inputs_of(context), output])
+    delivery = Delivery.asked_in(context)
     with Progress("reading") as progress:
         scores = truetalent.backtest(source(file), progress=progress.count_fits, **library_options(context))
-    if report:
-        write(scores.to_report(scores.name or title_of(file)), report)
-    show(scores, format, output, quiet)
+    delivery.report_on(scores, scores.name or title_of(file))
+    delivery.show(scores)
 
 
 def methods() -> None:

@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import typer
 
@@ -12,11 +13,58 @@ from truetalent.cli.messages import say_notes
 from truetalent.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from truetalent.results.base import TableResult
+    from truetalent.results.base import DrawnResult, TableResult
     from truetalent.results.fits import Fit
 
 _OF_COMMAND = ("file", "files", "format", "output", "report", "quiet", "top", "players", "who", "since")
 _IN_THE_TABLE = ("avg", "obp", "slg", "woba")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Where a command's result goes, and in what form."""
+
+    format: str
+    output: Path | None
+    report: Path | None
+    quiet: bool
+
+    @classmethod
+    def asked_in(cls, context: typer.Context) -> Self:
+        """Refuses, before any work is done, to write over a file that is read."""
+        given, inputs = context.params, _inputs_of(context)
+        output, report = (Path(given[name]) if given.get(name) else None for name in ("output", "report"))
+        suffix = output.suffix.lower() if output else ""
+        if output and _is_among(output, inputs):
+            raise InvalidInputError.at("--output", "is the file being read; choose another name")
+        if suffix in (".xlsx", ".xls"):
+            message = "can't be a workbook; write a .csv, which a spreadsheet opens"
+            raise InvalidInputError.at("--output", message)
+        if report and _is_among(report, [*inputs, output]):
+            raise InvalidInputError.at(
+                "--report", "is also a file being read or written; choose another name"
+            )
+        format = given["format"] or {".csv": "csv", ".json": "json"}.get(suffix, "table")
+        return cls(format, output, report, given["quiet"])
+
+    def default_stats(self, fit: "Fit") -> dict[str, Any]:
+        """A table shows the slash line and wOBA unasked. CSV and JSON are as the routes give them."""
+        if self.format != "table":
+            return {}
+        return {"stats": [name for name in _IN_THE_TABLE if name in fit.stats]}
+
+    def report_on(self, result: "DrawnResult", title: str | None) -> None:
+        if self.report:
+            write(result.to_report(title), self.report)
+
+    def show(self, result: "TableResult", top: int | None = None) -> None:
+        if not self.quiet:
+            say_notes(result.said)
+        if self.format == "table":
+            text = result.display(top).text() + "\n"
+            write(text.encode() if self.output else for_terminal(text), self.output)
+        else:
+            write(result.to_csv() if self.format == "csv" else result.to_json() + b"\n", self.output)
 
 
 def library_options(context: typer.Context) -> dict[str, Any]:
@@ -45,12 +93,7 @@ def set_apart(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: options.pop(name) for name in names if name in options}
 
 
-def default_stats(fit: "Fit", format: str) -> dict[str, Any]:
-    """A table shows the slash line and wOBA unasked. CSV and JSON are as the routes give them."""
-    return {"stats": [name for name in _IN_THE_TABLE if name in fit.stats]} if format == "table" else {}
-
-
-def inputs_of(context: typer.Context) -> list[str | None]:
+def _inputs_of(context: typer.Context) -> list[str | None]:
     from truetalent.intake.options import ROLES
 
     given = [context.params.get(name) for name in ("file", "files", "since", *ROLES)]
@@ -61,40 +104,12 @@ def source(file: str) -> Any:
     return sys.stdin.buffer if file == "-" else file
 
 
-def chosen_format(asked: Any, output: Path | None, inputs: list[str | None]) -> Any:
-    if output is None:
-        return asked or "table"
-    if _is_among(output, inputs):
-        raise InvalidInputError.at("--output", "is the file being read; choose another name")
-    suffix = output.suffix.lower()
-    if suffix in (".xlsx", ".xls"):
-        raise InvalidInputError.at("--output", "can't be a workbook; write a .csv, which a spreadsheet opens")
-    return asked or {".csv": "csv", ".json": "json"}.get(suffix, "table")
-
-
-def check_report(report: Path | None, others: Sequence[str | Path | None]) -> None:
-    if report and _is_among(report, others):
-        raise InvalidInputError.at("--report", "is also a file being read or written; choose another name")
-
-
 def _is_among(path: Path, others: Sequence[str | Path | None]) -> bool:
     return os.path.realpath(path) in (os.path.realpath(name) for name in others if name)
 
 
 def title_of(file: str) -> str | None:
     return None if file == "-" else os.fsencode(Path(file).name).decode(errors="replace")
-
-
-def show(
-    result: "TableResult", format: Any, output: Path | None, quiet: bool, top: int | None = None
-) -> None:
-    if not quiet:
-        say_notes(result.said)
-    if format == "table":
-        text = result.display(top).text() + "\n"
-        write(text.encode() if output else for_terminal(text), output)
-    else:
-        write(result.to_csv() if format == "csv" else result.to_json() + b"\n", output)
 
 
 def for_terminal(text: str) -> bytes:
