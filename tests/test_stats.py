@@ -62,9 +62,18 @@ def test_a_stat_its_luck_and_its_outcomes_are_those_of_simulated_seasons(stat, s
         np.quantile(outcomes, [0.05, 0.95]), abs=0.004
     )
     threshold = round(1.1 * BY_HAND[stat.name], 3) + 0.0005
-    assert outlook.chances(threshold)["chance_above"] == pytest.approx(
+    assert outlook.chances(threshold, np.array([0.3]))["chance_above"] == pytest.approx(
         [np.mean(outcomes > threshold)], abs=0.02
     )
+
+
+@pytest.mark.parametrize("at_bats", [1, 2, 4])
+def test_over_a_few_at_bats_slugging_is_above_nothing_only_with_a_hit_and_woba_with_a_base(fit, at_bats):
+    nothing = dict.fromkeys(("avg", "obp", "slg", "ops", "woba"), 0.0)
+    (player,) = fit.predict([LINE], thresholds=nothing, future_at_bats=at_bats)
+    chance = {name: stat.chance_above for name, stat in player.stats.items()}
+    assert chance["slg"] == pytest.approx(1 - (1 - player.predicted_average) ** at_bats, abs=0.02)
+    assert [chance["ops"], chance["woba"]] == pytest.approx([chance["obp"]] * 2, abs=0.03)
 
 
 def test_a_rare_count_may_be_missing_and_a_needed_one_may_not():

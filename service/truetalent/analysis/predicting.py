@@ -95,13 +95,15 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
         "prior_average": to_average(belief.prior_theta),
         "shrinkage_weight": posterior.weight,
         **average.intervals(options.level),
-        **average.chances(options.threshold),
+        **average.chances(options.threshold, average.predicted),
     }
     if options.explain:
         columns["explanation"] = dict(posterior.explanation)
     if asked:
         columns["stats"] = {
-            name: _stat_columns(STATS[name], posterior.beliefs[name], players, future, options)
+            name: _stat_columns(
+                STATS[name], posterior.beliefs[name], players, future, average.predicted, options
+            )
             for name in asked
         }
     columns["flags"] = _flag_names(posterior.flags, len(players))
@@ -116,7 +118,7 @@ def future_at_bats(players: Players, default: int) -> Floats:
 
 
 def _stat_columns(
-    stat: Stat, belief: Belief, players: Players, future: Floats, options: PredictOptions
+    stat: Stat, belief: Belief, players: Players, future: Floats, average: Floats, options: PredictOptions
 ) -> dict[str, Any]:
     outlook = Outlook(stat, belief, future)
     threshold = options.thresholds.get(stat.name, options.threshold if stat.name == "avg" else None)
@@ -125,7 +127,7 @@ def _stat_columns(
         "predicted": outlook.predicted,
         "prior": stat.ceiling * to_average(belief.prior_theta),
         **outlook.intervals(options.level),
-        **outlook.chances(threshold),
+        **outlook.chances(threshold, average),
     }
     if options.explain:
         steps = belief.steps.items()

@@ -28,7 +28,8 @@ class Outlook:
         self.theta = bounded(belief.theta)
         self.predicted = self._scaled(np.square(np.sin(self.theta)))
         self._future_sd = np.hypot(belief.sd, belief.drift_sd)
-        self.trials = future_at_bats
+        self.trials = self._at_bats = future_at_bats
+        self._per_at_bat = belief.trials_per_at_bat
         if stat.name != "avg":
             trials = np.maximum(future_at_bats * belief.trials_per_at_bat / belief.luck, 1.0)
             self.trials = np.rint(trials) if self._whole else trials
@@ -43,12 +44,18 @@ class Outlook:
             "outcome_high": outcome[1],
         }
 
-    def chances(self, threshold: float | None) -> dict[str, Floats]:
+    def chances(self, threshold: float | None, average: Floats) -> dict[str, Floats]:
+        """`average` is his predicted batting average."""
         if threshold is None:
             return {}
         share = threshold / self._ceiling
+        chance = chance_above(self.theta, self._future_sd, self.trials, share, self._whole)
+        if not self._whole:
+            # A smooth curve overlooks the likeliest result of a few at-bats, which is nothing but outs.
+            all_outs = ((1.0 - average) / self._per_at_bat) ** np.rint(self._at_bats * self._per_at_bat)
+            chance = np.minimum(chance, np.maximum(1.0 - all_outs, 0.0))
         return {
-            "chance_above": chance_above(self.theta, self._future_sd, self.trials, share, self._whole),
+            "chance_above": chance,
             "chance_talent_above": chance_talent_above(self.theta, self._sd, share),
         }
 
