@@ -65,7 +65,7 @@ def test_later_counts_never_reach_a_fit_or_a_prediction(monkeypatch):
         return watched
 
     monkeypatch.setattr(module, "fit_population", watching(module.fit_population, 0))
-    monkeypatch.setattr(module, "forecast_matched", watching(module.forecast_matched, 1))
+    monkeypatch.setattr(module, "forecast", watching(module.forecast, 1))
     run([each | {"baselines": {"theirs": 0.3}} for each in whole_lines(later=300)], ["marcel"], stat="woba")
     assert len(seen) == 2
     assert not any(players.later_counts() or players.baselines for players in seen)
@@ -183,8 +183,7 @@ def test_the_sentence_owns_up_where_tse_and_talent_error_disagree():
     }
     long = short | {"later_hits": 180, "later_at_bats": 600, "baselines": {"a": 0.22, "b": 0.3}}
     summary = truetalent.backtest([short, long] * 20, method="naive").summary
-    assert summary.startswith("a won on TSE but had")
-    assert "more than its closest rival, b;" in summary
+    assert summary.startswith("a ranks first by TSE, but b came closer, with a typical miss of 0.0 points")
 
 
 def test_chance_is_judged_by_students_t():

@@ -76,16 +76,25 @@ def points_text(value: float | None, stat: Stat) -> str:
 
 def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Stat) -> str:
     name, miss = winner["label"], winner["talent_error"]
-    typical = f"a typical miss of {points_text(miss, stat)} {points_unit(stat)}, luck aside"
     if rival is None:
-        return f"{name} had {typical}, and there was no other to set it against."
+        return f"{name} had {_typical(miss, stat)}, and there was no other to set it against."
     chance = "may be chance" if may_be_chance else "is unlikely to be chance"
-    # Averages are ranked by TSE, which weighs every player alike and so can disagree.
-    won, side = ("won with", "less") if miss <= rival["talent_error"] else ("won on TSE but had", "more")
-    gap = points_text(abs(rival["talent_error"] - miss), stat)
+    other, lead = rival["label"], rival["talent_error"] - miss
+    gap = points_text(abs(lead), stat)
     if not float(gap):
-        return f"{name} won with {typical}: level with {rival['label']}, and any gap {chance}."
-    return f"{name} {won} {typical}: {gap} {side} than its closest rival, {rival['label']}; the gap {chance}."
+        return f"{name} won with {_typical(miss, stat)}: level with {other}, and any gap {chance}."
+    if lead > 0:
+        margin = f"{gap} less than its closest rival, {other}"
+        return f"{name} won with {_typical(miss, stat)}: {margin}; the gap {chance}."
+    # Averages are ranked by TSE, which weighs every player alike and so can disagree.
+    return (
+        f"{name} ranks first by TSE, but {other} came closer, with {_typical(rival['talent_error'], stat)}: "
+        f"{gap} less; that gap {chance}."
+    )
+
+
+def _typical(miss: float, stat: Stat) -> str:
+    return f"a typical miss of {points_text(miss, stat)} {points_unit(stat)}, luck aside"
 
 
 def flat_findings(found: Mapping[str, Any]) -> dict[str, list[Any]]:
