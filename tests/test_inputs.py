@@ -40,6 +40,21 @@ def test_an_input_that_the_method_does_not_read_is_warned_of(method, more, named
         assert message in result.notes
 
 
+@pytest.mark.parametrize("name", ["age", "xwoba", "walks"])
+@pytest.mark.parametrize("method", ["hierarchical", "eb_ml"])
+def test_a_feature_may_share_a_fields_name(name, method):
+    def predicted(called):
+        players = [
+            each | {"features": {called: 1000 * each["features"]["projection"]}}
+            for each in league(80, features=True)
+        ]
+        fit = truetalent.fit(players, method=method, covariates=[called] if method == "eb_ml" else None)
+        assert called in fit.groups[0].coefficients
+        return fit.predict().columns["predicted_average"]
+
+    assert predicted(name) == pytest.approx(predicted("grade"))
+
+
 def test_a_feature_that_the_fit_lacks_is_warned_of_but_a_projection_is_read():
     fit = truetalent.fit(UNMARKED)
     assert "'speed'" in ignored(fit.predict([NEW | {"features": {"speed": 28}}]))[0][1]
