@@ -1,4 +1,4 @@
-"""Empirical Bayes predictions of rest-of-season batting averages.
+"""Empirical Bayes predictions of rest-of-season batting lines.
 
 >>> import truetalent
 >>> truetalent.fit("batting.csv").predict()  # doctest: +SKIP

@@ -14,7 +14,7 @@ from truetalent.api.problems import handle_framework_error
 from truetalent.api.routes import board, jobs, operations, page, plots, predictions
 from truetalent.api.service import Service
 
-DESCRIPTION = """Empirical Bayes predictions of rest-of-season batting averages.
+DESCRIPTION = """Empirical Bayes predictions of rest-of-season batting lines.
 
 The examples run as they stand. Try `POST /fit` first: it stores the fit named `1970`, which others use.
 Its players are eight of the eighteen in Efron and Morris (1975)."""

@@ -30,11 +30,12 @@ def main(
         bool | None, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = None,
 ) -> None:
-    """Empirical Bayes predictions of rest-of-season batting averages.
+    """Empirical Bayes predictions of rest-of-season batting lines.
 
     \b
     Examples:
       truetalent predict batting.csv
+      truetalent compare batting.csv "Luis Arraez" "Bo Bichette" --stat woba
       truetalent backtest monthly.csv
       truetalent serve
     """
