@@ -22,7 +22,7 @@ DEFAULT_METHODS = (DEFAULT_METHOD, "james_stein", "gmleb", "wgmleb", "eb_ml", "w
 
 
 @dataclass(frozen=True)
-class Season:
+class CutSeason:
     year: int | None
     # Without their later counts and baselines, so that those can't reach a fit.
     earlier: Players
@@ -33,7 +33,7 @@ class Season:
 @dataclass(frozen=True)
 class Plan:
     models: list[Model]
-    seasons: list[Season]
+    seasons: list[CutSeason]
     notes: list[Note]
 
 
@@ -51,7 +51,7 @@ def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
         members = years == year
         everyone, meets = players.take(members), {need: has[members] for need, has in needs.items()}
         chosen = np.logical_and.reduce(list(meets.values()))
-        season = Season(
+        season = CutSeason(
             None if year < 0 else year, everyone.without_later_counts(), chosen, everyone.take(chosen)
         )
         if reason := next(_obstacles(season, meets, models, STATS[options.stat]), None):
@@ -146,7 +146,7 @@ def _check_baselines(players: Players, stat: Stat) -> None:
 
 
 def _obstacles(
-    season: Season, meets: dict[_Need, Bools], models: list[Model], stat: Stat
+    season: CutSeason, meets: dict[_Need, Bools], models: list[Model], stat: Stat
 ) -> Iterator[Problem]:
     """Why the season can't be used, in words that follow its name."""
     left = np.ones(len(season.earlier), bool)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.backtest_plan import Season, plan_backtest
+from truetalent.analysis.backtest_plan import CutSeason, plan_backtest
 from truetalent.analysis.predicting import forecast
 from truetalent.batting import scores
 from truetalent.batting.notes import Note
@@ -90,7 +90,7 @@ def backtest(
     )
 
 
-def _model_marks(fitted: Fitted, season: Season, stat: Stat, level: float) -> Marks:
+def _model_marks(fitted: Fitted, season: CutSeason, stat: Stat, level: float) -> Marks:
     # His later at-bats only say how wide his interval should be.
     asked = fitted.own_players.take(season.is_scored).with_numbers(
         future_at_bats=season.scored["later_at_bats"]
@@ -133,7 +133,7 @@ def _scores(marks: Marks, facts: Marks) -> dict[str, Any]:
     }
 
 
-def _by_season(entrant: _Entrant, seasons: list[Season], facts: list[Marks]) -> list[dict[str, Any]]:
+def _by_season(entrant: _Entrant, seasons: list[CutSeason], facts: list[Marks]) -> list[dict[str, Any]]:
     return [
         {"season": season.year, "fitted": fitted} | _scores(marks, known)
         for season, fitted, marks, known in zip(seasons, entrant.fitted, entrant.marks, facts, strict=True)
@@ -166,8 +166,8 @@ def _rank(results: list[dict[str, Any]], pooled: list[Marks], facts: Marks) -> i
     return best
 
 
-def _rows(seasons: list[Season], facts: Marks, pooled: list[Marks]) -> dict[str, Any]:
-    def joined(column: Callable[[Season], Any]) -> list[Any]:
+def _rows(seasons: list[CutSeason], facts: Marks, pooled: list[Marks]) -> dict[str, Any]:
+    def joined(column: Callable[[CutSeason], Any]) -> list[Any]:
         return list(chain.from_iterable(map(column, seasons)))
 
     return {

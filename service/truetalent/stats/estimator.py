@@ -9,7 +9,7 @@ import numpy as np
 
 from truetalent.stats.arrays import Floats
 from truetalent.stats.posterior import Shrinker
-from truetalent.stats.priors import Prior, StoredPrior, read_prior
+from truetalent.stats.priors import StoredPrior, TalentPrior, read_prior
 from truetalent.stats.sample import Sample, orthonormal_basis
 
 
@@ -44,7 +44,7 @@ class Estimator:
     weighted: bool = True
     # What stands for a row too noisy to have been fitted: the posterior, its own y or the pooled mean.
     unfitted: Literal["posterior", "own", "pooled"] = "posterior"
-    read_prior: Callable[[StoredPrior], Prior] = read_prior
+    read_prior: Callable[[StoredPrior], TalentPrior] = read_prior
 
     def fit(self, sample: Sample, **options: Any) -> Solution:
         """Fit to a sample whose terms are independent."""
@@ -65,7 +65,7 @@ class Estimator:
         return Shrinker(beta, self.read_prior(prior), constants)
 
 
-def _uncertainty(sample: Sample, prior: Prior, unit: Floats) -> dict[str, Any] | None:
+def _uncertainty(sample: Sample, prior: TalentPrior, unit: Floats) -> dict[str, Any] | None:
     """How well the prior's mean and variance are known, from the normal model's information.
 
     None for a collapsed prior, under which every interval would be a point.

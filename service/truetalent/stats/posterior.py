@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from truetalent.stats.arrays import Floats
-from truetalent.stats.priors import Prior, Update
+from truetalent.stats.priors import TalentPrior, Update
 
 
 class Shrunk(NamedTuple):
@@ -22,7 +22,7 @@ class Shrunk(NamedTuple):
 class Shrinker:
     """A fitted estimator, ready for any rows. It runs for every prediction, so it prepares what it can."""
 
-    def __init__(self, beta: Floats, prior: Prior, constants: Mapping[str, Any]) -> None:
+    def __init__(self, beta: Floats, prior: TalentPrior, constants: Mapping[str, Any]) -> None:
         self._prior = prior
         least, most = constants["variance_range"]
         self._least_precision, self._most_precision = 1 / most, 1 / least

@@ -33,7 +33,7 @@ class Update(NamedTuple):
     offset: Floats | None = None
 
 
-class Prior:
+class TalentPrior:
     """A normal prior. Other kinds share its mean, its variance and its weight, v/(v + variance)."""
 
     # Whether `update` gives a variance that needs no floor.
@@ -52,7 +52,7 @@ class Prior:
         return Update((1.0 - weight) * residual, weight)
 
 
-class Flat(Prior):
+class Flat(TalentPrior):
     """No prior: θ̂ = y, with variance v."""
 
     exact_variance = True
@@ -63,7 +63,7 @@ class Flat(Prior):
         return Update(residual * seen, np.where(seen, 0.0, 1.0), variance)
 
 
-class Discrete(Prior):
+class Discrete(TalentPrior):
     """E[ξ | r] = Σ aₖwₖφ((r - aₖ)/σ) / Σ wₖφ((r - aₖ)/σ), in logs so that a far line stays finite."""
 
     def __init__(self, stored: StoredPrior) -> None:
@@ -85,7 +85,7 @@ class Discrete(Prior):
         return Update(mean, self.weight(precision), sums[2] / sums[0] - mean * mean)
 
 
-class NormalMixture(Prior):
+class NormalMixture(TalentPrior):
     """Normal priors averaged over the posterior of τ, each with its own β̂: the stored one plus `shifts`.
 
     The weights already hold the whole sample, so a row does not update them.
@@ -111,15 +111,15 @@ class NormalMixture(Prior):
         return Update(residual + weight * (offset - residual), weight, sums[1], offset)
 
 
-_KINDS: dict[str, Callable[[StoredPrior], Prior]] = {
-    "normal": lambda stored: Prior(stored, stored["mean"], stored["sd"] ** 2),
+_KINDS: dict[str, Callable[[StoredPrior], TalentPrior]] = {
+    "normal": lambda stored: TalentPrior(stored, stored["mean"], stored["sd"] ** 2),
     "flat": lambda stored: Flat(stored, 0.0, 0.0),
     "discrete": Discrete,
     "normal_mixture": NormalMixture,
 }
 
 
-def read_prior(stored: StoredPrior) -> Prior:
+def read_prior(stored: StoredPrior) -> TalentPrior:
     return _KINDS[stored["kind"]](stored)
 
 

@@ -29,7 +29,7 @@ router = APIRouter(tags=["plots"])
 _AS_FILE = {"Content-Disposition": 'attachment; filename="report.html"'}
 
 
-class Figure(Reply):
+class FigureReply(Reply):
     name: str
     title: str
     caption: str
@@ -61,14 +61,14 @@ class Grouping(Reply):
 
 class FitPlots(Reply):
     fit: str
-    figures: list[Figure]
+    figures: list[FigureReply]
     movers: Movers | None = Field(description="Null, and no figures, where nobody has batted.")
     groups: dict[str, Grouping] = Field(description="For `team` and for `position`.")
 
 
 class BacktestPlots(Reply):
     backtest: str
-    figures: list[Figure]
+    figures: list[FigureReply]
     labels: list[str] = Field(description="A short name for each of the backtest's results.")
 
 

@@ -4,7 +4,15 @@ import numpy as np
 
 from truetalent.stats.arrays import Floats
 from truetalent.stats.estimator import Estimator, Solution
-from truetalent.stats.priors import LOG_FLOOR, Prior, StoredPrior, Update, blocks, normal_prior, read_prior
+from truetalent.stats.priors import (
+    LOG_FLOOR,
+    StoredPrior,
+    TalentPrior,
+    Update,
+    blocks,
+    normal_prior,
+    read_prior,
+)
 from truetalent.stats.sample import Sample
 
 # Every row is compared with every other.
@@ -34,7 +42,7 @@ def npeb(sample: Sample) -> Solution:
     return Solution(beta, prior)
 
 
-class Kernel(Prior):
+class Kernel(TalentPrior):
     """ξ̂ᵢ = rᵢ + vᵢ·Σ Kᵢₖ(rₖ - rᵢ)/bᵢₖ / Σ Kᵢₖ, over i itself and each k with vₖ < (1 + h)vᵢ.
 
     bᵢₖ = (1 + h)·max(vᵢ, vₖ) - vₖ, and Kᵢₖ is the N(0, bᵢₖ) density at rₖ - rᵢ. However noisy a row is, the

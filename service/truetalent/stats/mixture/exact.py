@@ -11,7 +11,7 @@ import numpy as np
 
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.mixture.grid import Grid, merged
-from truetalent.stats.mixture.newton import Expansion, Step, expand, newton_step
+from truetalent.stats.mixture.newton import Expansion, NewtonStep, expand, newton_step
 from truetalent.stats.mixture.problem import Mixture, MixtureProblem, Rows
 from truetalent.stats.sample import orthonormal_basis
 
@@ -135,7 +135,7 @@ def _reach(local: Expansion, atoms: Floats, weights: Floats, trust: float) -> Fl
 
 
 def _advance(
-    problem: MixtureProblem, point: _Point, atoms: Floats, weights: Floats, step: Step, apart: Floats
+    problem: MixtureProblem, point: _Point, atoms: Floats, weights: Floats, step: NewtonStep, apart: Floats
 ) -> tuple[_Point | None, float]:
     """The Newton step, halved until it is an improvement, and the share of it that was taken."""
     turn, target, moments = step

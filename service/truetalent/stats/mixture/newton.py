@@ -14,7 +14,7 @@ from truetalent.stats.mixture.problem import Rows
 from truetalent.stats.priors import blocks
 
 
-class Step(NamedTuple):
+class NewtonStep(NamedTuple):
     turn: Floats
     weights: Floats
     moments: Floats
@@ -94,7 +94,7 @@ def expand(
     )
 
 
-def newton_step(local: Expansion, weights: Floats, h: Floats, used: Bools, damping: float) -> Step:
+def newton_step(local: Expansion, weights: Floats, h: Floats, used: Bools, damping: float) -> NewtonStep:
     """Maximise the quadratic model. Only the atoms in `used` get weight, and none moves more than h.
 
     That bound is |m| ≤ hw, so with w = u + u' and m = h(u - u') the constraints are just u, u' ≥ 0, and the
@@ -126,9 +126,9 @@ def newton_step(local: Expansion, weights: Floats, h: Floats, used: Bools, dampi
     target[:held] += both[count:]
     moments[:held] = h[:held] * (both[:held] - both[count:])
     if not terms:
-        return Step(np.empty(0), target, moments)
+        return NewtonStep(np.empty(0), target, moments)
     left = goal[:terms] - of_w[:terms] @ target - of_m[:terms] @ moments[:held]
-    return Step(np.linalg.solve(root[:terms, :terms], left).astype(np.float64), target, moments)
+    return NewtonStep(np.linalg.solve(root[:terms, :terms], left).astype(np.float64), target, moments)
 
 
 def least_squares_form(hessian: Floats, gradient: Floats) -> tuple[Floats, Floats] | None:
