@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import board, features, fits, load, methods, scale, serving, solvers
+from benchmarks import board, features, fits, load, methods, scale, serving, shortcuts, solvers
 from benchmarks.tables import duration, print_table
 from tests.processes import Postgres
 
@@ -32,6 +32,12 @@ def peers(databases, _):
     rows = ((each.work, f"{each.log_likelihood:,.3f}", f"{each.peer_log_likelihood:,.3f}") for each in solved)
     print_table("The solvers' answers", ("work", "our log-likelihood", "mixsqp's"), rows)
     print_ratios("Predicting", serving.rows({name: new() for name, new in databases.items()}))
+
+
+def without_shortcuts(databases, _):
+    header = (f"{work}, {name}" for name in databases for work in shortcuts.WORKS)
+    columns = [column for new in databases.values() for column in shortcuts.columns(new)]
+    print_table("Time added", ("without", *header), zip(shortcuts.SHORTCUTS, *columns, strict=True))
 
 
 def each_method(*_):
@@ -64,6 +70,7 @@ def refusals(databases, _):
 
 PARTS = {
     "peers": peers,
+    "shortcuts": without_shortcuts,
     "methods": each_method,
     "features": each_feature,
     "growth": growth,

@@ -83,7 +83,8 @@ class Body:
         if self.query:
             name = next(iter(QueryParams(self.query)), "")[:40]
             raise InvalidInputError.at(name, "is in the query, which is for files; put it in the JSON body")
-        if self.size > FEW_PLAYERS:
+        # A shorter body can't hold too much to parse.
+        if len(self.data) > MAX_JSON_CONTAINERS:
             self._check_counts()
         given = _decoded(self.data.removeprefix(BOM_UTF8))
         if not isinstance(given, dict):

@@ -1,0 +1,71 @@
+"""What each shortcut on the way of /predict is worth. As a command: a server without the one named first."""
+
+import logging
+import sys
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+import orjson
+
+from benchmarks import league, serving
+from benchmarks.timing import Post, medians_in_turn
+from tests.data import ROOT
+from tests.processes import Server
+from truetalent.analysis import predicting
+from truetalent.api import fit_cache, gate
+from truetalent.api.routes import predictions
+from truetalent.cli import app
+
+WORKS = ("1 player by id", "1 player, new counts")
+
+
+class _NoVersions:
+    def __init__(self, _):
+        pass
+
+    async def read(self):
+        return None
+
+
+class _AsJson(logging.Formatter):
+    def format(self, record):
+        head = {"time": datetime.now(UTC), "level": record.levelname.lower(), "process": record.process}
+        return orjson.dumps(head | {"message": record.msg} | record.fields).decode()
+
+
+def _through_logging():
+    logger, handler = logging.Logger("requests"), logging.StreamHandler()
+    handler.setFormatter(_AsJson())
+    logger.addHandler(handler)
+    return lambda message, **fields: logger.info(message, extra={"fields": fields})
+
+
+# What to put in the place of each.
+SHORTCUTS = {
+    "looking a fitted player up": (predicting, "_MOST_PLAYERS_KEPT", 0),
+    "finding the fit again only after a write": (fit_cache, "versions_of", _NoVersions),
+    "going past FastAPI's routing": (predictions, "Shortcut", lambda app: app),
+    "writing the log line directly": (gate, "log", _through_logging()),
+}
+
+
+def columns(new_database):
+    """For each of `WORKS`, how much longer it takes without each shortcut."""
+    players, url = league.records(), new_database()
+    with ExitStack() as stack:
+        servers = {None: stack.enter_context(Server(url))}
+        servers[None].fit(players, name="league")
+        for name in SHORTCUTS:
+            command = (sys.executable, "-m", __name__, name)
+            servers[name] = stack.enter_context(Server(url, workers=0, command=command, cwd=ROOT))
+        for work in WORKS:
+            body = {"fit": "league"} | serving.requests(players)[work][-1]
+            times = medians_in_turn(
+                {name: Post(f"{each.url}/predict", body) for name, each in servers.items()}
+            )
+            yield [f"{times[name] / times[None] - 1:+.0%}" for name in SHORTCUTS]
+
+
+if __name__ == "__main__":
+    setattr(*SHORTCUTS[sys.argv.pop(1)])
+    app()
