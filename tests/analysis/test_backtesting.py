@@ -156,6 +156,7 @@ def test_all_are_scored_on_those_whom_every_baseline_covers():
         assert (row.predictions["marcel"], row.predictions["b"]) == pytest.approx((ours[row.id], 0.26))
     assert list(scores.to_pandas())[-2:] == ["predictions.a", "predictions.b"]
     assert "Sim Hitter 2 " in str(scores)
+    assert "Later AB  Result" in str(scores)
 
 
 def test_the_sentence_says_who_won_by_how_much_and_whether_by_chance():

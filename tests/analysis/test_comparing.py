@@ -126,3 +126,9 @@ def test_refusals_name_the_player_and_the_remedy(fit, players, options, field, w
     with pytest.raises(truetalent.InvalidInputError) as refusal:
         fit.compare(*players, **options)
     assert (refusal.value.errors[0].field, words in str(refusal.value)) == (field, True)
+
+
+def test_a_table_never_rounds_a_chance_to_certainty():
+    players = [{"hits": 400, "at_bats": 1000}, {"hits": 150, "at_bats": 1000}]
+    table = str(truetalent.fit(whole_lines(60)).compare(*players))
+    assert (">99%" in table, "<1%" in table, "100%" in table) == (True, True, False)

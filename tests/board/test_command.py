@@ -35,6 +35,11 @@ def test_the_board_since_a_day_of_a_dated_file(exports):
     assert "give an earlier export" in run("board", exports[1], "--since", "2026-05-06").stderr
 
 
+def test_a_short_table_holds_the_best(exports):
+    best = run("predict", exports[1], "--top", 2).stdout
+    assert run("board", exports[1], "--limit", 2).stdout == best
+
+
 def test_an_earlier_export_is_not_written_over(exports):
     assert run("board", exports[1], "--since", exports[0], "--output", exports[0]).exit_code == 1
     assert run("trajectory", "sim1", *exports, "--output", exports[0]).exit_code == 1

@@ -21,7 +21,7 @@ _OF_BOARD = {
         str | None,
         Option(metavar="COLUMN", help="Such as name, or for the highest first -woba or -woba_change."),
     ],
-    "limit": Annotated[int | None, Option(metavar="N", help="Only the first so many, after --sort.")],
+    "limit": Annotated[int | None, Option(min=1, metavar="N", help="Only the first so many, after --sort.")],
 } | flags.OF_PREDICTION
 
 
@@ -48,6 +48,9 @@ def board(
     delivery = Delivery.asked_in(context)
     options = library_options(context)
     asked = set_apart(options, _OF_BOARD)
+    # Left unsorted, a table shows the best first, so those are the ones to keep.
+    ranked = delivery.format == "table" and asked.keys().isdisjoint(("sort", "ids"))
+    top = asked.pop("limit", None) if ranked else None
     with Progress("reading and fitting"):
         # Read once, since a day in `since` has it fitted twice.
         players = source(file).read() if file == "-" else file
@@ -55,7 +58,7 @@ def board(
         earlier = None if since is None else _earlier(players, since, options | {"as_of": None})
         shown = fit.board(earlier, **delivery.default_stats(fit) | asked)
     delivery.report_on(shown, fit.name or title_of(file))
-    delivery.show(shown)
+    delivery.show(shown, top)
 
 
 def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.Fit":

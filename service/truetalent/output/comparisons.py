@@ -8,7 +8,7 @@ from truetalent.batting.notes import Note, told
 from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
 from truetalent.output.replies import as_records
-from truetalent.output.written import percent_text, stat_text
+from truetalent.output.written import chance_text, stat_text
 
 
 def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def comparison_display(reply: Mapping[str, Any], top: int | None) -> Display:
     best = max(range(len(players)), key=lambda at: _standing(players[at], stat.name, sign))
     title = f"{who[best]} has the best predicted {stat.label}; this method gives no chances."
     if (chance := players[best]["chance_best"]) is not None:
-        title = f"{who[best]} is likeliest to be the best by {stat.label}: a {percent_text(chance)} chance."
+        title = f"{who[best]} is likeliest to be the best by {stat.label} (chance: {chance_text(chance)})."
     legend = (
         f"Best: the chance that his true {stat.label} is the {'highest' if sign > 0 else 'lowest'}. "
         "Best result: that he does best over the at-bats to come."
@@ -55,8 +55,8 @@ def _cells(player: Mapping[str, Any], stat: Stat) -> dict[str, str]:
         f"{stat.label} so far": stat_text(line["observed"], stat),
         "Predicted": stat_text(line["predicted"], stat),
         "Talent": low if low == "-" else f"{low}-{high}",
-        "Best": percent_text(player["chance_best"]),
+        "Best": chance_text(player["chance_best"]),
         "AB to come": str(player["future_at_bats"]),
-        "Best result": percent_text(player["chance_best_outcome"]),
+        "Best result": chance_text(player["chance_best_outcome"]),
     }
     return cells | ({} if player["expected_runs"] is None else {"Runs": f"{player['expected_runs']:+.1f}"})

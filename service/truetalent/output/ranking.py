@@ -9,7 +9,7 @@ from truetalent.analysis.columns import PredictionColumns
 from truetalent.batting.options import PredictOptions
 from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
-from truetalent.output.written import average_text, change_text, percent_text, stat_text
+from truetalent.output.written import average_text, chance_text, change_text, percent_text, stat_text
 
 SLASH_LINE = ("avg", "obp", "slg")
 _WORDS = ("Player", "Team", "Why", "Flags")
@@ -124,7 +124,7 @@ def _chances_and_changes(
         chances.insert(0, (STATS["avg"], options.threshold, columns))
     for stat, value, holder in chances:
         header = f"{stat.label} above {stat_text(value, stat)}"
-        shown[header] = rows.written(holder["chance_above"], percent_text)
+        shown[header] = rows.written(holder["chance_above"], chance_text)
     for name, each in stats.items():
         if "change" in each:
             shown[f"{STATS[name].label} change"] = rows.written(each["change"], change_text, STATS[name])

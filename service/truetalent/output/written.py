@@ -19,6 +19,12 @@ def percent_text(share: float | None) -> str:
     return "-" if share is None or math.isnan(share) else f"{share:.0%}"
 
 
+def chance_text(chance: float | None) -> str:
+    """Rounding is not to make anything look certain."""
+    text = percent_text(chance)
+    return {"0%": "<1%", "100%": ">99%"}.get(text, text)
+
+
 def stat_text(value: float | None, stat: Stat) -> str:
     """.342, or for a rate 21.5%."""
     if not stat.is_rate or value is None or math.isnan(value):

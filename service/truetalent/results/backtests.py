@@ -85,5 +85,5 @@ def _players(rows: Sequence[schemas.ScoredPlayer], stat: Stat) -> Display:
         ]
         for row in rows
     ]
-    header = ["Player", "Season", "AB", stat.label, "Later AB", "BaseResult", *rows[0].predictions]
+    header = ["Player", "Season", "AB", stat.label, "Later AB", "Result", *rows[0].predictions]
     return Display("Each player's result and predictions", header, table, (0,), ())
