@@ -3,12 +3,15 @@
 The mix matters. The slopes in role, for one, are only pinned down by cases with little history.
 """
 
+import argparse
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.seasons import HITS_ALONE, OPENING_DAY, Inputs, Seasons
+from tests.data import FOLDER
+from tests.hierarchical.seasons import HITS_ALONE, OPENING_DAY, Inputs, Seasons
 from truetalent.batting.fields import COUNTS
 from truetalent.batting.players import NO_HISTORY, Players
 from truetalent.batting.stat_table import STATS
@@ -20,16 +23,17 @@ from truetalent.models.hierarchical.terms import fit_roles, terms_of
 CUTS = {OPENING_DAY: 0.22, "04-30": 0.28, "05-31": 0.12, "06-30": 0.28, "07-31": 0.1}
 SCORED = ("avg", "obp", "slg", "woba", "k_rate", "bb_rate", "hr_rate")
 # Every case is padded to one shape, so that the gradient is compiled once with history and once without.
-PLAYERS, MINOR_LEAGUERS = 1024, 400
+PLAYERS, MINOR_LEAGUERS = 768, 384
 _SEASONS = [(ago, level) for ago in range(1, 6) for level in range(3 if ago <= 3 else 1)]
 _FULL = Inputs(minors=True, statcast=True)
 MIXES = {
-    Inputs(): 0.27,
+    Inputs(): 0.22,
     _FULL: 0.25,
     replace(_FULL, preseason="steamer"): 0.07,
-    replace(_FULL, preseason="zips"): 0.03,
+    replace(_FULL, preseason="zips"): 0.02,
+    Inputs(preseason="steamer"): 0.03,
     Inputs(depth=0, age=False, preseason="steamer"): 0.07,
-    Inputs(depth=0): 0.04,
+    Inputs(depth=0): 0.07,
     Inputs(depth=0, age=False): 0.03,
     Inputs(depth=1): 0.03,
     Inputs(depth=3, age=False): 0.03,
@@ -62,8 +66,8 @@ class Case(NamedTuple):
 
 
 def drawn(seasons: Seasons, years: list[int], random: np.random.Generator) -> Case:
-    # Recent seasons come up to twice as often: they are more like those to come.
-    recency = 1 + (np.array(years) - min(years)) / max(np.ptp(years), 1)
+    # Recent seasons come up to four times as often: they are more like those to come.
+    recency = 1 + 3 * (np.array(years) - min(years)) / max(np.ptp(years), 1)
     year = random.choice(years, p=recency / recency.sum())
     day = f"{year}-{random.choice(list(CUTS), p=list(CUTS.values()))}"
     inputs = list(MIXES)[random.choice(len(MIXES), p=list(MIXES.values()))]
@@ -77,6 +81,10 @@ def drawn(seasons: Seasons, years: list[int], random: np.random.Generator) -> Ca
     elif tracked and inputs.statcast and random.random() < 0.05:
         day = str(random.choice(tracked))
     players = seasons.players(day, inputs)
+    if inputs.statcast and random.random() < 0.3:
+        lacking = random.choice(["xba", "xwoba"])
+        earlier = {name: column for name, column in players.history.numbers.items() if name != lacking}
+        players = replace(players.without(lacking), history=replace(players.history, numbers=earlier))
     return _case(_patchy(players, random) if random.random() < 0.08 else players, inputs)
 
 
@@ -111,7 +119,7 @@ def as_projected(projection: tuple[np.ndarray, np.ndarray]) -> Projected:
 
 def _case(players: Players, inputs: Inputs) -> Case:
     if len(players) > PLAYERS:
-        players = players.take(np.arange(PLAYERS))
+        players = players.take(np.argsort(players.is_pitcher, kind="stable")[:PLAYERS])
     now, seasons, later = lines.lines_of(players), lines.seasons_of(players.history), players.later_counts()
     roles = fit_roles(players.at_bats, seasons, ~players.is_pitcher)
     terms = terms_of(players.at_bats, players["age"], seasons, roles)
@@ -125,8 +133,21 @@ def _case(players: Players, inputs: Inputs) -> Case:
         hitter=_padded(~players.is_pitcher),
         stats=np.array([set(STATS[name].needs) <= set(inputs.counts) for name in SCORED], np.float32),
         links=np.array([name in inputs.counts for name in chain.LINKS], np.float32),
-        guarded=float(inputs.counts != COUNTS),
+        guarded=(inputs.counts != COUNTS) * (1.0 if inputs.depth else 2.0),
         later=_padded(chain.tallies(np.array([later[name] for name in COUNTS]))),
         later_shares=_padded(np.nan_to_num([STATS[name].of(later) / STATS[name].ceiling for name in SCORED])),
         later_trials=_padded(np.array([STATS[name].trials(later) for name in SCORED])),
     )
+
+
+def parser_for(description: str) -> argparse.ArgumentParser:
+    def opened(folder: str) -> Seasons:
+        if not Path(folder, "months.csv.gz").is_file():
+            raise argparse.ArgumentTypeError(
+                f"{folder} has no seasons; docs/development.md says where to get them"
+            )
+        return Seasons(Path(folder))
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("seasons", nargs="?", type=opened, default=str(FOLDER / "seasons"), metavar="FOLDER")
+    return parser

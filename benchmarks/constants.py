@@ -6,7 +6,6 @@ differentiates the model's own filter, and Adam descends from round numbers, a s
 """
 
 import json
-import os
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -17,8 +16,8 @@ import numpy as np
 from jax.flatten_util import ravel_pytree
 from jax.lax import stop_gradient
 
-from benchmarks.cases import SCORED, Case, as_projected, drawn
-from benchmarks.seasons import YEARS, Seasons, parser_for
+from benchmarks.cases import SCORED, Case, as_projected, drawn, parser_for
+from tests.hierarchical.seasons import YEARS, Seasons
 from truetalent.batting.fields import COUNTS
 from truetalent.models import hierarchical
 from truetalent.models.hierarchical import (
@@ -39,17 +38,18 @@ from truetalent.stats import kalman
 
 SHIPPED = Path(hierarchical.__file__).with_name("constants.json")
 FITTED_YEARS = (2003, 2004, *YEARS)
-STEPS = 6000
+STEPS = 5000
 LINKS = len(chain.LINKS)
 # Roughly each link's sd of talent: the unit in which its constants are searched.
 UNIT = np.array([0.025, 0.065, 0.085, 0.04, 0.04, 0.09, 0.03, 0.08])
 # Roughly each scored stat's error, on its arcsine scale, and how much it matters.
 MISS = np.array([0.017, 0.019, 0.017, 0.014, 0.032, 0.025, 0.023])
 MATTERS = np.array([1.0, 0.7, 0.7, 1.5, 0.5, 0.5, 0.2])
-# The weight of the paper's TSE, which counts every player alike. It would mark part-timers down.
-GUARD = float(os.environ.get("GUARD", 0.25))
+# The weight of the paper's TSE, which counts every player alike. It would mark part-timers down, so their
+# bias has a weight too.
+GUARD, BENCH_BIAS = 1.1, 0.4
 # The weight of the pull toward the starting point.
-RIDGE = float(os.environ.get("RIDGE", 2e-4))
+RIDGE = 2e-4
 SHAPES = {
     "spread": (LINKS, LINKS),
     "noise": (3, LINKS),
@@ -61,6 +61,8 @@ SHAPES = {
     "minor_offset": (2, LINKS),
     "contact": (LINKS, 4),
     "current_share": (2,),
+    "lasting": (LINKS, LINKS),
+    **dict.fromkeys(("lasting_in_role", "minor_slope", "minor_age"), (LINKS,)),
     "drift": (LINKS, LINKS),
     **dict.fromkeys(("projection_at_bats", "projection_explains", "drift_power"), ()),
     **dict.fromkeys(("kept", "pitcher_spread", "minor_worth", "tracked_worth"), (LINKS,)),
@@ -95,6 +97,10 @@ def constants_of(free: dict, usual: np.ndarray, gap: np.ndarray) -> Constants:
         minor_worth=share(1.0 + 3 * free["minor_worth"]),
         contact=_OF_CONTACT * free["contact"],
         tracked_worth=jnp.exp(2 * free["tracked_worth"] * (_OF_CONTACT[:, 0] > 0)),
+        minor_slope=jnp.exp(free["minor_slope"]),
+        minor_age=UNIT * free["minor_age"],
+        lasting=0.3 * unit / UNIT * free["lasting"],
+        lasting_in_role=0.5 * free["lasting_in_role"],
         usual=usual,
         era=0.2 * UNIT * jnp.exp(free["era"]),
         lift=0.3 * UNIT * free["lift"],
@@ -105,7 +111,7 @@ def constants_of(free: dict, usual: np.ndarray, gap: np.ndarray) -> Constants:
         projection_explains=0.9 * share(3 * free["projection_explains"]),
         current_share=share(3 * free["current_share"]),
         drift=0.16 * covariance(free["drift"]),
-        drift_power=0.3 + 0.7 * share(3 * free["drift_power"]),
+        drift_power=0.4 + 0.6 * share(3 * free["drift_power"]),
     )
 
 
@@ -118,7 +124,7 @@ def differentiable():
         for module in kalman, chain, terms, measuring, talent, levels, projections, stages:
             patches.enter_context(patch.object(module, "np", jnp))
         patches.enter_context(
-            patch.object(measuring, "added_at", lambda to, who, what: to.at[..., who].add(what))
+            patch.object(talent, "added_at", lambda to, who, what: to.at[..., who].add(what))
         )
         yield
 
@@ -135,8 +141,8 @@ def posterior(constants: Constants, case: Case) -> tuple[kalman.Gaussian, League
     league = League.model_construct(
         constants=constants,
         kind=kind,
-        roles=type("Roles", (), {"april": case.april}),
-        pitchers=Pitchers.model_construct(shift=np.zeros(LINKS)),
+        roles=type("Roles", (), {"april": case.april, "with_history": 1.0}),
+        pitchers=Pitchers.model_construct(level=constants.usual, shift=np.zeros(LINKS)),
         recorded=np.ones(LINKS),
         flies=0.008,
     )
@@ -168,6 +174,9 @@ def loss(constants: Constants, case: Case):
     later_theta = jnp.arcsin(jnp.sqrt((successes[chain.HIT] + 0.25) / (at_bats + 0.5)))
     tse = case.guarded * GUARD * scored @ (later_theta - theta[chain.HIT]) ** 2 / (500 * MISS[0] ** 2)
 
+    bench = hitter * at_bats * (case.careers.terms.role < terms.BENCH) * (case.april < 0.5)
+    tse += case.guarded * BENCH_BIAS * (miss[0] @ bench / (bench.sum() + 1) / MISS[0]) ** 2
+
     gradient, span = stop_gradient(found.gradient), jnp.maximum(at_bats, 1) / 250
     variance = chain.variance_along(
         gradient, state.covariance + constants.drift[:, :, None] * span**constants.drift_power
@@ -178,6 +187,11 @@ def loss(constants: Constants, case: Case):
     # A level and the terms' intercept could trade places. This makes the level the league's own rate.
     pooled = jnp.arcsin(jnp.sqrt(successes @ hitter / (trials @ hitter)))
     level_error = case.links @ ((league.levels.to_come - pooled) / UNIT) ** 2 * 0.1
+    # A league's own offsets are learned; the shipped ones, for a fit that has none, are what those come to.
+    offsets = {(each.ago, each.level_of_play): stop_gradient(each.level) for each in league.levels.seasons}
+    for level in (1, 2) if case.careers.seasons else ():
+        missed = (offsets[1, level] - offsets[1, 0] - constants.minor_offset[level - 1]) / UNIT
+        level_error += missed @ missed * (case.careers.seasons[1, level].trials[chain.HIT].sum() > 0)
     return talent_error + link_error + tse + surprise + level_error
 
 
@@ -188,7 +202,7 @@ def _pooled_theta(seasons: Seasons, years, pitcher: int) -> np.ndarray:
 
 
 def derive(seasons: Seasons, years=FITTED_YEARS, steps: int = STEPS) -> Constants:
-    usual = _pooled_theta(seasons, sorted(years)[-10:], 0)
+    usual = _pooled_theta(seasons, sorted(years)[-15:], 0)
     gap = _pooled_theta(seasons, years, 1) - _pooled_theta(seasons, years, 0)
     numbers, unravel = ravel_pytree({name: jnp.zeros(shape) for name, shape in SHAPES.items()})
 
@@ -198,10 +212,14 @@ def derive(seasons: Seasons, years=FITTED_YEARS, steps: int = STEPS) -> Constant
         with differentiable():
             return loss(constants_of(unravel(numbers), usual, gap), case) + RIDGE * numbers @ numbers
 
-    random = np.random.default_rng(0)
+    random, usual_size = np.random.default_rng(0), 0.0
     numbers, mean, square, averaged = np.zeros((4, len(numbers)))
     for step in range(1, steps + 1):
         slope = np.asarray(gradient(numbers, drawn(seasons, list(years), random)), float)
+        # A rare case with a huge gradient would throw the constants far, and freeze them there.
+        size = np.linalg.norm(slope)
+        slope *= min(1.0, 3 * usual_size / size) if step > 1 else 1.0
+        usual_size += (np.linalg.norm(slope) - usual_size) * max(0.02, 1 / step)
         mean += (slope - mean) * max(0.05, 1 / step)
         square += (slope**2 - square) * max(0.002, 1 / step)
         numbers = numbers - (0.003 + 0.02 * (1 - step / steps) ** 2) * mean / (np.sqrt(square) + 1e-9)

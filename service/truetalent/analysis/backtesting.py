@@ -105,7 +105,9 @@ def _marks(players: Players, stat: Stat, predicted: Floats, *interval: Floats) -
     return {
         "predicted": predicted,
         "talent": scores.talent_losses(stat, later, predicted),
-        "covered": scores.covered(stat.of(later), *interval) if interval else not_given(len(players)),
+        "covered": scores.covered(stat.of(later), interval[0], interval[1], stat.name)
+        if interval
+        else not_given(len(players)),
     } | (scores.losses(players, to_theta(predicted), predicted) if stat.name == "avg" else {})
 
 

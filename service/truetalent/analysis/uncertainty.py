@@ -5,7 +5,8 @@ Future hits are beta-binomial: the beta has mean sin²θ and, as its arcsine roo
 gives its quantiles and tails in closed form. Unlike a normal it holds for a pitcher's next five at-bats.
 
 Every stat is treated so, as a share of its ceiling. One whose trials are not 0 or 1, such as slugging, has
-as many binomial trials as would give the same luck, and its outcomes are not rounded to whole counts.
+as many binomial trials as would give the same luck, and only the average's
+interval is rounded to whole counts: rounding would spoil one for a few home runs.
 """
 
 from functools import lru_cache
@@ -25,6 +26,7 @@ class Outlook:
 
     def __init__(self, stat: Stat, belief: Belief, future_at_bats: Floats) -> None:
         self._ceiling, self._whole, self._sd = stat.ceiling, stat.is_binomial, belief.sd
+        self._rounded = stat.name == "avg"
         self.theta = bounded(belief.theta)
         self.predicted = self._scaled(np.square(np.sin(self.theta)))
         self._future_sd = np.hypot(belief.sd, belief.drift_sd)
@@ -36,7 +38,9 @@ class Outlook:
 
     def intervals(self, level: float) -> dict[str, Floats]:
         talent = self._scaled(talent_interval(self.theta, self._sd, level))
-        outcome = self._scaled(outcome_interval(self.theta, self._future_sd, self.trials, level, self._whole))
+        outcome = self._scaled(
+            outcome_interval(self.theta, self._future_sd, self.trials, level, self._rounded)
+        )
         return {
             "talent_low": talent[0],
             "talent_high": talent[1],
@@ -71,11 +75,19 @@ def talent_interval(theta: Floats, sd: Floats, level: float) -> Floats:
 def outcome_interval(theta: Floats, sd: Floats, at_bats: Floats, level: float, whole: bool = True) -> Floats:
     """The low and high ends, shape (2, n), for his average over `at_bats`. `sd` includes drift."""
     mean, spread, bend = _hits_moments(theta, sd, at_bats)
-    z = _deviates(level) - bend
-    bent = bend * z
-    # ((1 + bend·z)³ - 1)/(3·bend), multiplied out, so that it holds where there is no skew.
-    hits = mean + spread * z * (1.0 + bent * (1.0 + bent / 3.0))
-    hits = np.rint(hits) if whole else hits
+
+    def quantiles(deviates: Floats | float) -> Floats:
+        z = deviates - bend
+        bent = bend * z
+        # ((1 + bend·z)³ - 1)/(3·bend), multiplied out, so that it holds where there is no skew.
+        return mean + spread * z * (1.0 + bent * (1.0 + bent / 3.0))
+
+    hits = quantiles(_deviates(level))
+    if whole:
+        hits = np.rint(hits)
+    elif np.count_nonzero(from_none := hits[0] <= 0):
+        # Nothing falls below an interval that starts at none, so all that it leaves out goes above it.
+        hits[1] = np.where(from_none, np.maximum(quantiles(NormalDist().inv_cdf(level)), mean), hits[1])
     # abs, because a count rounded up to zero keeps its minus sign.
     ends: Floats = np.minimum(abs(np.maximum(hits, 0.0)) / at_bats, 1.0)
     return ends

@@ -199,6 +199,10 @@ class Players(_Lines):
             **changes,
         )
 
+    def as_themselves(self) -> Self:
+        """A fit's own players, each matched to himself."""
+        return replace(self, in_fit=np.arange(len(self)), as_fitted=np.ones(len(self), bool))
+
     def with_numbers(self, **columns: Floats) -> Self:
         return replace(self, numbers={**self.numbers, **columns})
 

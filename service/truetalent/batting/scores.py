@@ -38,12 +38,13 @@ def naive_losses(players: Players) -> dict[str, Floats]:
     return losses(players, observed_theta(players.hits, at_bats), players.hits / at_bats)
 
 
-def covered(outcome: Floats, low: Floats, high: Floats) -> Floats:
+def covered(outcome: Floats, low: Floats, high: Floats, stat: str = "avg") -> Floats:
     """1 inside an interval, 0 outside, NaN without one.
 
-    Hits are whole numbers, so a right interval with closed ends holds too many: an end counts half.
+    The average's ends are whole numbers of hits, so closed ends would hold too many: an end counts half.
+    Another stat's ends are not rounded, and its low end is 0 only where it was cut off there.
     """
-    margin = np.minimum(outcome - low, high - outcome)
+    margin = np.minimum(outcome - low + (stat != "avg") * (low == 0), high - outcome)
     return np.where(abs(margin) < 1e-9, 0.5, np.heaviside(margin, 0.5))
 
 

@@ -1,10 +1,8 @@
 """A model fitted to a population."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
@@ -38,9 +36,7 @@ class Fitted:
 
     @cached_property
     def own_players(self) -> Players:
-        """Its players, each matched to himself."""
-        count = len(self.players)
-        return replace(self.players, in_fit=np.arange(count), as_fitted=np.ones(count, bool))
+        return self.players.as_themselves()
 
     @cached_property
     def kept(self) -> dict[str, Any]:

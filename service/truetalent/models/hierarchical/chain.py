@@ -36,6 +36,8 @@ LINKS = {
 HIT, STRIKEOUT, HOME_RUN, WALK, DOUBLE = range(5)
 # θ is kept this far inside its range, where sin² has a slope.
 EDGE = 0.02
+# The average is a coordinate, and most questions ask for nothing else.
+_AVERAGE, _ALONG_HITS = ("avg",), np.eye(1, len(LINKS))[:, :, None]
 
 
 def _row(names: tuple[str, ...]) -> Floats:
@@ -131,10 +133,13 @@ def shares(theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
 
 
 def stat_thetas(theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
-    return np.arcsin(np.sqrt(shares(theta, stats, book)))
+    return inside(theta[:1]) if stats == _AVERAGE else np.arcsin(np.sqrt(shares(theta, stats, book)))
 
 
 def valued(theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Valued:
+    if stats == _AVERAGE:
+        ones = np.ones_like(theta[:1])
+        return Valued(inside(theta[:1]), _ALONG_HITS * ones, ones, ones)
     above, below, adding = _weights(stats)
     theta = inside(theta)
     rate, chance = _chances(theta, book)

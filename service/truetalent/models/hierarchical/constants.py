@@ -37,6 +37,9 @@ class Constants(Stored):
     steady: Array
     late: Array
     projected: Array
+    # What is added for each unit that his earlier seasons showed, and more with his role now.
+    lasting: Array
+    lasting_in_role: Array
     # His own change with age, in `terms.age_powers`.
     ageing: Array
     # A pitcher's gap to the hitters, with its slope in his role; and how much more pitchers differ.
@@ -45,10 +48,13 @@ class Constants(Stored):
     # What AAA and AA add to θ, and the share of a major-league trial that one of theirs is worth.
     minor_offset: Array
     minor_worth: Array
+    # What multiplies his talent there, and what his age adds.
+    minor_slope: Array
+    minor_age: Array
     # Successes added for each of `measuring.contact_signals`, and what a trial so corrected is worth.
     contact: Array
     tracked_worth: Array
-    # The majors' level over ten seasons, and the sd of its change from one season to the next.
+    # The majors' level over fifteen seasons, and the sd of its change from one season to the next.
     usual: Array
     era: Array
     # The level to come, less that of the games so far: always, and in April. Then April's share of last year.

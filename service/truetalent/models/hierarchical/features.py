@@ -22,6 +22,8 @@ _FEWEST_PLAYERS = 8
 _COPY_CORRELATION = 0.85
 # The sd of a useful feature's effect as a share of talent's, and the most of talent that all may explain.
 _EFFECT_SD, _MOST_EXPLAINED = 0.5, 0.9
+# What they seem to explain includes any talent beyond the league's assumed spread, so not all is credited.
+_CREDITED = 0.85
 
 
 class News(Stored):
@@ -65,7 +67,7 @@ def effect(
         explained += feature.explained * ~absent
     variance = prior.covariance[chain.HIT, chain.HIT]
     along = prior.covariance[chain.HIT] / variance
-    change = error - np.minimum(explained, _MOST_EXPLAINED) * variance
+    change = error - _CREDITED * np.minimum(explained, _MOST_EXPLAINED) * variance
     return Gaussian(prior.mean + along * shift, prior.covariance + along[:, None] * along * change)
 
 

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Bools, Floats
 
 # The sd of the majors' level about the usual one, and times λ that of another league's; in talent's sds.
 MAJORS_LEVEL, OTHER_LEVEL = 0.7, 1.6
+# The majors' slopes in role, as they are and as the games so far make them look.
+_AS_SEEN = (1.0, 2.0)
 _WIDER = np.geomspace(1.2, 20.0, 14)
 
 
@@ -20,26 +22,36 @@ class Hypotheses(NamedTuple):
     role_multiple: Floats
     level_sd: Floats
 
+    @property
+    def are_majors(self) -> Bools:
+        found: Bools = self.level_sd == MAJORS_LEVEL
+        return found
+
+    @property
+    def believed_multiple(self) -> Floats:
+        """A slope that is steeper than talent's spread can explain is luck, which playing time follows."""
+        return np.minimum(self.role_multiple, np.maximum(self.width / 1.5, 1.0))
+
 
 def leagues(majors: float, others: float) -> Hypotheses:
-    """The majors come first. The arguments multiply their prior chance and everything else's."""
+    """The arguments multiply the majors' prior chance, and everything else's."""
     wider = 0.55 * (1 / _WIDER) / np.sum(1 / _WIDER)
     rows = [
-        (0.05, 1.0, 1.0, 4.0),
+        *((0.025, 1.0, multiple, 4.0) for multiple in _AS_SEEN),
         *((0.025, 1.0, multiple, OTHER_LEVEL) for multiple in (0.0, 0.5)),
         # Nothing stands between this and the majors: play follows luck, so a real season looks narrower
         # than it turns out to be.
-        (1e-5, 0.1, 0.0, OTHER_LEVEL),
+        (1e-3, 0.1, 0.0, OTHER_LEVEL),
         *(
             (chance / len(multiples), width, multiple, OTHER_LEVEL * width)
             for chance, width in zip(wider, _WIDER, strict=True)
-            for multiples in [(0.0, 1.0, width / 1.5) if width > 2 else (0.0, 1.0)]
+            for multiples in [(0.0, 1.0, max(width / 1.5, 2.0))]
             for multiple in multiples
         ),
     ]
-    table = np.array([(0.35 * majors, 1.0, 1.0, MAJORS_LEVEL), *rows]).T
-    table[0, 1:] *= others
-    return Hypotheses(*table)
+    rows += [(0.175, 1.0, multiple, MAJORS_LEVEL) for multiple in _AS_SEEN]
+    every = Hypotheses(*np.array(rows).T)
+    return every._replace(chance=every.chance * np.where(every.are_majors, majors, others))
 
 
 def stray_density(count: float) -> float:

@@ -1,4 +1,4 @@
-"""The first stage of a fit: from each player's pooled line, what sort of league this is."""
+"""Hypotheses about a league, weighed by its players' pooled lines and averaged into one `Kind`."""
 
 from typing import NamedTuple
 
@@ -67,8 +67,8 @@ def weighed(pooled: Pooled, leagues: Hypotheses, constants: Constants) -> Weighe
         talent[chain.HIT] * np.square(leagues.level_sd),
     )
     chance, log_likelihood = hypotheses.posterior(leagues.chance, evidence)
-    multiple = float(chance @ leagues.role_multiple)
-    majors = float(chance @ ((leagues.width == 1) & (leagues.role_multiple == 1)))
+    multiple = float(chance @ leagues.believed_multiple)
+    majors = float(chance @ ((leagues.width == 1) & (leagues.role_multiple >= 1)))
     # Sds are averaged on the log scale, so that an unlikely extreme counts for little.
     level_sd, width = np.exp(np.log([leagues.level_sd, leagues.width]) @ chance)
     level_variance = talent * level_sd**2
@@ -94,11 +94,9 @@ def weighed(pooled: Pooled, leagues: Hypotheses, constants: Constants) -> Weighe
     return Weighed(kind, leagues._replace(chance=chance), log_likelihood)
 
 
-def as_majors(
-    kind: Kind, leagues: Hypotheses, chance: float, constants: Constants
-) -> tuple[Kind, Hypotheses]:
-    """Averaged with this chance that the players are major leaguers who say nothing of their league."""
-    heed = 1.0 - chance
+def heeded(kind: Kind, leagues: Hypotheses, heed: float, constants: Constants) -> tuple[Kind, Hypotheses]:
+    """Averaged with the chance, 1 - `heed`, that they are major leaguers who say nothing of their league."""
+    chance, majors = 1.0 - heed, leagues.are_majors
     majors_variance = hypotheses.MAJORS_LEVEL**2 * constants.spread.diagonal()
     kind = Kind(
         widths=kind.widths**heed,
@@ -108,9 +106,7 @@ def as_majors(
         heed=heed,
         level_variance=chance * majors_variance + heed * kind.level_variance,
     )
-    return kind, leagues._replace(
-        chance=heed * leagues.chance + chance * (np.arange(len(leagues.chance)) == 0)
-    )
+    return kind, leagues._replace(chance=heed * leagues.chance + chance * majors / majors.sum())
 
 
 def inliers(now: Lines, tallies: Floats, mean: Floats, variance: Floats) -> Floats:

@@ -70,7 +70,7 @@ class League(Stored):
     def _seasons(self) -> dict[Key, Season]:
         return {(season.ago, season.level_of_play): season for season in self.levels.seasons}
 
-    def season(self, key: Key) -> Season:
+    def season(self, key: Key, *_: object) -> Season:
         """A season that the fit lacks stands at the level of the nearest that it has."""
         if key in self._seasons:
             return self._seasons[key]

@@ -3,13 +3,12 @@
 import numpy as np
 
 from truetalent.models.hierarchical import chain
-from truetalent.models.hierarchical.constants import Constants
-from truetalent.models.hierarchical.league import Kind, Levels, Season
+from truetalent.models.hierarchical.league import League, Levels, Season
 from truetalent.models.hierarchical.lines import NOW, Key, Lines
 from truetalent.stats.arrays import Floats
 
-# The sd of a minor league's offset in one season, about its usual one.
-_MINOR_SD = 0.01
+# The sd of a minor league's offset in one season, about its usual one, and the at-bats that half show it.
+_MINOR_SD, _MINOR_AT_BATS = 0.01, 15_000.0
 # The at-bats at which the league's surplus of expected over actual figures is half believed.
 _CONTACT_AT_BATS = 20_000.0
 
@@ -17,10 +16,12 @@ _CONTACT_AT_BATS = 20_000.0
 class LevelLearner:
     """A Kalman filter of its own, with one state for the league. Call it for each season, oldest first."""
 
-    def __init__(self, trust: Floats, kind: Kind, constants: Constants) -> None:
+    def __init__(self, trust: Floats, league: League) -> None:
         """`trust`, shape (links, players), is how far each player speaks for the league's hitters."""
-        self._trust, self._kind, self._constants = trust, kind, constants
-        self._level, self._variance = constants.usual, kind.level_variance
+        self._trust, self._kind, self._constants = trust, league.kind, league.constants
+        self._roles = league.roles
+        self._level, self._variance = league.constants.usual, league.kind.level_variance
+        self._pooled = self._level + league.kind.heed * (league.pitchers.level - self._level)
         self._seasons: list[Season] = []
         self._ago: int | None = None
 
@@ -28,21 +29,29 @@ class LevelLearner:
         ago, level_of_play = key
         if level_of_play:
             prior = self._level + self._constants.minor_offset[level_of_play - 1]
-            level, _ = self._learned(prior, np.array(_MINOR_SD**2), lines, deviation, variance)
+            learned, _ = self._learned(prior, np.array(_MINOR_SD**2), lines, deviation, variance)
+            # A few prospects were picked for how they hit there, which says nothing of the level.
+            at_bats = np.square(lines.trials[chain.HIT].sum())
+            level = prior + (learned - prior) * at_bats / (at_bats + _MINOR_AT_BATS**2)
         else:
             level, self._variance = self._learned(self._level, self._drifted(ago), lines, deviation, variance)
-            self._level = level
+            # The earlier seasons of a few, who may be the stars, say little of the league then.
+            self._level = level = self._pooled + self._roles.with_history * (level - self._pooled)
         return self._noted(key, level, lines)
 
-    def finished(self, now: Lines, deviation: Floats, variance: Floats, april: float) -> Levels:
+    def finished(self, now: Lines, deviation: Floats, variance: Floats) -> Levels:
         """With this season's lines, which in April are colder than those to come."""
         constants, majors, has_past = self._constants, self._kind.majors, self._ago is not None
+        april = self._roles.april
         begun = 1.0 - april**8
         warming = majors * begun * (constants.lift + april * constants.cold)
         expected = self._level - warming
         level, uncertainty = self._learned(expected, self._drifted(0), now, deviation, variance)
         self._noted(NOW, level, now)
-        to_come = level + warming + (majors * april * has_past) * constants.blend * (expected - level)
+        # A change far past the usual ones is no early-season fluke.
+        reach = 4.0 * constants.era
+        back = constants.blend * reach * np.tanh((expected - level) / reach)
+        to_come = level + warming + majors * april * has_past * back
         return Levels.model_construct(seasons=self._seasons, to_come=to_come, variance=uncertainty)
 
     def _drifted(self, ago: int) -> Floats:

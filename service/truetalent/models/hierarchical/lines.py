@@ -15,6 +15,8 @@ Key = tuple[int, int]
 NOW: Key = (0, 0)
 # In a pooled line a season counts this share of the one after it.
 _POOLED_DECAY = 0.7
+# The successes at which a season's own rate is half believed.
+_RESTATING_SUCCESSES = 500.0
 
 
 class Lines(NamedTuple):
@@ -64,8 +66,11 @@ def seasons_of(history: History) -> dict[Key, Lines]:
     return seasons
 
 
-def continued(now: Lines, fitted: Lines, known: Bools) -> Lines:
-    """`now`, with the links and contact that it lacks from each one's `fitted` line, if it extends that."""
+def continued(now: Lines, fitted: Lines, known: Bools) -> tuple[Lines, Bools]:
+    """`now`, with the links and contact that it lacks from each one's `fitted` line, if it extends that.
+
+    Also whether it does.
+    """
     lacking = now.trials == 0
     fewer = (now.successes < fitted.successes) | (
         now.trials - now.successes < fitted.trials - fitted.successes
@@ -79,11 +84,8 @@ def continued(now: Lines, fitted: Lines, known: Bools) -> Lines:
         before = fitted.contact * np.array([share * extends, extends])[:, None]
         contact = before if contact is None else np.where(contact[1].any(axis=0), contact, before)
     return Lines(
-        now.who,
-        np.where(kept, fitted.successes, now.successes),
-        np.where(kept, fitted.trials, now.trials),
-        contact,
-    )
+        now.who, now.successes + kept * fitted.successes, now.trials + kept * fitted.trials, contact
+    ), extends
 
 
 def pooled(now: Lines, seasons: dict[Key, Lines]) -> Floats:
@@ -102,3 +104,19 @@ def pooled(now: Lines, seasons: dict[Key, Lines]) -> Floats:
             )
     both: Floats = totals[:2] * (totals[1] / np.maximum(totals[2], 1e-100))
     return both
+
+
+def restated(now: Lines, seasons: dict[Key, Lines]) -> tuple[Lines, dict[Key, Lines]]:
+    """With every season at the rates of all together, so that a change of era does not pass for width."""
+    own = {NOW: now} | {key: lines for key, lines in seasons.items() if not key[1]}
+    totals = {
+        key: np.array([lines.successes.sum(axis=1), lines.trials.sum(axis=1)]) for key, lines in own.items()
+    }
+    successes, trials = np.sum(list(totals.values()), axis=0)
+    rate = successes / np.maximum(trials, 1.0)
+
+    def at_that_rate(key: Key) -> Lines:
+        ratio = (rate * totals[key][1] + _RESTATING_SUCCESSES) / (totals[key][0] + _RESTATING_SUCCESSES)
+        return own[key]._replace(successes=np.minimum(own[key].successes * ratio[:, None], own[key].trials))
+
+    return at_that_rate(NOW), {key: at_that_rate(key) for key in own if key != NOW}

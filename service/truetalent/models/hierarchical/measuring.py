@@ -1,6 +1,5 @@
 """A batting line as a measurement of θ."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +8,10 @@ from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Season
 from truetalent.models.hierarchical.lines import Lines
-from truetalent.stats.arrays import Floats, Ints
+from truetalent.stats.arrays import Floats
 
 # One hitter in this many is unlike his league, by this sd. Past about four sds his own line is believed.
-_WILD_ODDS, _WILD_SD = 2000.0, 0.2
+_WILD_ODDS, _WILD_SD = 5000.0, 0.2
 
 
 class Measurement(NamedTuple):
@@ -56,19 +55,6 @@ def measured(
     # The sine of the move in θ, over `share`.
     sine = surplus / (np.sqrt(abs(after) * (1.0 - rate)) + np.sqrt(abs(1.0 - after) * rate))
     return Measurement(np.arcsin(share * sine) / share + (held - theta), precision)
-
-
-def joined(parts: Iterable[tuple[Lines, Measurement]], count: int) -> Measurement:
-    """A season's lines at several levels, as one measurement of each of `count` players."""
-    totals = np.zeros((2, len(chain.LINKS), count))
-    for lines, part in parts:
-        totals = added_at(totals, lines.who, np.array([part.innovation * part.precision, part.precision]))
-    return Measurement(totals[0] / (totals[1] + 1e-9), totals[1])
-
-
-def added_at(totals: Floats, who: Ints, values: Floats) -> Floats:
-    totals[..., who] += values
-    return totals
 
 
 def wild_variance(found: Measurement, variance: Floats) -> Floats:

@@ -67,24 +67,26 @@ class Hierarchical:
             order = np.lexsort((players.hits, players.at_bats, flag))
             chosen = order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)]
             sample, sample_flag = players.take(chosen), flag[chosen]
-        learned = learn(sample, sample_flag, model["league"], self.constants or shipped())
+        league, found = learn(sample, sample_flag, model["league"], self.constants or shipped())
         seen = {
             "at_bats_range": (float(players.at_bats.min()), float(players.at_bats.max())),
             "has_fitted": (bool((flag != 1).any()), bool((flag == 1).any())),
         }
-        league = learned.league.model_copy(update=seen)
+        league = league.model_copy(update=seen)
         group: Group = {
             "group": "all",
             "fitted": len(players),
             "coefficients": summary.coefficients(league, players),
-            "prior": summary.prior(league, learned.leagues),
+            "prior": summary.prior(league, found.leagues),
             "diagnostics": {
                 # The posterior is a closed form on a grid: there is no search that could stop short.
                 "converged": True,
                 "iterations": 1,
-                "log_likelihood": learned.log_likelihood,
+                "log_likelihood": found.log_likelihood,
                 "optimality_gap": None,
-                "r_squared": summary.r_squared(sample, learned.usual),
+                "r_squared": summary.r_squared(
+                    sample, np.where(sample_flag == 1, found.means[1], found.means[0])
+                ),
             },
             "constants": league.model_dump(mode="json"),
         }

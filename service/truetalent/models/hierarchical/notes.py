@@ -14,14 +14,12 @@ from truetalent.models.hierarchical.terms import BENCH
 from truetalent.models.odd_lines import odd_averages, odd_line_notes, odd_lines
 from truetalent.stats.arrays import Floats
 
-_PITCHERS_FOUND = 0.25
-
 
 def notes_on(players: Players, flag: Floats, league: League, choice: str) -> Iterator[Note]:
     if choice == "auto":
         yield _league_note(players, league)
     yield from _odd_notes(players, flag, league)
-    if league.pitchers.unflagged > _PITCHERS_FOUND:
+    if league.pitchers.go_unflagged:
         yield Note(
             "Nobody is marked as a pitcher, but many of the rarely used batters hit like pitchers. The fit "
             "allows for that, and flags the clearest likely_pitcher. Mark them for better predictions.",
@@ -48,7 +46,7 @@ def _league_note(players: Players, league: League) -> Note:
 
 def _odd_notes(players: Players, flag: Floats, league: League) -> Iterator[Note]:
     rarely_used = np.isnan(flag) & (players.at_bats <= BENCH * league.roles.regular[0])
-    pitcher = (flag == 1) | rarely_used & (league.pitchers.unflagged > _PITCHERS_FOUND)
+    pitcher = (flag == 1) | rarely_used & league.pitchers.go_unflagged
     odd = odd_lines(players.hits, players.at_bats, pitcher)
     consequence = "Such a line hardly moves anyone else, and is predicted as given."
     if len(history := players.history):

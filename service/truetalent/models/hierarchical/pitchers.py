@@ -14,13 +14,16 @@ _TWO_WAY, _TWO_WAY_WIDTH = 0.5, 0.07
 # The chance that a league's pitchers hit like anyone though they seldom bat.
 _ODD_LEAGUE = 0.02
 # Where pitchers go unflagged, they are most of those who have never had this role.
-_RARE_ROLE, _RARE_WIDTH, _RARE_SHARE = 0.19, 0.02, 0.8
+_RARE_ROLE, _RARE_WIDTH, RARE_SHARE = 0.19, 0.02, 0.8
 # The chance that they do, and what may then multiply that share.
 _UNFLAGGED_LEAGUE, _UNFLAGGED_SHARES = 0.05, np.linspace(0.55, 0.95, 5)
 # The sd of a league's gap in hits about the usual one.
 _GAP_SD = 0.015
+# The odds of being a pitcher at which an unflagged player is predicted halfway to one.
+_BENEFIT_OF_DOUBT = 25.0
 # The links that tell a pitcher from a hitter.
 _TELLING = slice(chain.DOUBLE)
+_STRAY = 1e-5
 
 
 class Pitchers(Stored):
@@ -30,6 +33,11 @@ class Pitchers(Stored):
     # The hitters' level over the pooled seasons, and this league's change to the usual gap.
     level: Array
     shift: Array
+
+    @property
+    def go_unflagged(self) -> bool:
+        """Whether the signs of that are worth telling of. No prediction turns on it."""
+        return self.unflagged > 0.25
 
 
 class Usage(NamedTuple):
@@ -47,7 +55,7 @@ def _logistic(x: Floats) -> Floats:
 
 def prior_chance(usage: Usage) -> Floats:
     flagged = _logistic((_TWO_WAY - usage.busy) / _TWO_WAY_WIDTH)
-    unflagged = _RARE_SHARE * _logistic((_RARE_ROLE - usage.highest_role) / _RARE_WIDTH)
+    unflagged = RARE_SHARE * _logistic((_RARE_ROLE - usage.highest_role) / _RARE_WIDTH)
     return np.where(np.isnan(usage.flag), unflagged, usage.flag * flagged)
 
 
@@ -56,8 +64,9 @@ def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats) -> Float
     successes, trials = pooled[:, _TELLING]
     inflation = 1.0 + 4.0 * trials * variances[:, _TELLING, None]
     misfit = 4.0 * trials * np.square(apart(successes, trials, thetas[:, _TELLING])) / inflation
-    as_hitter, as_pitcher = (misfit + np.log(inflation)).sum(axis=1)
-    ratio: Floats = np.exp(np.minimum(np.maximum(0.5 * (as_hitter - as_pitcher), -50.0), 50.0))
+    # With a floor, or a line that is absurd for both would go to whichever is the wider.
+    as_hitter, as_pitcher = (np.exp(-0.5 * misfit) / np.sqrt(inflation) + _STRAY).prod(axis=1)
+    ratio: Floats = as_pitcher / as_hitter
     return ratio
 
 
@@ -92,8 +101,19 @@ def as_predicted(posterior_odds: Floats, flag: Floats) -> Floats:
 
     A hitter has many times a pitcher's at-bats to come, so doubt about an unflagged player goes his way.
     """
-    weighed = np.where(np.isnan(flag), np.square(posterior_odds / 12.0), posterior_odds)
+    weighed = np.where(np.isnan(flag), (posterior_odds / _BENEFIT_OF_DOUBT) ** 3, posterior_odds)
     return weighed / (1.0 + weighed)
+
+
+def doubt(share: Floats, flag: Floats) -> Floats:
+    """The mean square of his being a pitcher, 0 or 1, less the `share` that he is predicted with."""
+    against, unflagged = 1.0 - share, np.isnan(flag)
+    odds = np.where(unflagged, _BENEFIT_OF_DOUBT * np.cbrt(share), share)
+    chance = odds / (odds + np.where(unflagged, np.cbrt(against), against))
+    # A hypothesis too unlikely to reach into an interval should not widen it.
+    likely = np.array([chance, 1.0 - chance])
+    found: Floats = (likely**3 / (likely**2 + 0.02) * np.square([against, share])).sum(axis=0)
+    return found
 
 
 def gap_shift(pooled: Floats, theta: Floats, variance: float, chance: Floats) -> Floats:

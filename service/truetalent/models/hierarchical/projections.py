@@ -72,9 +72,10 @@ def _agreeing(state: Gaussian, projection: Projected, centre: Floats, book: chai
     gain = np.linalg.solve(between @ gradient.swapaxes(1, 2) + slack, between).swapaxes(1, 2)
     target = projection.theta - centre[:, None]
     move = gain @ (target - found.theta).T[:, :, None]
-    # Once more, for the stats' curvature.
-    reached = chain.stat_thetas(state.mean + move[:, :, 0].T, stats, book)
-    move = gain @ ((target - reached).T[:, :, None] + gradient @ move)
+    # Twice more, for the stats' curvature.
+    for _ in range(2):
+        reached = chain.stat_thetas(state.mean + move[:, :, 0].T, stats, book)
+        move = gain @ ((target - reached).T[:, :, None] + gradient @ move)
     return Gaussian(move[:, :, 0].T, (gain @ between).transpose(1, 2, 0))
 
 

@@ -1,43 +1,44 @@
 """From a fitted league to each player's posterior."""
 
-from functools import cache, cached_property, partial
+from functools import cache, partial
 
 import numpy as np
 
 from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS
-from truetalent.models.hierarchical import chain, lines, projections, stages, steps
+from truetalent.models.hierarchical import chain, pitchers, steps
 from truetalent.models.hierarchical.league import League
-from truetalent.models.hierarchical.lines import Lines
-from truetalent.models.hierarchical.remembering import Prior, RememberedPriors
+from truetalent.models.hierarchical.posteriors import Posteriors, Talent
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
-from truetalent.stats.kalman import Gaussian
 
 FEW_AT_BATS = 11
 # Players go through the filter so many at a time, which bounds memory and stays in the processor's cache.
 _BLOCK = 2048
 # The at-bats to come over which `Constants.drift` is measured.
 _DRIFT_SPAN = 250.0
+# The filter's variance takes its constants as known. This allows for their error, where
+# no width was learned in their place.
+_ALLOWANCE = 0.2
+# An unproven player's hits stray further, by this share of his talent's variance: a slump ends his year.
+_UNPROVEN = 0.5
+# Those of a `Belief`, before its steps.
+_NUMBERS = 7
 
 
 class HierarchicalRule:
     def __init__(self, league: League, fitted: Players) -> None:
-        self._league, self._fitted = league, fitted
-        self._priors = RememberedPriors(league, fitted)
+        self._league, self._own = league, fitted.as_themselves()
+        self._posteriors = Posteriors(league, self._own)
+        self._spread = (league.kind.widths**2 * league.constants.spread.diagonal())[:, None]
+        self._allowance = 1.0 + _ALLOWANCE / max(league.kind.widths[chain.HIT], 1.0) ** 4
         # Not of a bound method: that cycle would keep a fit in memory after its last use.
         self._league_values = cache(partial(_values_at_level, league))
 
     def __call__(self, players: Players, question: Question) -> Posterior:
-        flag = players.pitcher_flags(self._fitted)
-        names = steps.names_for(players, self._fitted, self._league) if question.explain else []
-        if len(players) <= _BLOCK:
-            table = self._table(players, flag, question.stats, names)
-        else:
-            blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
-            table = np.concatenate(
-                [self._table(players.take(at), flag[at], question.stats, names) for at in blocks], -1
-            )
+        flag = players.pitcher_flags(self._own)
+        names = steps.names_for(players, self._own, self._league) if question.explain else []
+        table = self._table(players, flag, question.stats, names)
         span = (question.future_at_bats / _DRIFT_SPAN) ** (0.5 * self._league.constants.drift_power)
         beliefs = {}
         for name, rows, league in zip(
@@ -53,59 +54,50 @@ class HierarchicalRule:
 
     def _table(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
         """Shape (1 + stats, numbers, players). The first row has the weight and the share of a pitcher."""
-        league, now = self._league, self._line(players)
-        prior = self._priors.of(players, flag, now)
-        after, weight = stages.after_line(prior.state, now, league)
-        after = stages.after_current(
-            after, projections.projected(players.current_projection), prior.earlier_at_bats, league
-        )
-        table = np.zeros((1 + len(stats), 7 + len(names), len(players)))
-        table[0, 0], table[0, 1] = np.minimum(weight, 1.0), prior.pitcher
-        found = chain.valued(after.mean, stats, league.book)
+        if len(players) <= _BLOCK:
+            return self._block(players, flag, stats, names)
+        blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
+        return np.concatenate([self._block(players.take(at), flag[at], stats, names) for at in blocks], -1)
+
+    def _block(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
+        league, talent = self._league, self._posteriors.of(players, flag)
+        found = chain.valued(talent.after.mean, stats, league.book)
+        # The league's own share in his posterior.
+        lefts = np.minimum(talent.after.variance / self._spread, 1.0)
+        left, (shared, own) = lefts[chain.HIT], self._fit_errors(talent, lefts)
+        if np.count_nonzero(talent.pitcher):
+            gap = left * league.constants.pitcher_gap[chain.HIT, 0]
+            own += pitchers.doubt(talent.pitcher, flag) * gap * gap
         squares = np.square(found.gradient)
-        shared, own = self._fit_errors(after, prior)
         shared = (squares * shared).sum(axis=1)
-        variance = (
-            chain.variance_along(found.gradient, after.covariance) + shared + squares[:, chain.HIT] * own
-        )
+        variance = self._allowance * chain.variance_along(found.gradient, talent.after.covariance)
+        variance += shared + squares[:, chain.HIT] * own
         drift = chain.variance_along(found.gradient, league.constants.drift[:, :, None])
-        prior_theta = chain.stat_thetas(prior.state.mean, stats, league.book)
-        numbers = (
-            found.theta,
-            prior_theta,
-            *np.sqrt([variance, shared, drift]),
-            found.trials_per_at_bat,
-            found.luck,
+        drift = (
+            drift
+            + squares[:, chain.HIT]
+            * (_UNPROVEN * league.kind.majors)
+            * left
+            * talent.after.variance[chain.HIT]
         )
-        table[1:, :7] = np.array(numbers).swapaxes(0, 1)
+        table = np.zeros((1 + len(stats), _NUMBERS + len(names), len(players)))
+        table[0, 0], table[0, 1] = talent.weight, talent.pitcher
+        thetas = found.theta, chain.stat_thetas(talent.prior, stats, league.book)
+        sds = np.sqrt(variance), np.sqrt(shared), np.sqrt(drift)
+        for place, numbers in enumerate([*thetas, *sds, found.trials_per_at_bat, found.luck]):
+            table[1:, place] = numbers
         if names:
-            table[1:, 7:] = steps.changes(players, flag, now, after.mean, stats, names, league)
+            table[1:, _NUMBERS:] = steps.changes(
+                players, flag, talent.now, talent.after.mean, stats, names, league
+            )
         return table
 
-    def _fit_errors(self, after: Gaussian, prior: Prior) -> tuple[Floats, Floats]:
+    def _fit_errors(self, talent: Talent, left: Floats) -> tuple[Floats, Floats]:
         """What the error of the league's level adds to each link's variance, and its width's to hits'."""
-        league = self._league
-        # The league's own share in his posterior.
-        left = np.minimum(after.variance / self._league_variance, 1.0)
-        moved = (
-            left[chain.HIT]
-            * (after.mean[chain.HIT] - league.levels.to_come[chain.HIT])
-            * (1.0 - prior.pitcher)
-        )
-        return left * left * league.levels.variance[:, None], league.kind.width_error * moved * moved
-
-    @cached_property
-    def _league_variance(self) -> Floats:
-        variance: Floats = self._league.kind.widths**2 * self._league.constants.spread.diagonal()
-        return variance[:, None]
-
-    def _line(self, players: Players) -> Lines:
-        """This season's. A fitted player keeps the counts that he is now sent without."""
-        now = lines.lines_of(players)
-        known = players.in_fit >= 0
-        if not np.count_nonzero(known):
-            return now
-        return lines.continued(now, self._priors.fitted_lines.take(players.in_fit, now.who), known)
+        levels, variance = self._league.levels, talent.after.variance
+        moved = (talent.after.mean[chain.HIT] - levels.to_come[chain.HIT]) * (1.0 - talent.pitcher)
+        of_width = left[chain.HIT] * (left[chain.HIT] * moved * moved + variance[chain.HIT])
+        return left * left * levels.variance[:, None], self._league.kind.width_error * of_width
 
     def _flags(self, players: Players, flag: Floats, pitcher: Floats) -> dict[str, Bools]:
         league, at_bats = self._league, players.role_at_bats

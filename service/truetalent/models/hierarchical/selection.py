@@ -11,7 +11,7 @@ from truetalent.batting.stat_table import STATS
 from truetalent.batting.transform import to_theta
 from truetalent.models.hierarchical import chain, hypotheses
 from truetalent.models.hierarchical.hypotheses import Hypotheses
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Bools, Floats
 
 # About how many hitters the majors have to pick from.
 MAJOR_LEAGUERS = 500
@@ -24,13 +24,13 @@ _LEVELS, _LEVEL_WEIGHTS = np.array([-1.732, 0.0, 1.732]), np.array([1, 4, 1]) / 
 
 def chance_picked(
     players: Players,
-    weight: Floats,
+    hitter: Bools,
     usual: Floats,
     spread: Floats,
     book: chain.Scorebook,
     leagues: Hypotheses,
 ) -> float:
-    """`usual` is each player's θ as a major leaguer, and `weight` how surely he is a hitter."""
+    """`usual` is each player's θ as a major leaguer."""
     stats = tuple(name for name in _LISTS if all(count in players for count in STATS[name].needs))
     expected = chain.valued(usual, stats, book)
     talent = chain.variance_along(expected.gradient, spread[:, :, None])
@@ -38,7 +38,7 @@ def chance_picked(
     for row, name in enumerate(stats):
         stat = STATS[name]
         observed = stat.of(players)
-        has = ~np.isnan(observed) & (weight > 0.5)
+        has = ~np.isnan(observed) & hitter
         if not has.any():
             continue
         theta, mean = to_theta(observed[has] / stat.ceiling), expected.theta[row, has]
@@ -59,7 +59,9 @@ def _league_evidence(residual: Floats, luck: Floats, tau_squared: float, leagues
     evidence = hypotheses.log_evidence(
         residual - centre, variance, weight, -centre, tau_squared * leagues.level_sd**2
     )
-    return hypotheses.posterior(leagues.chance, evidence)[1]
+    # Lines that are all but the same were typed, and not picked.
+    typed = hypotheses.log_evidence(residual - centre, 1e-3 * variance[:1], weight, -centre, np.array([0.01]))
+    return hypotheses.posterior(np.append(leagues.chance, 1e-5), np.append(evidence, typed))[1]
 
 
 def _cut_evidence(theta: Floats, mean: Floats, variance: Floats, tau_squared: float) -> float:

@@ -25,7 +25,7 @@ class Priors(NamedTuple):
 
 def from_seasons(careers: Careers, league: League) -> Gaussian:
     state = talent.before_this_season(
-        careers, league.kind, league.pitchers.shift, league.constants, lambda key, *_: league.season(key)
+        careers, league.kind, league.pitchers.shift, league.constants, league.season
     )
     return state.shifted(league.levels.to_come[:, None])
 
@@ -46,12 +46,11 @@ def priors(
     projection = state
     if league.features:
         state = features.effect(league.features, columns, known_without_features(careers, state), state)
-    with_features = state
-    for key in sorted(careers.seasons):
-        if not key[0]:
-            lines, to_come = careers.seasons[key], league.levels.to_come
-            state = talent.after_minors(state, lines, league.season(key), to_come, league.constants)
-    return Priors(seasons, projection, with_features, state)
+    level = league.levels.to_come[:, None]
+    minors = talent.after_minors(state.shifted(-level), careers, league.constants, league.season).shifted(
+        level
+    )
+    return Priors(seasons, projection, state, minors)
 
 
 def known_without_features(careers: Careers, state: Gaussian) -> Floats:

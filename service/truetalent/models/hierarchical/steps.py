@@ -32,9 +32,9 @@ def names_for(players: Players, fitted: Players, league: League) -> list[str]:
     used = {
         "league": True,
         "role": True,
-        "pitcher": players.has_pitchers or fitted.has_pitchers or league.pitchers.unflagged > 0.01,
-        "age": given("age"),
+        "pitcher": players.has_pitchers or fitted.has_pitchers or league.pitchers.go_unflagged,
         "history": earlier("at_bats"),
+        "age": given("age"),
         "minors": earlier("level"),
         "projection": bool(players.preseason_projection) or projected,
         "features": bool(league.features),
@@ -110,20 +110,23 @@ def _way(
 
 
 def _before_this_season(everyone: Careers, league: League) -> Iterator[tuple[str, Floats]]:
+    """Age comes after history, so that its step has the years since those seasons in it too."""
+
     def reached(rows: slice, pitcher: Floats, levels: int) -> Floats:
         values = np.zeros_like(everyone.terms.values)
         values[: rows.stop] = everyone.terms.values[: rows.stop]
+        age = np.full(len(pitcher), terms.USUAL_AGE)
+        aged = rows != terms.ROLE
+        known = everyone.terms._replace(values=values, age=everyone.terms.age if aged else age)
         seasons = {
             key: each._replace(contact=None) for key, each in everyone.seasons.items() if key[1] < levels
         }
-        return stages.from_seasons(
-            Careers(everyone.terms._replace(values=values), pitcher, seasons), league
-        ).mean
+        return stages.from_seasons(Careers(known, pitcher, seasons), league).mean
 
     yield "role", reached(terms.ROLE, 0.0 * everyone.pitcher, 0)
     yield "pitcher", reached(terms.ROLE, everyone.pitcher, 0)
-    yield "age", reached(terms.AGE, everyone.pitcher, 0)
-    yield "history", reached(terms.AGE, everyone.pitcher, 1)
+    yield "history", reached(terms.ROLE, everyone.pitcher, 1)
+    yield "age", reached(terms.AGE, everyone.pitcher, 1)
     yield "minors", reached(terms.MINORS, everyone.pitcher, 3)
 
 

@@ -15,24 +15,22 @@ from truetalent.stats.arrays import Floats
 def coefficients(league: League, players: Players) -> dict[str, float]:
     """The prior mean of a player with no history, read off at a few points between which it is linear."""
     regular = max(league.roles.regular[0], 1.0)
-    at_bats = regular * np.array([0.0, terms.PITCHING_ROLE, terms.BENCH, 1.0, 1.0, 1.0, 1.0])
-    age = (
-        terms.USUAL_AGE + np.array([0.0, 0.0, 0.0, 0.0, -1.0, 1.0, 0.0])
-        if "age" in players
-        else np.full(7, np.nan)
-    )
-    points = terms.terms_of(at_bats, age, {}, league.roles)
-    hitter, pitcher = careers.both_priors(points, league.levels.to_come, league.kind, league.constants)[0][
-        :, chain.HIT
-    ]
-    slope = (hitter[3] - hitter[2]) / (at_bats[3] - at_bats[2])
-    intercept = hitter[3] - slope * at_bats[3]
-    found = {"intercept": intercept, "at_bats": slope, "bench": (hitter[0] - intercept) / at_bats[2]}
+    roles = np.array([0.0, terms.PITCHING_ROLE, terms.BENCH, terms.EVERYDAY, 1.0])
+
+    def means(age: float) -> Floats:
+        points = terms.terms_of(regular * roles, np.full(len(roles), age), {}, league.roles)
+        both = careers.both_priors(points, league.levels.to_come, league.kind, league.constants)[0]
+        return both[:, chain.HIT]
+
+    hitter, pitcher = means(terms.USUAL_AGE if "age" in players else np.nan)
+    _, bench, slope, everyday = np.diff(hitter) / np.diff(regular * roles)
+    intercept = hitter[2] - slope * regular * terms.BENCH
+    found = {"intercept": intercept, "at_bats": slope, "bench": slope - bench, "everyday": everyday - slope}
     if "age" in players:
-        found["age"] = (hitter[5] - hitter[4]) / 2
+        found["age"] = (means(terms.USUAL_AGE + 1) - means(terms.USUAL_AGE - 1))[0, 3] / 2
     if league.has_fitted[1]:
         found["pitcher"] = pitcher[0] + league.pitchers.shift[chain.HIT] - intercept
-        found["pitcher:at_bats"] = (pitcher[1] - pitcher[0]) / at_bats[1] - slope
+        found["pitcher:at_bats"] = (pitcher[1] - pitcher[0]) / (regular * terms.PITCHING_ROLE) - slope
     found |= {feature.name: feature.coefficient for feature in league.features}
     return {name: float(value) for name, value in found.items()}
 

@@ -13,9 +13,9 @@ from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Kind, Season
 from truetalent.models.hierarchical.lines import Key, Lines
-from truetalent.models.hierarchical.measuring import joined, measured, wild_variance
-from truetalent.models.hierarchical.terms import ROLE, TERMS, Terms, age_powers
-from truetalent.stats.arrays import Floats
+from truetalent.models.hierarchical.measuring import measured, wild_variance
+from truetalent.models.hierarchical.terms import ROLE, ROLE_NOW, TERMS, Terms, age_powers
+from truetalent.stats.arrays import Floats, Ints
 from truetalent.stats.kalman import Gaussian, carried, conditioned
 
 # A season's level, from its lines and their players' prior deviations and variances. A fit learns it.
@@ -67,27 +67,56 @@ def before_this_season(
     agos = sorted({ago for ago, _ in careers.seasons if ago}, reverse=True)
     for ago, following in zip(agos, [*agos[1:], 0], strict=False):
         aged = constants.ageing @ (age_powers(terms.age - ago) - age_powers(terms.age)) * (1.0 - pitcher)
-        deviation, variance, parts = usual + aged + state.mean, state.variance, []
-        for key in sorted(key for key in careers.seasons if key[0] == ago):
-            lines = careers.seasons[key]
-            prior = deviation[:, lines.who], variance[:, lines.who]
-            season = season_of(key, lines, *prior)
-            parts.append(
-                (lines, measured(lines, prior[0] + season.level[:, None], prior[1], season, constants))
-            )
-        links = sorted({link for lines, _ in parts for link in lines.links})
-        state = conditioned(state, *joined(parts, count), links)
+        keys = sorted(key for key in careers.seasons if key[0] == ago)
+        state = _after_season(state.shifted(usual + aged), careers, keys, constants, season_of).shifted(
+            -usual - aged
+        )
         state = carried(state, constants.kept ** (ago - following), stationary)
-    return state.shifted(usual + (1.0 - pitcher) * usual_deviation(terms, constants.late, kind))
+    late = usual_deviation(terms, constants.late, kind)
+    if agos:
+        lasting = (
+            constants.lasting @ state.mean
+            + constants.lasting_in_role[:, None] * terms.values[ROLE_NOW] * state.mean
+        )
+        late += kind.majors * lasting
+    return state.shifted(usual + (1.0 - pitcher) * late)
 
 
-def after_minors(
-    state: Gaussian, lines: Lines, season: Season, to_come: Floats, constants: Constants
+def after_minors(state: Gaussian, careers: Careers, constants: Constants, season_of: SeasonOf) -> Gaussian:
+    """The update by this season's lines at lower levels. `state` is less the league's level."""
+    keys = sorted(key for key in careers.seasons if not key[0])
+    return _after_season(state, careers, keys, constants, season_of) if keys else state
+
+
+def _after_season(
+    state: Gaussian, careers: Careers, keys: list[Key], constants: Constants, season_of: SeasonOf
 ) -> Gaussian:
-    """The update by this season's `lines` at a lower level. `state` is at the level `to_come`."""
-    theta = state.mean[:, lines.who] + (season.level - to_come)[:, None]
-    found = measured(lines, theta, state.variance[:, lines.who], season, constants)
-    return conditioned(state, *joined([(lines, found)], state.mean.shape[1]), lines.links)
+    """One update by a season's lines at all of its levels."""
+    totals, links = np.zeros((2, *state.mean.shape)), set()
+    for key in keys:
+        (ago, level_of_play), lines = key, careers.seasons[key]
+        deviation, variance, slope = state.mean[:, lines.who], state.variance[:, lines.who], np.ones(1)
+        if level_of_play:
+            # Talent shows on another scale there, and a man who is old for the minors does better in them.
+            slope, age = constants.minor_slope[:, None], age_powers(careers.terms.age[lines.who] - ago)[0]
+            deviation, variance = (
+                slope * deviation + constants.minor_age[:, None] * age,
+                slope * slope * variance,
+            )
+        season = season_of(key, lines, deviation, variance)
+        innovation, precision = measured(
+            lines, deviation + season.level[:, None], variance, season, constants
+        )
+        totals = added_at(
+            totals, lines.who, np.array([innovation * slope * precision, slope * slope * precision])
+        )
+        links.update(lines.links)
+    return conditioned(state, totals[0] / (totals[1] + 1e-9), totals[1], sorted(links))
+
+
+def added_at(totals: Floats, who: Ints, values: Floats) -> Floats:
+    totals[..., who] += values
+    return totals
 
 
 def after_this_season(

@@ -13,14 +13,15 @@ from truetalent.models.hierarchical.lines import Key, Lines
 from truetalent.stats.arrays import Bools, Floats
 
 # The rows of `Terms.values`, by the step of an explanation that they belong to.
-ROLE, AGE, MINORS = slice(0, 14), slice(14, 19), slice(19, 23)
-TERMS, PROJECTED_TERMS = 23, 3
+ROLE, AGE, MINORS = slice(0, 18), slice(18, 24), slice(24, 28)
+ROLE_NOW = 2
+TERMS, PROJECTED_TERMS = 28, 3
 FULL_SEASON = 530.0
 USUAL_AGE, _YOUNGEST, _OLDEST = 28.0, 19.0, 42.0
 # The role of the player who takes a typical at-bat, the largest that is believed, and the bench's.
 _TYPICAL, _BUSIEST, BENCH = 0.72, 1.2, 0.3
-# That of a starting pitcher.
-PITCHING_ROLE = 0.15
+# Those of a starting pitcher, and of the least of the everyday players.
+PITCHING_ROLE, EVERYDAY = 0.15, 0.85
 # A regular's at-bats at which half of April is left.
 _APRIL = 60.0
 
@@ -32,6 +33,8 @@ class Roles(Stored):
     regular: list[float]
     # For those two seasons: how surely a player with no line did not play, and was not just sent without.
     covered: list[float]
+    # The same for earlier seasons at all.
+    with_history: float
 
     @property
     def april(self) -> float:
@@ -76,13 +79,14 @@ def fit_roles(at_bats: Floats, seasons: dict[Key, Lines], hitters: Bools) -> Rol
     earlier = [_at_bats(seasons, (ago, 0), len(at_bats)) * hitters for ago in (1, 2)]
     regular = regular_at_bats(at_bats * hitters) or regular_at_bats(at_bats)
     weight = hitters * (np.minimum(at_bats, regular) + 10.0) + 1e-9
-    return Roles(
-        regular=[regular, *(regular_at_bats(each) or FULL_SEASON for each in earlier)],
-        # In the majors about 0.85 played last season, and 0.75 the one before.
-        covered=[
-            float(np.interp(weight @ (each > 0) / weight.sum(), (0.35, 0.65), (0, 1))) for each in earlier
-        ],
-    )
+    ever = np.zeros(len(at_bats), bool)
+    for (_, level), lines in seasons.items():
+        ever[lines.who] |= not level
+    # In the majors about 0.85 played last season, and 0.75 the one before.
+    shares = np.array([ever, *(each > 0 for each in earlier)]) @ weight / weight.sum()
+    with_history, *covered = np.interp(shares, (0.35, 0.65), (0, 1)).tolist()
+    regulars = [regular, *(regular_at_bats(each) or FULL_SEASON for each in earlier)]
+    return Roles(regular=regulars, covered=covered, with_history=with_history)
 
 
 def role(at_bats: Floats, regular: float) -> Floats:
@@ -108,6 +112,7 @@ def terms_of(at_bats: Floats, age: Floats, seasons: dict[Key, Lines], roles: Rol
         np.maximum(each > 0, np.maximum(covered, (majors > 0) * min(4 * covered, 1.0)))
         for each, covered in zip(earlier, roles.covered, strict=True)
     )
+    everyday = summer * np.maximum(share[0] - EVERYDAY, 0.0)
     unknown, rookie = 1.0 - last, last * (majors == 0)
     no_age = np.isnan(age)
     age = np.where(no_age, USUAL_AGE, age)
@@ -115,11 +120,11 @@ def terms_of(at_bats: Floats, age: Floats, seasons: dict[Key, Lines], roles: Rol
     farm = minors / (minors + 200.0)
     prospect = farm * 200.0 / (majors + 200.0)
     values = [
-        *(np.ones(count), np.full(count, summer), now, bench_now),
-        *(unknown, unknown * summer, unknown * now, unknown * bench_now),
+        *(np.ones(count), np.full(count, summer), now, bench_now, everyday),
+        *(unknown, unknown * summer, unknown * now, unknown * bench_now, unknown * everyday),
         *(last * played[1], last * bench[1], before * played[2], last * (1.0 - before) * played[1]),
-        *(rookie, rookie * now),
-        *(a, a_squared, no_age, a * last * 200.0 / (majors + 200.0), a * now),
+        *(rookie, rookie * now, no_age, no_age * now),
+        *(a, a_squared, a * last * 200.0 / (majors + 200.0), a * now, unknown * a, unknown * a_squared),
         *(farm, prospect, prospect * a, role(_at_bats(seasons, (1, 1), count), FULL_SEASON)),
     ]
     return Terms(

@@ -6,16 +6,33 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from benchmarks.seasons import Inputs, Seasons
+from tests.hierarchical.seasons import HITS_ALONE, YEARS, Inputs, Seasons
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.batting.players import Players
 from truetalent.batting.scores import covered, losses, standard_error, talent_losses
 from truetalent.batting.stat_table import STATS
 from truetalent.models.inputs import has_counts
 from truetalent.models.method import Method, Question
+from truetalent.models.registry import METHODS
 
 FEWEST_AT_BATS = 11
 LEVELS = (0.9, 0.5)
+SCORED = ("woba", "obp", "slg", "avg", "k_rate", "bb_rate")
+EVERYTHING = Inputs(minors=True, statcast=True)
+AGAINST_PROFESSIONALS = {
+    "lines and age": Inputs(),
+    "lines, age, minors and Statcast": EVERYTHING,
+    "and Steamer's preseason projection": replace(EVERYTHING, preseason="steamer"),
+    "or their own current projection": replace(EVERYTHING, current="the snapshot's"),
+    "this season's line and the preseason projection alone": Inputs(depth=0, age=False, preseason="steamer"),
+}
+# The seasons and inputs on which the paper's own measure is kept.
+PAPER_YEARS = (*range(2003, 2015), 2022, 2023)
+PAPER_ROWS = {
+    "first half alone": Inputs(HITS_ALONE, 0, age=False),
+    "with 3 earlier seasons": Inputs(HITS_ALONE, 3, age=False),
+    "and strikeouts, home runs": Inputs((*HITS_ALONE, "strikeouts", "home_runs"), 3, age=False),
+}
 
 
 def marks(method: Method, players: Players) -> pd.DataFrame:
@@ -40,7 +57,9 @@ def marks(method: Method, players: Players) -> pd.DataFrame:
         columns[name] = outlook.predicted
         for level in LEVELS:
             ends = outlook.intervals(level)
-            columns[f"{name} {level}"] = covered(stat.of(later), ends["outcome_low"], ends["outcome_high"])
+            columns[f"{name} {level}"] = covered(
+                stat.of(later), ends["outcome_low"], ends["outcome_high"], name
+            )
     columns["tse"] = losses(batted, beliefs["avg"].theta, columns["avg"])["tse"]
     return pd.DataFrame(columns)
 
@@ -112,3 +131,14 @@ def against_professionals(
         )
         ratios[name] = ratio(sums.ours.to_numpy(), sums.theirs.to_numpy())
     return ratios
+
+
+def each_year(method, years=YEARS):
+    return dict.fromkeys(years, method)
+
+
+def against_marcel(seasons: Seasons, methods, cut: str, inputs: Inputs):
+    """The position players' rows, and each stat's talent error as a ratio to Marcel's, with its error."""
+    ours = hitters(pooled(seasons, methods, cut, inputs))
+    marcel = hitters(pooled(seasons, each_year(METHODS["marcel"], methods), cut, Inputs()))
+    return ours, {name: ratio(talent_terms(ours, name), talent_terms(marcel, name)) for name in SCORED}

@@ -3,7 +3,6 @@
 docs/development.md describes the folder's files.
 """
 
-import argparse
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,7 +10,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.data import FOLDER
 from truetalent.batting.checks import checked_players
 from truetalent.batting.fields import COUNTS, LATER, LEVELS
 from truetalent.batting.players import History, Players
@@ -125,16 +123,3 @@ def _given(table: pd.DataFrame, names) -> dict[str, np.ndarray]:
     return {
         name: table[name].to_numpy(float) for name in names if name in table and table[name].notna().any()
     }
-
-
-def parser_for(description: str) -> argparse.ArgumentParser:
-    def opened(folder: str) -> Seasons:
-        if not Path(folder, "months.csv.gz").is_file():
-            raise argparse.ArgumentTypeError(
-                f"{folder} has no seasons; docs/development.md says where to get them"
-            )
-        return Seasons(Path(folder))
-
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("seasons", nargs="?", type=opened, default=str(FOLDER / "seasons"), metavar="FOLDER")
-    return parser

@@ -1,0 +1,160 @@
+"""Each part of the model against a closed form or a slower, plainer calculation."""
+
+import numpy as np
+import pytest
+from scipy import integrate, linalg, stats
+
+from tests.hierarchical.simulated import belief, fit, full_league, hitters, lines, predicted
+from truetalent.batting.checks import checked_players
+from truetalent.batting.fields import COUNTS
+from truetalent.batting.stat_table import STATS
+from truetalent.batting.transform import to_average
+from truetalent.models.hierarchical import chain, hypotheses, measuring, selection
+from truetalent.models.hierarchical.constants import shipped
+from truetalent.stats.kalman import Gaussian, carried, conditioned
+
+BOOK = chain.Scorebook(np.ones(8), 0.008)
+THETA = shipped().usual[:, None] + np.random.default_rng(0).normal(0, 0.04, (8, 3))
+
+
+def test_the_filter_gives_the_posterior_of_one_dense_gaussian_over_all_seasons():
+    random = np.random.default_rng(1)
+    spread, kept, agos = shipped().spread, shipped().kept, [6, 3, 2, 0]
+    # A third of the links are missing.
+    precision = random.uniform(50, 2000, (4, 8, 5)) * (random.random((4, 8, 5)) < 0.67)
+    seen = random.normal(0, 0.05, precision.shape)
+    stationary = np.repeat(spread[:, :, None], 5, axis=2)
+    state = Gaussian(np.zeros((8, 5)), stationary)
+    for season, ago in enumerate(agos):
+        if season:
+            state = carried(state, kept ** (agos[season - 1] - ago), stationary)
+        state = conditioned(state, seen[season] - state.mean, precision[season], range(8))
+
+    joint = np.block(
+        [[(kept ** max(b - a, 0))[:, None] * spread * kept ** max(a - b, 0) for b in agos] for a in agos]
+    )
+    for player in range(5):
+        weights = precision[..., player].ravel()
+        covariance = linalg.inv(linalg.inv(joint) + np.diag(weights))
+        mean = covariance @ (weights * seen[..., player].ravel())
+        assert state.mean[:, player] == pytest.approx(mean[-8:], abs=1e-10)
+        assert state.covariance[..., player] == pytest.approx(covariance[-8:, -8:], abs=1e-12)
+
+
+def test_what_a_season_adds_to_talent_is_a_covariance():
+    spread, kept = shipped().spread, shipped().kept
+    for matrix in spread - kept[:, None] * spread * kept, shipped().drift:
+        assert np.linalg.eigvalsh(matrix).min() > 0
+
+
+def test_hits_alone_are_a_beta_binomial_update():
+    fitted = fit(checked_players(hitters(np.random.default_rng(2), 200)[0]))
+    (now,) = fitted.groups[0]["constants"]["levels"]["seasons"]
+    found = predicted(fitted, lines((3, 3), (0, 12), (61, 200), (70, 330)))
+    # The games so far may be colder than those to come.
+    warming = fitted.groups[0]["constants"]["levels"]["to_come"][0] - now["level"][0]
+    prior, weight = (
+        to_average(np.arcsin(np.sqrt(found["prior_average"])) - warming),
+        found["shrinkage_weight"],
+    )
+    expected = weight * prior + (1 - weight) * found["observed_average"]
+    assert to_average(found["theta"] - warming) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_stored_coefficients_and_prior_give_the_predictions():
+    columns, _ = hitters(np.random.default_rng(3), 2000, tau=0.06)
+    fitted = fit(checked_players(columns))
+    (group,), at_bats = fitted.groups, columns["at_bats"]
+    beta, regular = group["coefficients"], group["constants"]["roles"]["regular"][0]
+    line = beta["intercept"] + beta["at_bats"] * at_bats
+    line += beta["bench"] * np.maximum(0.3 * regular - at_bats, 0)
+    line += beta["everyday"] * np.maximum(at_bats - 0.85 * regular, 0)
+    found, within = belief(fitted), at_bats <= 1.2 * regular
+    assert found.prior_theta[within] == pytest.approx(line[within], abs=1e-9)
+    tau = np.dot(group["prior"]["sds"], group["prior"]["weights"])
+    assert tau == pytest.approx(0.06, rel=0.12)
+    # All but a wild line or two, which are shrunk less.
+    assert (
+        np.quantile(abs(predicted(fitted)["shrinkage_weight"] - 1 / (1 + 4 * at_bats * tau**2)), 0.99) < 0.01
+    )
+
+
+def expected_counts(theta):
+    """A plate appearance worked through link by link."""
+    hit, strikeout, home_run, walk, double, triple, hit_by_pitch, intentional = np.sin(theta) ** 2
+    rest = (1 - walk) * (1 - hit_by_pitch)
+    at_bats = rest * (1 - BOOK.flies)
+    longer = at_bats * hit * (1 - home_run) * double
+    values = (
+        *(at_bats, at_bats * hit, longer * (1 - triple), longer * triple, at_bats * hit * home_run),
+        *(
+            walk,
+            walk * intentional,
+            (1 - walk) * hit_by_pitch,
+            rest * BOOK.flies,
+            at_bats * (1 - hit) * strikeout,
+        ),
+    )
+    return dict(zip(COUNTS, values, strict=True))
+
+
+def test_each_stat_its_slope_and_its_luck_are_those_of_the_expected_counts():
+    found, counts = chain.valued(THETA, tuple(STATS), BOOK), expected_counts(THETA)
+    for row, stat in enumerate(STATS.values()):
+        share = stat.of(counts) / stat.ceiling
+        assert np.sin(found.theta[row]) ** 2 == pytest.approx(share)
+        assert found.trials_per_at_bat[row] == pytest.approx(stat.trials(counts) / counts["at_bats"])
+        binomial = stat.ceiling**2 * share * (1 - share)
+        assert found.luck[row] * binomial == pytest.approx(stat.luck_variance(counts))
+    for link, step in enumerate(1e-6 * np.eye(8)[:, :, None]):
+        above, below = (chain.stat_thetas(THETA + side * step, tuple(STATS), BOOK) for side in (1, -1))
+        assert found.gradient[:, link] == pytest.approx((above - below) / 2e-6, abs=1e-7)
+
+
+def test_the_links_of_expected_counts_are_their_rates_and_a_missing_count_is_a_missing_link():
+    counts = expected_counts(THETA)
+    successes, trials = chain.tallies(np.array(list(counts.values())))
+    assert successes / trials == pytest.approx(np.sin(THETA) ** 2)
+    counts["home_runs"] = counts["intentional_walks"] = np.full(3, np.nan)
+    left = chain.tallies(np.array(list(counts.values())))[1].any(axis=1)
+    assert [name for name, has in zip(chain.LINKS, left, strict=True) if not has] == [
+        "home_runs",
+        "doubles",
+        "intentional_walks",
+    ]
+
+
+def test_the_wild_variance_moves_a_line_as_the_mixture_of_two_normals_does():
+    innovation, variance, luck = np.array([0.0, 0.05, 0.15, 0.2, 0.5]), 0.022**2, 0.25 / 200
+    found = measuring.Measurement(innovation[None], np.full((1, 5), 1 / luck))
+    widened = variance + measuring.wild_variance(found, np.full((1, 5), variance))
+    both = np.array([[variance], [variance + 0.2**2]])
+    chance = np.array([[5000], [1]]) * stats.norm.pdf(innovation, scale=np.sqrt(both + luck))
+    assert widened / (widened + luck) == pytest.approx((chance * both / (both + luck)).sum(0) / chance.sum(0))
+
+
+def test_a_leagues_evidence_is_the_integral_over_its_level():
+    random = np.random.default_rng(4)
+    variance = 0.25 / random.integers(50, 300, 40) + 0.03**2
+    residual = random.normal(0, np.sqrt(variance))
+    residual[0] = 0.6
+    residual -= hypotheses.robust_centre(residual, variance, np.ones(40))
+    found = hypotheses.log_evidence(residual, variance, np.ones(40), np.array(0.02), np.array(0.015**2))
+
+    def joint(level):
+        each = stats.norm.pdf(residual, level, np.sqrt(variance)) + hypotheses.stray_density(40)
+        return np.exp(np.log(each).sum() - found) * stats.norm.pdf(level, 0.02, 0.015)
+
+    assert integrate.quad(joint, -0.05, 0.05)[0] == pytest.approx(1, abs=0.08)
+
+
+def test_the_normal_tail_is_close():
+    z = np.linspace(-8, 30, 200)
+    assert selection._log_tail(z) == pytest.approx(stats.norm.logsf(z), abs=0.003)
+
+
+def test_drift_fits_the_span():
+    fitted = fit(full_league(np.random.default_rng(5))[0])
+    week, half, season = (belief(fitted, future_at_bats=span).drift_sd for span in (20, 250, 600))
+    assert (week < 0.65 * half).all()
+    assert (season > 1.15 * half).all()
