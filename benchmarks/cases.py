@@ -133,7 +133,7 @@ def _case(players: Players, inputs: Inputs) -> Case:
         hitter=_padded(~players.is_pitcher),
         stats=np.array([set(STATS[name].needs) <= set(inputs.counts) for name in SCORED], np.float32),
         links=np.array([name in inputs.counts for name in chain.LINKS], np.float32),
-        guarded=(inputs.counts != COUNTS) * (1.0 if inputs.depth else 2.0),
+        guarded=(inputs.counts != COUNTS and roles.april < 0.3) * (1.0 if inputs.depth else 2.0),
         later=_padded(chain.tallies(np.array([later[name] for name in COUNTS]))),
         later_shares=_padded(np.nan_to_num([STATS[name].of(later) / STATS[name].ceiling for name in SCORED])),
         later_trials=_padded(np.array([STATS[name].trials(later) for name in SCORED])),

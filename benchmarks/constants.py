@@ -66,7 +66,7 @@ SHAPES = {
     "drift": (LINKS, LINKS),
     **dict.fromkeys(("projection_at_bats", "projection_explains", "drift_power"), ()),
     **dict.fromkeys(("kept", "pitcher_spread", "minor_worth", "tracked_worth"), (LINKS,)),
-    **dict.fromkeys(("era", "lift", "cold", "blend", "projection_floor"), (LINKS,)),
+    **dict.fromkeys(("era", "lift", "cold", "sifting", "blend", "projection_floor"), (LINKS,)),
 }
 # Statcast says nothing of walks, or of which outs were strikeouts: it turns other outs into hits.
 _OF_CONTACT = np.array([1.0, 0.5, 0.5, 0.0, 0.5, 0.0, 0.0, 0.0])[:, None]
@@ -101,6 +101,7 @@ def constants_of(free: dict, usual: np.ndarray, gap: np.ndarray) -> Constants:
         minor_age=UNIT * free["minor_age"],
         lasting=0.3 * unit / UNIT * free["lasting"],
         lasting_in_role=0.5 * free["lasting_in_role"],
+        sifting=UNIT * free["sifting"],
         usual=usual,
         era=0.2 * UNIT * jnp.exp(free["era"]),
         lift=0.3 * UNIT * free["lift"],
@@ -174,7 +175,7 @@ def loss(constants: Constants, case: Case):
     later_theta = jnp.arcsin(jnp.sqrt((successes[chain.HIT] + 0.25) / (at_bats + 0.5)))
     tse = case.guarded * GUARD * scored @ (later_theta - theta[chain.HIT]) ** 2 / (500 * MISS[0] ** 2)
 
-    bench = hitter * at_bats * (case.careers.terms.role < terms.BENCH) * (case.april < 0.5)
+    bench = hitter * at_bats * (case.careers.terms.role < terms.BENCH)
     tse += case.guarded * BENCH_BIAS * (miss[0] @ bench / (bench.sum() + 1) / MISS[0]) ** 2
 
     gradient, span = stop_gradient(found.gradient), jnp.maximum(at_bats, 1) / 250

@@ -95,14 +95,14 @@ def test_those_who_have_it_gain_and_the_others_stay_as_they_were():
 
 
 def test_a_feature_made_from_the_history_does_not_count_it_twice():
-    players, truth = full_league(np.random.default_rng(2), 1000)
-    plain = fit(replace(players, features={}))
-    history = players.history
-    hits, at_bats = (np.bincount(history.player, each, 1000) for each in (history.hits, history.at_bats))
-    fitted = fit(replace(players, features={"scouting": (hits + 100) / (at_bats + 400)}))
-    assert stat_error(fitted, truth, who=~players.is_pitcher) < 1.01 * stat_error(
-        plain, truth, who=~players.is_pitcher
-    )
+    errors = np.zeros(2)
+    for seed in range(4):
+        players, truth = full_league(np.random.default_rng(seed), 1000)
+        history = players.history
+        hits, at_bats = (np.bincount(history.player, each, 1000) for each in (history.hits, history.at_bats))
+        fitted = fit(replace(players, features={"scouting": (hits + 100) / (at_bats + 400)}))
+        errors += stat_error(fitted, truth), stat_error(fit(players), truth)
+    assert errors[0] < 1.01 * errors[1]
 
 
 def test_this_seasons_average_as_a_feature_is_not_believed():

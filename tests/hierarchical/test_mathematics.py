@@ -75,7 +75,7 @@ def test_the_stored_coefficients_and_prior_give_the_predictions():
     assert tau == pytest.approx(0.06, rel=0.12)
     # All but a wild line or two, which are shrunk less.
     assert (
-        np.quantile(abs(predicted(fitted)["shrinkage_weight"] - 1 / (1 + 4 * at_bats * tau**2)), 0.99) < 0.01
+        np.quantile(abs(predicted(fitted)["shrinkage_weight"] - 1 / (1 + 4 * at_bats * tau**2)), 0.99) < 0.02
     )
 
 

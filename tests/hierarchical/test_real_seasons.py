@@ -87,6 +87,11 @@ def test_it_keeps_ahead_on_the_papers_measure_without_marking_part_timers_down(s
         assert abs(bias(hitters(rows[rows.so_far < 80]), "avg")) < 0.006
 
 
+@pytest.mark.parametrize("cut", ["04-30", "06-30"])
+def test_hits_alone_give_an_unbiased_board(seasons, cut):
+    assert abs(bias(hitters(pooled(seasons, each_year(HIERARCHICAL), cut, FIRST_HALF)), "avg")) < 0.002
+
+
 @pytest.mark.parametrize("inputs", [FIRST_HALF, Inputs()])
 @pytest.mark.parametrize("year", [2012, 2023])
 def test_a_list_of_leaders_is_predicted_as_its_league_would(seasons, year, inputs):

@@ -61,6 +61,8 @@ class Constants(Stored):
     lift: Array
     cold: Array
     blend: Array
+    # Where no history shows who April's poor hitters are: what the league gains as they lose their jobs.
+    sifting: Array
     # The share of the way to a preseason projection that even a veteran moves; the earlier at-bats at which
     # half of the rest is left; and the share of talent's variance that a projection explains.
     projection_floor: Array

@@ -44,7 +44,8 @@ class LevelLearner:
         constants, majors, has_past = self._constants, self._kind.majors, self._ago is not None
         april = self._roles.april
         begun = 1.0 - april**8
-        warming = majors * begun * (constants.lift + april * constants.cold)
+        cold = constants.cold if has_past else constants.cold + april * constants.sifting
+        warming = majors * begun * (constants.lift + april * cold)
         expected = self._level - warming
         level, uncertainty = self._learned(expected, self._drifted(0), now, deviation, variance)
         self._noted(NOW, level, now)

@@ -6,9 +6,10 @@ import numpy as np
 
 from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS
-from truetalent.models.hierarchical import chain, pitchers, steps
+from truetalent.models.hierarchical import chain, steps
 from truetalent.models.hierarchical.league import League
-from truetalent.models.hierarchical.posteriors import Posteriors, Talent
+from truetalent.models.hierarchical.posteriors import Posteriors
+from truetalent.models.hierarchical.variances import variances
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.stats.arrays import Bools, Floats
 
@@ -17,11 +18,6 @@ FEW_AT_BATS = 11
 _BLOCK = 2048
 # The at-bats to come over which `Constants.drift` is measured.
 _DRIFT_SPAN = 250.0
-# The filter's variance takes its constants as known. This allows for their error, where
-# no width was learned in their place.
-_ALLOWANCE = 0.2
-# An unproven player's hits stray further, by this share of his talent's variance: a slump ends his year.
-_UNPROVEN = 0.5
 # Those of a `Belief`, before its steps.
 _NUMBERS = 7
 
@@ -30,8 +26,6 @@ class HierarchicalRule:
     def __init__(self, league: League, fitted: Players) -> None:
         self._league, self._own = league, fitted.as_themselves()
         self._posteriors = Posteriors(league, self._own)
-        self._spread = (league.kind.widths**2 * league.constants.spread.diagonal())[:, None]
-        self._allowance = 1.0 + _ALLOWANCE / max(league.kind.widths[chain.HIT], 1.0) ** 4
         # Not of a bound method: that cycle would keep a fit in memory after its last use.
         self._league_values = cache(partial(_values_at_level, league))
 
@@ -62,28 +56,10 @@ class HierarchicalRule:
     def _block(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
         league, talent = self._league, self._posteriors.of(players, flag)
         found = chain.valued(talent.after.mean, stats, league.book)
-        # The league's own share in his posterior.
-        lefts = np.minimum(talent.after.variance / self._spread, 1.0)
-        left, (shared, own) = lefts[chain.HIT], self._fit_errors(talent, lefts)
-        if np.count_nonzero(talent.pitcher):
-            gap = left * league.constants.pitcher_gap[chain.HIT, 0]
-            own += pitchers.doubt(talent.pitcher, flag) * gap * gap
-        squares = np.square(found.gradient)
-        shared = (squares * shared).sum(axis=1)
-        variance = self._allowance * chain.variance_along(found.gradient, talent.after.covariance)
-        variance += shared + squares[:, chain.HIT] * own
-        drift = chain.variance_along(found.gradient, league.constants.drift[:, :, None])
-        drift = (
-            drift
-            + squares[:, chain.HIT]
-            * (_UNPROVEN * league.kind.majors)
-            * left
-            * talent.after.variance[chain.HIT]
-        )
         table = np.zeros((1 + len(stats), _NUMBERS + len(names), len(players)))
         table[0, 0], table[0, 1] = talent.weight, talent.pitcher
         thetas = found.theta, chain.stat_thetas(talent.prior, stats, league.book)
-        sds = np.sqrt(variance), np.sqrt(shared), np.sqrt(drift)
+        sds = np.sqrt(variances(talent, flag, found.gradient, league))
         for place, numbers in enumerate([*thetas, *sds, found.trials_per_at_bat, found.luck]):
             table[1:, place] = numbers
         if names:
@@ -91,13 +67,6 @@ class HierarchicalRule:
                 players, flag, talent.now, talent.after.mean, stats, names, league
             )
         return table
-
-    def _fit_errors(self, talent: Talent, left: Floats) -> tuple[Floats, Floats]:
-        """What the error of the league's level adds to each link's variance, and its width's to hits'."""
-        levels, variance = self._league.levels, talent.after.variance
-        moved = (talent.after.mean[chain.HIT] - levels.to_come[chain.HIT]) * (1.0 - talent.pitcher)
-        of_width = left[chain.HIT] * (left[chain.HIT] * moved * moved + variance[chain.HIT])
-        return left * left * levels.variance[:, None], self._league.kind.width_error * of_width
 
     def _flags(self, players: Players, flag: Floats, pitcher: Floats) -> dict[str, Bools]:
         league, at_bats = self._league, players.role_at_bats
