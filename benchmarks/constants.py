@@ -47,7 +47,8 @@ MISS = np.array([0.017, 0.019, 0.017, 0.014, 0.032, 0.025, 0.023])
 MATTERS = np.array([1.0, 0.7, 0.7, 1.5, 0.5, 0.5, 0.2])
 # The weight of the paper's TSE, which counts every player alike. It would mark part-timers down, so their
 # bias has a weight too.
-GUARD, BENCH_BIAS = 1.1, 0.4
+GUARD, BENCH_BIAS = 1.3, 0.4
+BOARD_BIAS = 3.0
 # The weight of the pull toward the starting point.
 RIDGE = 2e-4
 SHAPES = {
@@ -177,6 +178,11 @@ def loss(constants: Constants, case: Case):
 
     bench = hitter * at_bats * (case.careers.terms.role < terms.BENCH)
     tse += case.guarded * BENCH_BIAS * (miss[0] @ bench / (bench.sum() + 1) / MISS[0]) ** 2
+
+    # Elsewhere a board should add up to what the league goes on to hit.
+    tse += (
+        (case.guarded == 0) * BOARD_BIAS * (miss[0] @ (hitter * at_bats) / (hitter @ at_bats) / MISS[0]) ** 2
+    )
 
     gradient, span = stop_gradient(found.gradient), jnp.maximum(at_bats, 1) / 250
     variance = chain.variance_along(

@@ -20,7 +20,7 @@ _UNFLAGGED_LEAGUE, _UNFLAGGED_SHARES = 0.05, np.linspace(0.55, 0.95, 5)
 # The sd of a league's gap in hits about the usual one.
 _GAP_SD = 0.015
 # The odds of being a pitcher at which an unflagged player is predicted halfway to one.
-_BENEFIT_OF_DOUBT = 25.0
+_BENEFIT_OF_DOUBT = 30.0
 # The links that tell a pitcher from a hitter.
 _TELLING = slice(chain.DOUBLE)
 _STRAY = 1e-5
