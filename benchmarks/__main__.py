@@ -19,7 +19,13 @@ BY_SIZE = "at 600 / 25,000 players"
 def peers(databases, _):
     def print_ratios(title, rows):
         cells = (
-            (work, duration(ours), f"{peer} {duration(theirs)}", f"{theirs / ours:.1f}×", f"{target}×")
+            (
+                work,
+                duration(ours),
+                f"{peer} {duration(theirs)}",
+                f"{theirs / ours:.1f}×",
+                f"{target}×" if target else "",
+            )
             for work, ours, peer, theirs, target in rows
         )
         print_table(title, ("work", "ours", "peer", "ratio", "target"), cells)

@@ -15,11 +15,13 @@ def rows(databases):
     """Each is (work, seconds, the target ratio to mixsqp)."""
     whole = league.records()
     plain = brown_2005() if (FOLDER / "brown_2005.csv").exists() else hits_alone(929)
+    works = {"670 whole lines": whole, "929, hits alone": plain}
     taken = median_seconds(lambda: truetalent.fit(whole).predict(stats=league.THREE_STATS), 40)
     yield "library fit and three stats, 670 whole lines", taken, 15
     for name, new in databases.items():
         with Server(new()) as server:
-            for work, players, target in ("670 whole lines", whole, 8), ("929, hits alone", plain, 15):
+            targets = (8, 15) if name == "SQLite" else (None, 15)
+            for (work, players), target in zip(works.items(), targets, strict=True):
                 post = Post(f"{server.url}/fit", {"players": players})
                 # With a pause, so that each finds the worker idle, as a user's does.
                 taken = statistics.median(time.sleep(0.05) or seconds(post) for _ in range(40))
