@@ -94,6 +94,7 @@ def main():
         parser.error(f"unknown part {unknown.pop()}")
     # An installed command has its bytecode, and would not be compiled at each run.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     print(f"{os.cpu_count()} cores; load average {os.getloadavg()[0]:.1f} at the start.")
     with tempfile.TemporaryDirectory() as folder, closing(Postgres()) as postgres, threadpool_limits(1):
         databases = {"SQLite": lambda: f"sqlite:///{folder}/{uuid4()}.db", "Postgres": postgres.new_database}

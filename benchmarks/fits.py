@@ -5,7 +5,7 @@ import time
 
 import truetalent
 from benchmarks import league
-from benchmarks.timing import Post, median_seconds, seconds
+from benchmarks.timing import Post, in_fresh_process, median_seconds, seconds
 from tests.data import FOLDER, brown_2005
 from tests.leagues import league as hits_alone
 from tests.processes import Server
@@ -16,8 +16,7 @@ def rows(databases):
     whole = league.records()
     plain = brown_2005() if (FOLDER / "brown_2005.csv").exists() else hits_alone(929)
     works = {"670 whole lines": whole, "929, hits alone": plain}
-    taken = median_seconds(lambda: truetalent.fit(whole).predict(stats=league.THREE_STATS), 40)
-    yield "library fit and three stats, 670 whole lines", taken, 15
+    yield "library fit and three stats, 670 whole lines", in_fresh_process(in_library, whole), 15
     for name, new in databases.items():
         with Server(new()) as server:
             targets = (8, 15) if name == "SQLite" else (None, 15)
@@ -26,3 +25,7 @@ def rows(databases):
                 # With a pause, so that each finds the worker idle, as a user's does.
                 taken = statistics.median(time.sleep(0.05) or seconds(post) for _ in range(40))
                 yield f"`POST /fit`, {work}, {name}", taken, target
+
+
+def in_library(players):
+    return median_seconds(lambda: truetalent.fit(players).predict(stats=league.THREE_STATS), 40)

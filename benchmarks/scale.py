@@ -1,15 +1,14 @@
 """How time and memory grow from 25,000 to 250,000 players, each time in a fresh process."""
 
 import resource
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
-from multiprocessing import get_context
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import psutil
 
 import truetalent
 from benchmarks import league
 from benchmarks.tables import duration
-from benchmarks.timing import Post, seconds
+from benchmarks.timing import Post, in_fresh_process, seconds
 from tests.leagues import league_columns
 from tests.processes import Server
 
@@ -19,7 +18,7 @@ HEADER = ("work", "25,000", "250,000", "growth in time", "peak memory", "held be
 def rows(new_database):
     gmleb = {"method": "gmleb", "covariates": ["pitcher", "projection"]}
     works = {
-        "library, three whole seasons as records": in_library,
+        "library, three earlier seasons, as records": lambda count: in_fresh_process(in_library, count),
         "HTTP, hits alone": lambda count: over_http(new_database(), league_columns(count)),
         "HTTP, `gmleb` with a feature": lambda count: over_http(
             new_database(), league_columns(count, features=True), **gmleb
@@ -32,11 +31,6 @@ def rows(new_database):
 
 
 def in_library(count):
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_fit_and_predict, count).result()
-
-
-def _fit_and_predict(count):
     """The time, the process's peak memory, and what it held beforehand, which is mostly the records."""
     truetalent.fit(league.records()).predict()
     players = league.records(count, seasons=3)

@@ -3,6 +3,8 @@
 import socket
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from urllib.parse import urlsplit
 
 import httptools
@@ -25,6 +27,12 @@ def usual_seconds(call):
     if (first := seconds(call)) > 0.5:
         return min(first, seconds(call))
     return statistics.median(seconds(call) for _ in range(3))
+
+
+def in_fresh_process(function, *arguments):
+    """Where nothing that ran before has left memory warm, or raised its peak."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def medians_in_turn(calls, rounds=25, repeats=30):
