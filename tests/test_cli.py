@@ -17,7 +17,7 @@ from tests.processes import TRUETALENT, eventually
 from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
 from truetalent.cli import app
 from truetalent.cli.messages import Progress
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"

@@ -1,4 +1,6 @@
-"""The fixed limits on input, each far above real use. docs/operations.md states them."""
+"""The fixed limits on input, each far above real use. docs/operations.md and files.md state them."""
+
+from truetalent.errors import TooLargeError
 
 MAX_PLAYERS = 250_000
 MAX_BODY_BYTES = 64 * 2**20
@@ -23,3 +25,16 @@ MAX_OPTIONS = 50
 MAX_JSON_CONTAINERS = 2_500_000
 MAX_JSON_VALUES = 10_000_000
 MAX_WAIT_SECONDS = 300
+# Of a file.
+MAX_ROWS = 1_500_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 16_000_000
+MAX_SHEETS = 50
+MAX_ELEMENTS = 4_000_000
+# The header stands within this many rows of the top.
+HEADER_ROWS = 50
+
+
+def check_limit(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise TooLargeError(f"The file has more than {limit:,} {what}; keep only the table that you need.")

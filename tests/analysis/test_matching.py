@@ -35,7 +35,8 @@ def found(sent, fitted=None):
     ("sent", "position"),
     [
         ({"name": "Sim Jr., Jose", **SHORT}, 0),
-        ({"name": "Jose Sim", **GROWN}, 0),
+        ({"name": "Jose Sim", **SHORT}, 0),
+        ({"name": "Jose Sim Jr.", "id": "jose-sim-jr", **SHORT}, 0),
         ({"name": "Jose Sim Jr.", "team": "NYY", **GROWN}, 0),
         ({"name": "Jose Sim Jr.", "id": "77", "team": "NYY", "age": 30, **SHORT}, 0),
         ({"name": "Jose Sim Jr.", "team": "cle/NYY", "position": "*4", "age": 31, **SHORT}, 0),
@@ -46,6 +47,7 @@ def found(sent, fitted=None):
         ({"name": "Jose Sim Jr.", "position": "C", **SHORT}, -1),
         ({"name": "Jose Sim Jr.", "team": "CLE", "age": 22, **GROWN}, -1),
         ({"name": "Jose Sim Jr.", "id": "77", **SHORT}, -1),
+        ({"name": "Jose Sim Jr.", "team": "NYY", "position": "C", "age": 30, **SHORT}, -1),
         ({"name": "Will Smith", "team": "LAD", **SHORT}, -1),
         ({"name": "Will Smith", "team": "ATL", "age": 29, "position": "C", **SHORT}, -1),
         ({"name": "Luis Garcia", **GROWN}, -1),

@@ -8,8 +8,7 @@ import pytest
 
 from truetalent.batting.fields import LEVELS
 from truetalent.errors import InvalidInputError
-from truetalent.intake.given import File, Files
-from truetalent.intake.options import ROLES, FileOptions
+from truetalent.intake.given import ROLES, File, FileOptions, Files
 from truetalent.intake.reading import read_files
 
 

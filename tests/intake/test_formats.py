@@ -158,7 +158,22 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread(monkeypatch):
         read(saved.getvalue())
 
 
-@pytest.mark.parametrize("cell", ["XFD1048576", "O1000000", "O60000"])
+def test_a_stray_cell_within_the_limit_is_passed_over():
+    rows = [[], [None, None, "Name", "AB", "H"], [None, None, "Al Ash", 10, 3]]
+    book = workbook({"Batting": rows}, lambda book: book["Batting"].__setitem__("O200000", "x"))
+    assert lines(book, columns="hits:5,at_bats:4") == {"al-ash": (3, 10)}
+
+
+@pytest.mark.parametrize("page", ["mac-roman", "cp850"])
+@pytest.mark.parametrize("times", [1, 300])
+def test_a_macs_or_doss_accents_are_never_stored_garbled(page, times):
+    names = ["José Peña", "Jesús Díaz", "Ramón Báez"] * times
+    text = "id,Name,AB,H\n" + "".join(f"p{at},{name},9,2\n" for at, name in enumerate(names))
+    assert f"set encoding={page};" in refusal(text.encode(page)).message
+    assert read(text.encode(page), encoding=page)[0].names == read(text.encode("cp1252"))[0].names == names
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "CA1048576"])
 def test_a_far_cell_is_refused(cell):
     with pytest.raises(TooLargeError, match="stray"):
         read(workbook({"Batting": ROWS}, lambda book: book["Batting"].__setitem__(cell, "x")))

@@ -27,7 +27,8 @@ REFUSED = {
     "one id for two men": ("id,Name,AB,H\n7,Al Ash,40,12\n7,Bo Birch,30,5", "columns"),
     "classes": ("Name,Year,AB,H\nAl Ash,2026,50,20\nBo Birch,2027,50,12\nCy Oak,2028,40,10", "columns"),
     "a repeated row": (GOOD + "Al Ash,9,1", "repeated_rows"),
-    "totals to date": ("Name,Date,AB,H\nAl Ash,2021-04-09,9,3\nAl Ash,2021-04-20,30,8", "repeated_rows"),
+    "totals to date": ("Name,Date,AB,H\nAl Ash,Apr 9,9,3\nAl Ash,Apr 20,30,8", "repeated_rows"),
+    "totals by month": ("Name,Month,AB,H\nAl Ash,4,90,25\nAl Ash,5,190,55", "repeated_rows"),
     "two lines of a game": ("Name,game_id,AB,H\nAl Ash,1,4,1\nAl Ash,1,5,1", "repeated_rows"),
     "an impossible line": (GOOD + "Cy Oak,3,4", "skip_bad_rows"),
     "two sheets": (SHEETS, "sheet"),
@@ -94,6 +95,17 @@ def test_three_files_predict_as_one_request_with_history(server, tmp_path):
         mixed = client.fit(seasons[0].to_dict("records"), history=[seasons[1], past[1]])
         assert client.predict(mixed)["predictions"] == expected
     assert "is the file being read" in run(now, "--history", past[0], "-o", past[0]).stderr
+
+
+def test_merged_by_name_is_the_fits_alone(server):
+    fitted, sent = (
+        f"Name,Tm,AB,H\n{name},A,50,9\n{name},B,40,12\n".encode() for name in ("Al Ash", "Cy Oak")
+    )
+    with truetalent.Client(server.url) as client:
+        for fit in (truetalent.fit(fitted, method="naive"), client.fit(fitted, method="naive")):
+            reply = fit.predict(sent)
+            assert [each.ids for each in reply.warnings if each.code == "merged_by_name"] == [["al-ash"]]
+            assert any("as one man's, for 1 player: 'Cy Oak'" in note for note in reply.notes)
 
 
 def test_a_form_from_another_sites_page_is_refused(server):

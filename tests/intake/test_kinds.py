@@ -112,6 +112,25 @@ def test_totals_to_date_are_never_added():
     assert lines(data, repeated_rows="last", through_date="2021-05-06") == {"a": (3, 8)}
 
 
+@pytest.mark.parametrize(
+    ("rows", "through_may"),
+    [
+        ("a,April,90,25\na,May,190,55\nb,April,9,1", {"a": (55, 190), "b": (1, 9)}),
+        ("a,6,41,12\na,4,10,3\na,5,24,7\nb,4,8,1\nb,5,20,5\nb,6,33,5", {"a": (7, 24), "b": (5, 20)}),
+    ],
+    ids=["more than a month holds", "a short season that never falls"],
+)
+def test_totals_to_date_by_month(rows, through_may):
+    data = f"id,Month,AB,H\n{rows}"
+    assert "totals to date" in refusal(data).message
+    assert lines(data, repeated_rows="last", through_month=5) == through_may
+    assert lines(data, repeated_rows="add")["a"] in [(80, 280), (22, 75)]
+
+
+def test_months_that_happen_to_rise_are_added():
+    assert lines("id,Month,AB,H\na,4,90,25\na,5,100,30\na,6,104,31") == {"a": (86, 294)}
+
+
 LOG = "id,Date,AB,H\na,9/29/75,4,4\na,4/20/00,4,1\nb,4/20/00,3,0\na,4/22/00,5,2\nc,5/14/00,2,1"
 
 
@@ -209,6 +228,19 @@ def test_levels_are_never_added():
     assert (players.at_bats.tolist(), history(players)) == ([150, 410], [])
 
 
+def test_levels_under_another_header_or_spelling():
+    players, _ = read("Season,Team,AB,H\n2021,Elms (AAA),200,62\n2021,Elms (A+),50,20\n2021,Elms,100,22")
+    assert (players.at_bats.tolist(), players.history.at_bats.tolist()) == ([100], [200])
+    leagues = "id,Team,League,AB,H\na,Pine Hill,AAA,200,62\na,Elms,AL,100,22"
+    assert "set columns=level:League" in refusal(leagues).message
+    assert lines(leagues, columns="level:League") == {"a": (22, 100)}
+    assert len(lines('id,Lev,AB,H\na,MLB-AL,9,2\nb,"MLB-AL,MLB-NL",9,2\nc,Maj-NL,9,2')) == 3
+
+
+def test_a_position_beside_fangraphs_runs_for_it():
+    assert read("playerid,xMLBAMID,AB,H,position,Pos\n1,61,9,2,P,0.4")[0].pitcher.tolist() == [1]
+
+
 def test_the_level_is_the_only_one_or_is_asked_for():
     assert lines("id,Level,AB,H\na,Varsity,40,12") == {"a": (12, 40)}
     assert refusal("id,Level,AB,H\na,Varsity,40,12\na,JV,20,9").option == "target_level"
@@ -280,3 +312,4 @@ def test_impossible_lines_are_told_once_or_skipped():
     assert [(each.row, each.field) for each in raised.value.errors] == [(3, "2B"), (4, "H")]
     assert lines(data, skip_bad_rows=True) == {"ok": (3, 9)}
     assert warned(data, "skipped_rows", skip_bad_rows=True) == ["long", *(f"p{at}" for at in range(30))]
+    assert refusal("id,AB,H\na,9.5,3\nb,8.5,2").option is None

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.intake.files import history, lines, notes, read, refusal, warned, workbook
+from tests.intake.files import history, lines, notes, read, reading, refusal, warned, workbook
 
 NOW = "Name,Age,AB,H,PlayerId,MLBAMID\nAl Ash,27,200,60,11,6001\nBo Birch,23,40,9,12,6002"
 LAST = "Name,AB,H,playerid\nAlan Ash,500,140,11\nCy Cedar,300,70,13"
@@ -21,7 +21,15 @@ def test_a_history_file_is_a_season_older_than_the_one_before_it():
     dated = "Year,Name,AB,H\n2019,Al Ash,500,140"
     players, _ = read(NOW, history=[dated, BEFORE], season=2021)
     assert players.history.seasons_ago.tolist() == [2, 3]
-    assert "taken for 2020" in notes(NOW, history=dated)
+
+
+def test_the_players_season_is_never_guessed_from_history():
+    both = "Year,Name,AB,H\n2021,Al Ash,190,57\n2020,Al Ash,500,140"
+    for others in ({}, {"statcast": EXPECTED.format(2021)}):
+        problem = refusal(NOW, history=both, **others)
+        assert (problem.option, "season=2022" in problem.message) == ("season", True)
+    assert history(read(NOW, history=both, season=2021)[0]) == [("11", 1, "MLB", 140, 500)]
+    assert "taken for 2022" in notes(NOW, history=both, statcast=EXPECTED.format(2022))
 
 
 def test_every_kind_of_file_at_once():
@@ -54,15 +62,38 @@ def test_an_id_that_one_file_brings_joins_the_next():
 @pytest.mark.parametrize(
     ("now", "last", "unmatched"),
     [
-        ("Name,mlbID,AB,H\nAl Ash,1,9,2\nAl Ash,2,9,2", "Name,AB,H\nAl Ash,9,2", ["al-ash", "1", "2"]),
-        ("Name,mlbID,AB,H\nAl Ash,1,9,2", "Name,mlbID,AB,H\nAl Ash,2,9,2", ["2", "1"]),
+        ("Name,mlbID,AB,H\nAl Ash,1,9,2\nAl Ash,2,9,2", "Name,AB,H\nAl Ash,9,2", ["1", "2", "al-ash"]),
+        ("Name,mlbID,AB,H\nAl Ash,1,9,2", "Name,mlbID,AB,H\nAl Ash,2,9,2", ["1", "2"]),
         ("Name,Age,AB,H\nAl Ash,22,9,2", "Name,Age,AB,H\nAl Ash,39,9,2", ["al-ash"]),
+        ("Name,Pos,AB,H\nAl Ash,SS,9,2", "Name,Pos,AB,H\nAl Ash,P,9,2", ["al-ash"]),
+        ("Year,Name,AB,H\n2021,Al Ash Jr.,9,2", "Year,Name,AB,H\n2002,Al Ash,9,2", []),
         ("Name,id,AB,H\nAl Ash,1,9,2", "Name,id,AB,H\nBo Birch,1,9,2", ["1"]),
     ],
 )
 def test_a_doubtful_match_is_not_made(now, last, unmatched):
     assert not len(read(now, history=last)[0].history)
     assert warned(now, "unmatched_players", history=last) == unmatched
+
+
+def test_a_name_joins_with_or_without_its_suffix():
+    now = "Name,AB,H\nAl Ash Jr.,9,2\nBo Birch,9,2\nBo Birch Jr.,9,2"
+    last = "Name,AB,H\nAl Ash,8,1\nBo Birch Jr.,7,3"
+    assert history(read(now, history=last)[0]) == [
+        ("al-ash-jr", 1, "MLB", 1, 8),
+        ("bo-birch-jr", 1, "MLB", 3, 7),
+    ]
+
+
+def test_likely_mismatches_are_told_apart_from_those_who_have_gone():
+    now = "Name,AB,H\nMike Oak,9,2\nAl Ash,9,2\nNew Man,9,2"
+    last = "Name,Tm,AB,H\nCy Cedar,A,5,1\nCy Cedar,B,5,1\nMichael Oak,A,8,1\nAl Ash,A,4,1\nAl Ash,B,4,1"
+    said = reading(now, history=last).notes
+    assert [(note.code, note.ids) for note in said if note.code] == [
+        ("unmatched_players", ("mike-oak", "michael-oak")),
+        ("unmatched_players", ("cy-cedar",)),
+        ("merged_by_name", ("al-ash",)),
+    ]
+    assert "Added up the teams' or stints' rows of 1 player: 'Al Ash'." in map(str, said)
 
 
 def test_files_that_number_their_own_rows_join_by_name():

@@ -19,8 +19,7 @@ from truetalent.batting.options import BacktestOptions, Options, PredictOptions,
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
 from truetalent.intake.formats.records import SITE_REPLY, request_body
 from truetalent.intake.formats.workbooks import WORKBOOK_STARTS
-from truetalent.intake.given import Files
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions, Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings

@@ -13,7 +13,7 @@ from truetalent.api.problems import PROBLEM_TYPE
 from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest
 from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
 from truetalent.batting.options import ModelOptions, Options
-from truetalent.intake.options import ROLES, FileOptions
+from truetalent.intake.given import ROLES, FileOptions
 from truetalent.limits import MAX_COMPARED
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails

@@ -7,8 +7,7 @@ from python_multipart import multipart
 from python_multipart.exceptions import FormParserError
 
 from truetalent.errors import ForeignOriginError, InvalidInputError, UnsupportedTypeError, quoted
-from truetalent.intake.given import File, Files
-from truetalent.intake.options import ROLES
+from truetalent.intake.given import ROLES, File, Files
 from truetalent.limits import MAX_FILES, MAX_HEADER_BYTES, MAX_OPTIONS
 
 FORM_TYPE = "multipart/form-data"

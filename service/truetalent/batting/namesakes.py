@@ -1,11 +1,12 @@
 """Whether two players of one name are one man."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 from truetalent.batting.names import fold, slug
 from truetalent.batting.players import Players
-from truetalent.batting.roster import positions_of, teams_of
+from truetalent.batting.roster import pitches, positions_of, teams_of
 
 # Sites that give today's age are up to a year from those that give June 30's.
 _AGE_SLACK = 1
@@ -37,17 +38,15 @@ class Man:
         team, position = (
             players.labels[name][row] if name in players.labels else None for name in ("team", "position")
         )
-        positions, pitcher = positions_of(position), float(players.pitcher[row])
-        if pitcher != pitcher and positions:
-            pitcher = float("P" in positions and positions <= {"P", "SP", "RP", "LHP", "RHP"})
+        flag = float(players.pitcher[row])
         return cls(
             slug(players.names[row] or ""),
             None if players.id_from_name[row] else players.given_ids[row],
             {system: found for system, ids in players.other_ids.items() if (found := ids[row])},
             float(players["age"][row]),
             teams_of(fold(team or "")),
-            positions,
-            pitcher,
+            positions_of(position),
+            pitches(position) if math.isnan(flag) else flag,
             float(players.hits[row]),
             float(players.at_bats[row]),
         )
@@ -69,14 +68,16 @@ def doubts(sent: Man, known: Man) -> int | None:
         for his, other in ((sent.teams, known.teams), (sent.positions, known.positions))
         if his and other
     ]
+    grew = _grew_from(sent, known)
+    if shared == [False, False] and not grew:
+        return None
     # Ids of two sites differ for everyone. Ids of no known site may well be of one list.
-    other_id = bool(
-        sent.own_id and known.own_id and not sent.site_ids and sent.own_id not in known.site_ids.values()
-    )
-    against = shared.count(False) + other_id + (sent.name != known.name)
+    his_own = (None, known.name, *known.site_ids.values())
+    against = shared.count(False) + bool(known.own_id and not sent.site_ids and sent.own_id not in his_own)
     against += _PITCHING_WEIGHT * (abs(sent.pitcher - known.pitcher) == 1)
-    agreeing = shared.count(True) + _AGE_WEIGHT * (sent.age == known.age) + _grew_from(sent, known)
-    return against if against <= agreeing else None
+    agreeing = shared.count(True) + _AGE_WEIGHT * (sent.age == known.age) + grew
+    # Sites don't agree on a Jr., so it only chooses between namesakes.
+    return against + (sent.name != known.name) if against <= agreeing else None
 
 
 def _grew_from(sent: Man, known: Man) -> bool:

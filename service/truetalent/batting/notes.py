@@ -1,7 +1,7 @@
 """What a user is told beside a result. A note with a code is a warning: someone should act on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 # Programs branch on these, so none is ever renamed. docs/api.md says what each means.
@@ -34,6 +34,11 @@ class Note:
 
     def __str__(self) -> str:
         return self.message
+
+
+def of_sent_file(notes: Iterable[Note]) -> list[Note]:
+    """The notes on a file that is sent to a fit. `merged_by_name` stays the fit's own, of its own players."""
+    return [replace(note, code=None, ids=()) if note.code == "merged_by_name" else note for note in notes]
 
 
 def told(notes: Iterable[Note]) -> dict[str, list[Any]]:

@@ -1,6 +1,9 @@
 """The clubs and positions that a player's `team` and `position` stand for."""
 
+import math
 import re
+
+from truetalent.batting.names import WORDS, fold
 
 POSITIONS = ("C", "1B", "2B", "3B", "SS", "LF", "CF", "RF", "IF", "OF", "DH", "P")
 
@@ -32,6 +35,7 @@ _SPELLED = {
     "10": "DH",
 }
 _SECOND_WORD = re.compile(r"(?<=[A-Z])[ -](?:BASE(?:MAN)?|FIELD(?:ER)?|HITTER|STOP)\b")
+_PITCHERS = re.compile(r"([rl]h)?[src]?p|cl|pitchers?|start..+|relie.+|closer|lan(zador|ceur)|투수|投手?")
 _WITHIN = (
     dict.fromkeys(("1B", "2B", "3B", "SS"), "IF")
     | dict.fromkeys(("LF", "CF", "RF"), "OF")
@@ -55,6 +59,17 @@ def positions_of(text: str | None) -> set[str]:
     """Those that find a player: the ones named, and OF for a centre fielder."""
     named = set(positions_named(text or ""))
     return named | {_WITHIN[position] for position in named & _WITHIN.keys()}
+
+
+def pitches(text: str | None) -> float:
+    """1 if a position, or the first of several, is pitcher; 0 if it is another; NaN if there is none."""
+    if not (words := WORDS.findall(written := re.sub(r"\.0+$", "", fold(text or "")))):
+        return math.nan
+    # Scorers' numbers, most played first. 10 to 12 are the designated hitter, pinch hitter and runner.
+    if re.fullmatch(r"[\d*/dho]+", written):
+        return float(written.lstrip("*/").startswith("1") and written not in ("10", "11", "12"))
+    # One who is also a designated hitter bats as a hitter does.
+    return float(bool(_PITCHERS.fullmatch(words[0])) and "dh" not in words)
 
 
 def teams_of(text: str | None) -> set[str]:

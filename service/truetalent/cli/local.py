@@ -159,7 +159,7 @@ def methods() -> None:
 @contextmanager
 def _advising_on_players() -> Iterator[None]:
     """The --players file has flags of its own, and advice about it must name those."""
-    from truetalent.intake.options import FileOptions
+    from truetalent.intake.given import FileOptions
 
     def renamed(problem: Problem) -> Problem:
         if (option := problem.option) not in FileOptions.model_fields:

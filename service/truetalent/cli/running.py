@@ -94,7 +94,7 @@ def set_apart(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
 
 
 def _inputs_of(context: typer.Context) -> list[str | None]:
-    from truetalent.intake.options import ROLES
+    from truetalent.intake.given import ROLES
 
     given = [context.params.get(name) for name in ("file", "files", "since", *ROLES)]
     return [path for each in given for path in (each if isinstance(each, list | tuple) else [each])]

@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from truetalent import errors
 from truetalent.batting.board_options import day_text
 from truetalent.batting.values import plain
-from truetalent.intake.formats.sheets import Sheet
+from truetalent.intake.formats import Sheet
 from truetalent.intake.given import Files
 
 

@@ -1,4 +1,4 @@
-"""One cell at a time, as people write it. A parser returns NaN for a blank, and raises ValueError."""
+"""One cell at a time, as people write it. A parser returns NaN for a blank, and raises if it can't read."""
 
 import math
 import re
@@ -107,22 +107,7 @@ def number(cell: Any) -> float:
 
 
 def flag(cell: Any) -> float:
-    word = re.sub(r"[.,]0*$", "", folded(cell))
-    if not (is_blank(word) or word in vocabulary.FLAGS):
-        raise ValueError(word)
-    return vocabulary.FLAGS.get(word, math.nan)
-
-
-def pitches(cell: Any) -> float:
-    """Whether a position, or the first of several, is pitcher."""
-    if is_blank(word := re.sub(r"\.0+$", "", folded(cell))):
-        return math.nan
-    # Scorers' numbers, most played first. 10 to 12 are the designated hitter, pinch hitter and runner.
-    if re.fullmatch(r"[\d*/dho]+", word):
-        return float(word.lstrip("*/").startswith("1") and word not in ("10", "11", "12"))
-    words = WORDS.findall(word)
-    # One who is also a designated hitter bats as a hitter does.
-    return float(bool(words) and bool(vocabulary.PITCHERS.fullmatch(words[0])) and "dh" not in words)
+    return math.nan if is_blank(word := re.sub(r"[.,]0*$", "", folded(cell))) else vocabulary.FLAGS[word]
 
 
 def level(cell: Any) -> str:

@@ -13,9 +13,10 @@ from truetalent.batting.options import unknown_name
 from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError, quoted, refusal
 from truetalent.intake import cells
-from truetalent.intake.options import Request
+from truetalent.intake.given import Request
 from truetalent.intake.sources import ID_SYSTEMS, UNKNOWN, recognised
 from truetalent.intake.vocabulary import BATTING_GROUP, HEADERS, MONTH_OF, NOT_BATTING
+from truetalent.limits import MAX_COLUMNS
 
 Places = dict[str, list[int]]
 PAIR = ("hits", "at_bats")
@@ -51,8 +52,8 @@ def with_row_above(row: Sequence[Any], above: Sequence[Any]) -> list[Any]:
 
 class Layout:
     def __init__(self, row: Sequence[Any], request: Request) -> None:
-        self.request, self.header = request, [cells.text(cell)[:100] for cell in row]
-        split = list(map(_words, row))
+        self.request, self.header = request, [cells.text(cell)[:100] for cell in row[:MAX_COLUMNS]]
+        split = list(map(_words, row[:MAX_COLUMNS]))
         if ["abab"] in split:  # MLB.com's have each header twice.
             split = [[key[: len(key) // 2]] for key in map("".join, split)]
         self.keys = list(map("".join, split))

@@ -1,21 +1,24 @@
 """Which lines are one man's, in a file and across files: by id or by name, with namesakes told apart."""
 
-from collections import Counter
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
-from truetalent.batting.names import slug
+from truetalent.batting.names import slug, without_suffix
 from truetalent.errors import quoted, refusal
 from truetalent.intake.lines import PERIOD, YEAR, Column, Groups, Lines
 from truetalent.intake.rows import TEAMS
 from truetalent.limits import MAX_TEXT
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Nobody has had more in a season; and a trade adds only a few games to the most that anyone else has.
 MOST_AT_BATS, MOST_GAMES, MOST_TEAMS, TRADE_ALLOWANCE = 750, 180, 5, 1.15
 # With fewer rows, the busiest of them says little of the season's length.
 LEAGUE_ROWS = 50
+# After this many seasons out of the game, a name that comes back is another man's.
+LONG_GONE = 5
+_DOUBTFUL = "Alike in name, but not joined: {}. Give both files an id, or spell one man's name one way."
 
 
 def identified(lines: Lines) -> Lines:
@@ -29,11 +32,10 @@ def identified(lines: Lines) -> Lines:
     slugs = lines.text("name").mapped(lambda name: slug(name)[: MAX_TEXT - 50])
     lines, men = lines.plus(man=slugs), np.where(slugs.filled, slugs.array(), lines.rows)
     # Figures are never added up, so there a repeated name is another man's.
-    repeats, names = lines.options.repeated_rows if request.has_lines else "separate", lines.by("man")
+    repeats, names = request.options.repeated_rows if request.has_lines else "separate", lines.by("man")
     if (shared := (names.size > 1) & names.any(~has_id) & slugs.filled & (repeats != "add")).any():
         men[shared] = _separated(lines.take(shared)) if repeats == "separate" else _told_apart(lines, shared)
-        if (changed := shared & (men != slugs.array())).any():
-            request.note(f"Kept namesakes apart, under the name of {lines.players(changed)}. Ids are surer.")
+        lines = lines.plus(parted=shared & (men != slugs.array()))
     # A row with no id takes the one that the same man has in another row.
     same = Groups((man := Column.of(men.tolist())).codes)
     unsure = ~has_id & same.differ(np.where(has_id, ids.codes, np.nan))
@@ -142,41 +144,51 @@ def _cannot_be_one_man(lines: Lines, everyone: Lines, shared: Bools) -> Bools:
 def joined(lines: Lines, other: Lines) -> Lines:
     """With another file's lines. Its men are found by an id that both have, else by a name of one man."""
     ours, theirs = _men(lines), _men(other)
-    our_names, their_names = (each.text("name").mapped(slug).tolist() for each in (ours, theirs))
-    found, shared = dict[int, int](), list[tuple[Column, Column]]()
-    for (our_key, our_ids), (their_key, their_ids) in product(ours.ids.items(), theirs.ids.items()):
-        man_of = {player: man for man, player in enumerate(our_ids.tolist()) if player}
-        pairs = {at: man_of[player] for at, player in enumerate(their_ids.tolist()) if player in man_of}
-        names = ((their_names[at], our_names[man]) for at, man in pairs.items())
-        agree = [name == other_name for name, other_name in names if name and other_name]
-        # A plain `id` may be any site's, or each file's own numbering. The names show which.
-        is_shown = "id" in (our_key, their_key) and pairs and 2 * sum(agree) >= len(agree)
-        if is_shown or our_key == their_key != "id":
-            found, shared = pairs | found, [*shared, (our_ids, their_ids)]
-    by_id, taken, bearers = len(found), set(found.values()), Counter(our_names + their_names)
-    man_of = {name: man for man, name in enumerate(our_names) if name and man not in taken}
-    for at, name in enumerate(their_names):
-        if at not in found and bearers[name] == 2 and (man := man_of.get(name)) is not None:
-            has_other_id = any(our_ids[man] and their_ids[at] for our_ids, their_ids in shared)
-            if not has_other_id and not abs(ours["born"][man] - theirs["born"][at]) > 1:
-                found[at] = man
-    other.request.note(f"Joined {by_id:,} by id, and {len(found) - by_id:,} by name.")
-    known, men = ours.text("man").tolist(), theirs.text("man").tolist()
-    if (rest := ~np.isin(np.arange(len(men)), list(found))).any():
-        unsure = {their_names[at] for at in np.flatnonzero(rest)} - {""}
-        namesakes = (known[man] for man, name in enumerate(our_names) if name in unsure and man not in taken)
-        message = f"No one player was found for {theirs.players(rest)}. An id that both files have is surest."
-        ids = map(str, [*theirs.text("man").take(rest).tolist(), *namesakes])
-        other.request.note(message, "unmatched_players", ids)
-    used = set(map(str, known))
+    both, note = ours.above(theirs), other.request.note
+    # Each of their men comes to point at one of ours, if he is found.
+    same, is_theirs = np.arange(len(both)), np.arange(len(both)) >= len(ours)
+    for ids, first in reversed(lists := list(_shared_ids(ours, theirs, both.text("name").mapped(slug)))):
+        same = np.where(ids.filled & is_theirs & ~is_theirs[first], first, same)
+    by_id = Groups(same).size > 1
+    is_recent = ~is_theirs | (both["latest"] >= lines["season"].min() - LONG_GONE)
+    for names in (both.text("name").mapped(slug), stems := both.text("name").mapped(without_suffix)):
+        bearers, is_free = Groups(names.codes, is_recent * 1), names.filled & (Groups(same).size == 1)
+        is_pair = (bearers.size == 2) & (bearers.sum(is_free) == 2) & is_theirs & ~is_theirs[bearers.first]
+        unlike = [bearers.differ(both["pitcher"]), abs(both["born"] - both["born"][bearers.first]) > 1]
+        unlike += [bearers.sum(ids.filled) == 2 for ids, _ in lists]
+        same = np.where(is_pair & ~np.any(unlike, axis=0), bearers.first, same)
+    found = is_theirs & ~both.has("file")[same]
+    note(f"Joined {np.sum(found & by_id):,} by id, and {np.sum(found & ~by_id):,} by name.")
+    # An initial and surname that are left on both sides may be one man's, unless ids have settled it.
+    left = is_recent & (Groups(same).size == 1) & (is_theirs | ~both.has("file"))
+    alike = Groups((stems if lists else stems.mapped(lambda name: name[:1] + name.split("-")[-1])).codes)
+    doubtful = left & stems.filled & alike.any(left & is_theirs) & alike.any(left & ~is_theirs)
+    for which, message in ((doubtful, _DOUBTFUL), (left & is_theirs & ~doubtful, "Only in this file: {}.")):
+        if which.any():
+            concerned = map(str, both.text("man").take(which).tolist())
+            note(message.format(both.players(which)), "unmatched_players", concerned)
     # A stranger's id must not be taken for that of another man.
-    men = [f"{man}-{other.request.label}" if man in used or type(man) is int else man for man in men]
-    men = [known[found[at]] if at in found else man for at, man in enumerate(men)]
-    return lines.above(other.plus(man=Column(men, other.by("man").of)))
+    men, used = both.text("man").tolist(), set(map(str, ours.text("man").tolist()))
+    for at in np.flatnonzero(is_theirs).tolist():
+        men[at] = f"{men[at]}-{other.request.label}" if men[at] in used or type(men[at]) is int else men[at]
+    return lines.above(other.plus(man=Column(men, same[is_theirs][other.by("man").of])))
+
+
+def _shared_ids(ours: Lines, theirs: Lines, names: Column) -> Iterator[tuple[Column, Ints]]:
+    """Each list that both files take ids from: our ids above theirs, and the first to have each."""
+    for (our_key, our_ids), (their_key, their_ids) in product(ours.ids.items(), theirs.ids.items()):
+        ids = Column.of(our_ids.tolist() + their_ids.tolist())
+        first = Groups(ids.codes).first
+        found = ids.filled & (first < len(ours)) & (np.arange(len(first)) >= len(ours))
+        # A plain `id` may be any site's, or each file's own numbering. The names show which.
+        agree = (names.codes == names.codes[first])[found & names.filled & names.filled[first]]
+        is_shown = "id" in (our_key, their_key) and found.any() and 2 * agree.sum() >= len(agree)
+        if is_shown or our_key == their_key != "id":
+            yield ids, first
 
 
 def _men(lines: Lines) -> Lines:
     """A line for each man, with any name and ids that he has."""
-    men = lines.by("man")
+    men, season = lines.by("man"), lines["season"]
     texts = {key: men.any_of(lines.text(key)) for key in ("name", *lines.ids)}
-    return lines.plus(born=men.max(lines["season"] - lines["age"]), **texts).take(men.heads)
+    return lines.plus(born=men.max(season - lines["age"]), latest=men.max(season), **texts).take(men.heads)

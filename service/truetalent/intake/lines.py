@@ -14,8 +14,8 @@ from truetalent.batting.values import ColumnReader
 from truetalent.batting.wording import counted, listed
 from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.intake import cells
+from truetalent.intake.given import Request
 from truetalent.intake.headers import Layout
-from truetalent.intake.options import FileOptions, Request
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Numbers = Floats | Ints | Bools
@@ -66,7 +66,7 @@ class Column:
         for code, value in enumerate(self.values):
             try:
                 numbers[code] = parse(value)
-            except (ValueError, OverflowError):
+            except (ValueError, KeyError, OverflowError):
                 numbers[code] = unreadable
         return numbers[self.codes]
 
@@ -124,7 +124,6 @@ class Lines:
 
     layout: Layout
     request: Request
-    options: FileOptions
     # As a spreadsheet numbers them.
     rows: Ints
     texts: dict[str, Column]
@@ -213,10 +212,12 @@ class Faults(ColumnReader):
         self.places, self.suffix = table.layout.places, ""
 
     def reject(self, name: str, bad: Bools, message: Callable[[int], str]) -> bool:
-        key, bad, option = name + self.suffix, bad & self.wanted & ~self.bad, "skip_bad_rows"
+        key, bad = name + self.suffix, bad & self.wanted & ~self.bad
         header = self.table.layout.header[self.places[key]] if key in self.places else name
-        self.problems += self.table.problems(bad, header, lambda k: f"{message(k)}, or set {option}", option)
         self.bad |= bad
+        # Skipping is no remedy once no row would be left.
+        skip = ", or set skip_bad_rows" if (self.wanted & ~self.bad).any() else ""
+        self.problems += self.table.problems(bad, header, lambda k: message(k) + skip, skip.split(" ")[-1])
         return bool(bad.any())
 
     def unreadable(self, name: str, bad: Bools, remedy: str) -> None:
@@ -234,7 +235,7 @@ class Faults(ColumnReader):
 
     def kept(self) -> Bools:
         table, kept = self.table, self.wanted & ~self.bad
-        if not (table.options.skip_bad_rows and kept.any()):
+        if not (table.request.options.skip_bad_rows and kept.any()):
             self.finish()
         if len(at := np.flatnonzero(self.bad)):
             ids = (table.text("id")[k] or slug(table.text("name")[k]) or str(table.rows[k]) for k in at)

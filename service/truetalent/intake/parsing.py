@@ -11,6 +11,7 @@ from dateutil import parser
 from truetalent.batting.fields import COUNTS, FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
 from truetalent.batting.line_checks import check_line
 from truetalent.batting.names import slug
+from truetalent.batting.roster import pitches
 from truetalent.batting.stat_table import STATS
 from truetalent.batting.wording import listed
 from truetalent.errors import quoted, refusal
@@ -34,7 +35,7 @@ _UNWRITTEN = datetime(1604, 12, 31)
 
 
 def target_level(table: Lines) -> str:
-    asked, written = table.options.target_level, table.text("level").mapped(cells.level).tolist()
+    asked, written = table.request.options.target_level, table.text("level").mapped(cells.level).tolist()
     levels = [each for each in dict.fromkeys(written) if not vocabulary.NO_ONE_LEVEL.fullmatch(each)]
     target = cells.level(asked) if asked else levels[0] if len(levels) == 1 else LEVELS[0]
     if levels and target not in levels:
@@ -54,7 +55,7 @@ def parsed_lines(table: Lines, target: str) -> Lines:
     level = levels.parsed((LEVELS if target == LEVELS[0] else (target,)).index) if levels.filled.any() else 0
     table = table.plus(is_total=is_total, depth=level)
     is_other = np.isnan(table["depth"]) & (levels.filled | is_total)
-    table = table.without(is_other, f"at levels not translated to {target}")
+    table = table.without(is_other, f"at several levels, or at one not translated to {target}")
     faults, labels = Faults(table), ("stint", "split", "class", "record", "position")
     faults.unreadable("level", np.isnan(table["depth"]), "write the level, such as MLB or AAA")
     texts = {name: table.text(name).mapped(cells.label) for name in labels if name in table}
@@ -135,9 +136,9 @@ def _in_seasons(lines: Lines, wanted: Bools) -> Bools:
     there = np.unique(season[wanted & (lines["level"] == 0)]).astype(int).tolist() or [0]
     # One past the last is opening day; and beside other files, the option says which season a file is.
     others = [there[-1] + 1] * (not request.backtest) if there[-1] else [asked] * (len(request.labels) > 1)
-    if request.is_main and asked not in (None, *there, *others) and (there[-1] or lines.options.season):
+    if request.is_main and asked not in (None, *there, *others) and (there[-1] or request.options.season):
         remedy = f"use one of {listed(there[::-1], str)}" if there[-1] else "it gives none, so leave this out"
-        option = "season" if lines.options.season else "through_date"
+        option = "season" if request.options.season else "through_date"
         raise refusal(f"the file has no season {asked}; {remedy}", option)
     last = asked or (there[-1] if request.is_main and not request.backtest else np.nan)
     return np.where((season > last) | (season < last - MAX_HISTORY), season == 0, True)
@@ -151,7 +152,7 @@ def _with_roles(lines: Lines, faults: Faults) -> Lines:
     if "position" not in lines.layout.chosen and (are_ranks or ((ranks < 0) | (ranks % 1 > 0)).any()):
         del lines.layout.places["position"], lines.texts["position"]
     if "pitcher" not in faults.table:
-        return lines.plus(pitcher=lines.text("position").parsed(cells.pitches))
+        return lines.plus(pitcher=lines.text("position").parsed(pitches))
     # A blank flag is unknown, whatever his position: that is how our own CSV says it.
     remedy = f"write true or false, or leave the column out with {lines.request.advice(pitcher='')}"
     return lines.plus(pitcher=faults.parsed("pitcher", cells.flag, remedy))

@@ -11,15 +11,11 @@ from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
 from truetalent.batting.wording import counted
 from truetalent.errors import InvalidInputError, quoted, refusal
-from truetalent.intake import counting, identity, parsing, rows, seasons
-from truetalent.intake.formats import sheets_of
-from truetalent.intake.formats.sheets import MAX_COLUMNS, MAX_ROWS, Sheet, check_limit
-from truetalent.intake.given import File, Files
-from truetalent.intake.headers import Layout
+from truetalent.intake import identity, parsing, rows, seasons
+from truetalent.intake.given import File, FileOptions, Files, Request
 from truetalent.intake.lines import Lines
-from truetalent.intake.options import FileOptions, Request
 from truetalent.intake.table import find_table
-from truetalent.limits import MAX_FILES
+from truetalent.limits import MAX_FILES, MAX_ROWS, check_limit
 
 
 class Reading(NamedTuple):
@@ -61,18 +57,14 @@ def read_files(
 
 
 def _read(file: File, request: Request, target: str) -> tuple[Lines, str]:
-    def score(row: Sequence[str]) -> int:
-        return Layout(row[:MAX_COLUMNS], request).score()
-
-    given = file.content
-    sheets = [given] if isinstance(given, Sheet) else sheets_of(given, file.charset, request, score)
-    table = rows.player_rows(find_table(sheets, request))
+    table = rows.player_rows(find_table(file, request))
     layout, target = table.layout, target or parsing.target_level(table)
     if "history" in layout.header and len(request.labels) > 1:
         raise refusal("can't be joined to other files; send it as a file too", field="history")
     lines = parsing.parsed_lines(table, target)
     used = {at: name.partition("@")[0] for name, at in reversed(layout.places.items()) if name != "row_name"}
-    columns = "; ".join(f"{used[at]} from {quoted(layout.header[at])}" for at in sorted(used))
+    pairs = ((used[at], layout.header[at]) for at in sorted(used))
+    columns = "; ".join(name if name == header else f"{name} from {quoted(header)}" for name, header in pairs)
     request.note(f"Columns{f', as {layout.source.name} has them' * bool(layout.source.name)}: {columns}.")
     if not len(lines):
         return lines, target
@@ -83,18 +75,14 @@ def _read(file: File, request: Request, target: str) -> tuple[Lines, str]:
     if is_unasked and are_few and not lines.by("man").differ(season).any():
         advice = f"use every row with {request.advice(season='')} or set the season"
         raise refusal(f"no player has two of these, so they may be classes; {advice}", "columns", "season")
-    return counting.counted_once(lines), target
+    return rows.counted_once(lines), target
 
 
 def _together(lines: Lines, others: list[Lines]) -> tuple[Lines, float]:
     """All the files' lines, each in its season; and the season to predict, or 0 if no file gives one."""
     request, last = lines.request, lines["season"][~lines.has("level")].max(initial=0)
     if not last and others:
-        ends = ((each["season"].max(initial=0), each.request.role == "history") for each in others)
-        last = request.season or max(end + (is_history and end > 0) for end, is_history in ends)
-        if last and not request.season:
-            request.note(f"The players' season, not given, was taken for {last:.0f}.", option="season")
-        lines = lines.plus(season=last)
+        lines = lines.plus(season=(last := request.season or _season_among(others, request)))
     now, oldest = (last and request.season) or last, lines["season"].min(initial=last)
     for number, other in enumerate(others, start=1):
         is_history, is_projection = other.request.role == "history", other.request.role in MAPPING_FIELDS
@@ -107,3 +95,15 @@ def _together(lines: Lines, others: list[Lines]) -> tuple[Lines, float]:
         else:
             lines = identity.joined(lines, other.plus(file=number, is_projection=is_projection))
     return lines, float(now)
+
+
+def _season_among(others: list[Lines], request: Request) -> int:
+    """The players' season, where only other files give any. History may end with it, or before it."""
+    ends = {(int(each["season"].max(initial=0)), each.request.role == "history") for each in others}
+    last, is_history = max(ends)
+    if last and is_history:
+        advice = f"set season={last + 1} if that was last season, or season={last} if it is this one"
+        raise refusal(f"the players' file gives none, and the history ends in {last}; {advice}", "season")
+    if last:
+        request.note(f"The players' season, not given, was taken for {last}.", option="season")
+    return last

@@ -1,4 +1,4 @@
-"""What each row is: a player's line, or a total, a footer, a forecast, a team's line or a pitcher's."""
+"""What each row is (a line, a total, a forecast, a team's or a pitcher's), and counting each line once."""
 
 import re
 from itertools import chain
@@ -6,18 +6,22 @@ from operator import itemgetter
 
 import numpy as np
 
+from truetalent.batting.fields import COUNTS
 from truetalent.errors import refusal
 from truetalent.intake import cells
 from truetalent.intake.headers import HITS_ALLOWED, PAIR, header_key
-from truetalent.intake.lines import PERIOD, Column, Lines
+from truetalent.intake.lines import PERIOD, YEAR, Column, Groups, Lines
 from truetalent.intake.sources import SOURCES
 from truetalent.intake.vocabulary import LEFT_OUT, NO_LINE, NOT_A_PLAYER, SPLIT, SURELY_NOT
 from truetalent.stats.arrays import Bools
 
-# More at-bats than anyone has had in a day.
-MOST_IN_A_DAY = 20
+# At-bats: few have more in a game, and nobody has had more in a day, or in a month.
+_LONG_GAME, MOST_IN_A_DAY, _LONG_MONTH = 6, 20, 150
 TEAMS = "The rows are teams' and not players'; export the table of players"
+# FanGraphs' older pages write the level after the team.
+_LEVEL = re.compile(r" \((A{1,3}[+-]?|R)\)$")
 _WORDED = re.compile(r"([^\W\d].*?){4}")
+_ADD, _SEPARATE, _LAST = (f"set repeated_rows={way}" for way in ("add", "separate", "last"))
 
 
 def player_rows(table: Lines) -> Lines:
@@ -25,14 +29,24 @@ def player_rows(table: Lines) -> Lines:
     table = _players_only(_named(table))
     for name, pattern in chain(LEFT_OUT, *(source.left_out for source in SOURCES)):
         out = table.text(name).mapped(cells.folded).test(re.compile(pattern).fullmatch)
-        table = table.without(out, f"whose {name.replace('_', ' ')} is not of a regular season's batting")
+        table = table.without(out, f"of no regular season's batting, by the {name.replace('_', ' ')}")
     if not len(table):
         raise refusal("The file has a header and no players' batting in a regular season; export that")
     if "hits_and_at_bats" in table and "at_bats" not in table:
         halves = table.text("hits_and_at_bats").mapped(lambda cell: cells.text(cell).partition("/"))
         table = table.plus(hits=halves.mapped(itemgetter(0)), at_bats=halves.mapped(itemgetter(2)))
     _refuse_others(table)
-    return table
+    return table if "level" in table or "level" in table.layout.chosen else _with_levels(table)
+
+
+def _with_levels(table: Lines) -> Lines:
+    """Levels must not be added up for want of a column of their own."""
+    if (in_minors := table.text("league").test("AAA".__eq__)).any() and not in_minors.all():
+        advice = table.layout.advice(level=table.layout.places["league"])
+        raise refusal(f"holds several levels, which are never added up; set {advice}", "columns", "league")
+    unmarked = "MLB" * (table.request.role != "minors")
+    levels = table.text("team").mapped(lambda team: "".join(_LEVEL.findall(cells.text(team))) or unmarked)
+    return table.plus(level=levels) if levels.test(("AAA", "AA").__contains__).any() else table
 
 
 def _named(table: Lines) -> Lines:
@@ -119,3 +133,102 @@ def _refuse_others(table: Lines) -> None:
     if not comes_first or np.average(fit_innings, weights=weights) > 0.7:
         own = {name: places[name] for name in PAIR if name in places}
         raise refusal(HITS_ALLOWED + f". If they are their own, set {layout.advice(**own)}" * (len(own) > 1))
+
+
+def counted_once(lines: Lines) -> Lines:
+    """The lines that, added up, give each player's seasons."""
+    if order := lines.layout.source.records:
+        rank = -lines.text("record").mapped(str.lower).parsed(order.index, len(order))
+        lines = lines.without(rank < lines.by("man", *PERIOD).max(rank), "recording a game again")
+    lines, adds = _totals_or_parts(lines), lines.request.options.repeated_rows == "add"
+    if not lines.request.has_lines:
+        return _stints_once(lines)
+    by_game = "game" in lines or bool((lines.has("day") & lines.has("month")).any())
+    if not adds and (by_game or lines["month"].any()) and (gains := _gains(lines, by_game)):
+        return gains
+    lines = lines if adds else _games_once(lines) if by_game else _stints_once(lines)
+    years, whole = lines.by(*YEAR), ~lines.has("month")
+    totals, differs = whole & years.any(~whole), years.sum(np.where(whole, 1, -1) * lines["at_bats"]) != 0
+    _refuse(lines, totals & differs, "has no month here, and this is not the sum of his months; write it")
+    return lines.without(totals, "that only added up a player's months")
+
+
+def _refuse(lines: Lines, bad: Bools, message: str, earlier: Groups | None = None) -> None:
+    def told(at: int) -> str:
+        return f"{lines.who(at, 'the player')} {message.format(earlier and lines.rows[earlier.first[at]])}"
+
+    lines.refuse(bad, "id" if lines.has("id").any() else "name", told, "repeated_rows" * ("=" in message))
+
+
+def _totals_or_parts(lines: Lines) -> Lines:
+    periods, at_bats = lines.by("man", *PERIOD), np.nan_to_num(lines["at_bats"])
+    # A row with no team is a total too, if it is the sum of two or more others.
+    sums = ~lines.has("team") & ~lines.has("stint") & ~lines.has("day") & (periods.size > 2)
+    sums &= (2 * at_bats == periods.sum(at_bats)) & (2 * lines["hits"] == periods.sum(lines["hits"]))
+    sums &= lines.has("team").any() or lines.request.options.repeated_rows != "add"
+    totals = lines.has("is_total") | sums
+    # With nothing beside them to be the totals of, two totals are a repeat.
+    if not (totals := totals & (periods.any(~totals) | (periods.size == 1))).any():
+        return lines
+    # A man who also changed leagues has a total for each league, and a larger one for all.
+    chosen = totals & (periods.largest(np.where(totals, at_bats, -1)) == np.arange(len(lines)))
+    short = chosen & (periods.sum(at_bats * ~totals) > at_bats) & ("split" not in lines)
+    _refuse(lines, short, "has fewer at-bats in this total than in its parts; correct it, or use ids")
+    # A total takes the teams of its parts, and any other row keeps its own.
+    alike = Groups(np.where(periods.any(totals), -1 - periods.of, np.arange(len(lines))))
+    teams = alike.joined(lines.text("team"), ~totals | ("split" in lines), lines.rows)
+    return lines.plus(team=teams, totalled=chosen & (periods.size > 1)).take(chosen | ~periods.any(totals))
+
+
+def _stints_once(lines: Lines) -> Lines:
+    periods, stints = lines.by("man", *PERIOD), lines.by("man", *PERIOD, "team", "stint")
+    at_bats, is_last = lines["at_bats"], lines.rows == stints.max(lines.rows)
+    # Two stints with one team have another team between them.
+    repeats = stints.is_repeat & ~(periods.differ(lines.key("team")) & (at_bats != at_bats[stints.first]))
+    if lines.request.options.repeated_rows == "last":
+        return lines.without(stints.any(repeats) & ~is_last, "that a later one replaces")
+    ways = f"if the rows are parts of his line that don't overlap, {_ADD}; " * lines.request.has_lines
+    ways += f"if they are two men's, {_SEPARATE}; " * (not lines.has("id").all() and "split" not in lines)
+    _refuse(lines, repeats, f"is also in row {{}}; {ways}to keep only the last, {_LAST}", stints)
+    return lines.plus(added=periods.is_repeat)
+
+
+def _gains(lines: Lines, by_game: bool) -> Lines | None:
+    """If the lines are totals to date, what each added to the one before, which can be cut anywhere."""
+    years, when = lines.by(*YEAR), lines["day" if by_game else "month"]
+    order, before = np.lexsort((when, years.of)), np.arange(len(lines))
+    before[order[1:]] = np.where(np.diff(years.of[order]) == 0, order[:-1], order[1:])
+    follows, counts = before != np.arange(len(lines)), (name for name in COUNTS if name in lines)
+    gains = {name: lines[name] - follows * lines[name][before] for name in counts}
+    rises = follows & (gains["at_bats"] > 0) & ((when > when[before]) | by_game)
+    # A scorer's correction may take a hit away, but hardly ever.
+    if np.sum((gains["hits"] < 0) | (gains["at_bats"] < gains["hits"])) > rises.sum() / 50:
+        return None
+    # Games often rise by chance, but months seldom do so more than three times with never a fall.
+    rises &= lines["at_bats"] > (_LONG_GAME if by_game else 0 if rises.sum() > 3 else _LONG_MONTH)
+    has_no_other_use = not by_game and not lines.by("man", *PERIOD).is_repeat.any()
+    if lines.request.options.repeated_rows == "last" and (rises.any() or has_no_other_use):
+        return lines.plus(**gains)
+    _refuse(lines, rises, f"never drops; if these are totals to date, {_LAST}; if each is a period, {_ADD}")
+    return None
+
+
+def _games_once(lines: Lines) -> Lines:
+    at_bats, keeps_last = lines["at_bats"], lines.request.options.repeated_rows == "last"
+    too_many = (lines.by(*YEAR).size > 1) & (at_bats > MOST_IN_A_DAY)
+    _refuse(lines, too_many, f"has too many for a game; if each row is a period, {_ADD}")
+    lines.request.note("Each row was read as one game's.")
+    games = lines.by("man", *PERIOD, "stint")
+    twice, copies = games.size > 1, np.zeros(len(lines), bool)
+    copies[twice] = Groups(games.of[twice], *(np.nan_to_num(lines[name][twice]) for name in COUNTS)).is_repeat
+    if lines.has("game").all():
+        unsure, out = games.is_repeat & ~copies, lines.rows < games.max(lines.rows)
+    else:
+        # In a doubleheader a man's two lines may be alike, but hardly everyone's, or time after time.
+        days, seconds = lines.by(*PERIOD, "team"), games.is_repeat & (at_bats > 0)
+        alike = copies & seconds
+        pasted = (days.sum(alike) == days.sum(seconds)) & (days.sum(alike) > 1)
+        unsure = out = copies & (pasted | (games.size > 3) | (alike.sum() > max(1, seconds.sum() / 2)))
+    ways = f"if it is one game twice, {_LAST}; if it is two games, {_ADD}"
+    _refuse(lines, unsure & (not keeps_last), f"is also in row {{}}, for the same day; {ways}", games)
+    return lines.without(out, "repeating a game")

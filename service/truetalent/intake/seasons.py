@@ -20,6 +20,13 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 BACKTEST_MONTH = 6
 # Forecasts, which say nothing of the games after a cut on whichever row they stand.
 _KNOWN_BEFORE = ("baselines", "preseason_projection")
+# Marks that the reading leaves on lines. They are told last, and only of the players who are kept.
+_DONE = {
+    "parted": "Kept namesakes apart, under the name of {}. Ids are surer.",
+    "totalled": "Used the total row, and left out its parts, of {}.",
+    "added": "Added up the teams' or stints' rows of {}.",
+    "merged": "Took rows of one name as one man's, for {}. If two, add ids or set repeated_rows=separate.",
+}
 
 
 def with_cut(lines: Lines, now: float) -> Lines:
@@ -43,7 +50,8 @@ def with_cut(lines: Lines, now: float) -> Lines:
 
 
 def _in_time(lines: Lines, current: Bools) -> Bools:
-    request, month, text = lines.request, lines.options.through_month, lines.options.through_date
+    request, options = lines.request, lines.request.options
+    month, text = options.through_month, options.through_date
     day, option = (date.fromisoformat(text), "through_date") if text else (None, "through_month")
     cut = day.month * 100 + day.day if day else (month or BACKTEST_MONTH) * 100 + 31
     when = np.where(lines.has("day"), lines["day"] % 10_000, lines["month"] * 100)
@@ -95,10 +103,10 @@ def season_players(lines: Lines, now: float, counts: list[str]) -> Players:
     columns["history"] = _history(lines, years, at)
     columns |= {"season": lines["season"][at]} if backtest and now else {}
     players = checked_players(columns, backtest=backtest, rows=lines.rows[at], max_players=most)
-    if (merged := men.any(lines.has("merged"))[at]).any():
-        remedy = "If a name is two men's, add an id column or set repeated_rows=separate."
-        message = f"Took rows of one name as one man's, for {lines.take(at).players(merged)}. {remedy}"
-        request.note(message, "merged_by_name", players.ids_of(merged), "repeated_rows")
+    for mark, message in _DONE.items():
+        if mark in lines and (done := men.any(lines.has(mark))[at]).any():
+            warning = ("merged_by_name", players.ids_of(done), "repeated_rows") if mark == "merged" else ()
+            request.note(message.format(lines.take(at).players(done)), *warning)
     ids = {key[3:]: men.any_of(each).take(at).tolist(None) for key, each in lines.ids.items() if key[3:]}
     is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
     return replace(players, other_ids=ids, id_from_name=is_made)
@@ -106,7 +114,7 @@ def season_players(lines: Lines, now: float, counts: list[str]) -> Players:
 
 def _with_absent(lines: Lines, now: float) -> Lines:
     """With an empty line for each man to predict who has none this season. On opening day, nobody has."""
-    request, in_time, keep = lines.request, lines.has("in_time"), lines.options.keep_absent
+    request, in_time, keep = lines.request, lines.has("in_time"), lines.request.options.keep_absent
     if request.backtest and keep:
         raise refusal("absent players can't be scored; leave this out", "keep_absent")
     played, current = in_time & (lines["at_bats"] >= 0), lines.has("current")

@@ -1,4 +1,4 @@
-"""The one table among a file's sheets, with only the columns that are wanted."""
+"""A file to the one table among its sheets, with only the columns that are wanted."""
 
 import re
 from collections import defaultdict
@@ -11,24 +11,43 @@ import numpy as np
 
 from truetalent.errors import quoted, refusal
 from truetalent.intake import cells
-from truetalent.intake.formats.sheets import HEADER_ROWS, MAX_COLUMNS, MAX_ROWS, Sheet, check_limit
+from truetalent.intake.formats import Sheet, pages, records, text, workbooks
+from truetalent.intake.given import ROLES, File, Request
 from truetalent.intake.headers import Layout, with_row_above
 from truetalent.intake.lines import Column, Lines
-from truetalent.intake.options import ROLES, Request
-from truetalent.limits import MAX_FEATURES, MAX_PLAYERS
+from truetalent.limits import HEADER_ROWS, MAX_COLUMNS, MAX_FEATURES, MAX_PLAYERS, MAX_ROWS, check_limit
 
 NAMING = ("name", "last_name", "first_name", "id")
 # Few enough rows to stay in the processor's cache while each column is picked out of them.
 _CHUNK = 200
+_NOT_READ = {b"PAR1": "Parquet", b"ARROW1": "Feather", b"\x1f\x8b": "gzip", b"%PDF": "PDF"}
+_MARKUP = re.compile(r"\s*<(!doctype|\?xml|!--|html|head|meta|style|body|div|table)", re.IGNORECASE)
 _NAME_LIKE = re.compile(r"[^\W\d]\D{3,}|[^\x00-\u024f]{2,}")
 
 
-def find_table(sheets: list[Sheet], request: Request) -> Lines:
-    found, nearest = [], [Layout([], request)]
+def _sheets(file: File, request: Request) -> list[Sheet]:
+    """The format is told from the content, and not from the name."""
+    if isinstance(data := file.content, Sheet):
+        return [data]
+    for start, name in _NOT_READ.items():
+        if data.startswith(start):
+            raise refusal(f"The file is {name}, which is not read; save it as CSV or xlsx")
+    if data.startswith(workbooks.WORKBOOK_STARTS):
+        return workbooks.workbook_sheets(data)
+    if records.JSON.match(data):
+        return [records.json_sheet(data)]
+    written = text.decoded(data, request.options.encoding or file.charset, request)
+    if not written or written.isspace():
+        raise refusal("The file is empty; export it again")
+    return pages.page_sheets(written) if _MARKUP.match(written) else [text.delimited_sheet(written, request)]
+
+
+def find_table(file: File, request: Request) -> Lines:
+    sheets, found, nearest = _sheets(file, request), [], [Layout([], request)]
     for number, sheet in _candidates(sheets, request):
         rows = chain([sheet.header], zip(*sheet.columns, strict=True)) if sheet.header else iter(sheet.rows)
         top = list(islice(rows, HEADER_ROWS))
-        layouts = (Layout(row[:MAX_COLUMNS], request) for row in top)
+        layouts = (Layout(row, request) for row in top)
         for at, layout in enumerate(layouts):
             nearest.append(layout)
             if score := layout.score():
@@ -98,7 +117,7 @@ def _collected(layout: Layout, rows: Iterator[Sequence[Any]], first_row: int, is
         batted += 0 if naming else len(chunk) - countOf(map(itemgetter(named.get("at_bats", 0)), chunk), "")
         check_limit(max([batted, *map(len, naming)]) - _CHUNK, most, "players")
     texts = {name: Column(list(seen[at]), np.concatenate(codes[at])) for name, at in named.items()}
-    return Lines(layout, request, request.options, np.arange(first_row, first_row + total), texts, {})
+    return Lines(layout, request, np.arange(first_row, first_row + total), texts, {})
 
 
 def _check_width(row: Sequence[Any], number: int, header: list[str]) -> None:

@@ -38,6 +38,7 @@ HEADERS = {
     "team": "team tm teamabbreviation teamabbrev teamname club school schoolname college teamid "
     "equipo equipe チーム 球団 팀 팀명",
     "level": "level lev lvl",
+    "league": "league lg",
     "stint": "stint round",
     "split": "split splits situation splitdescription",
     "age": "age playerage edad",
@@ -70,8 +71,7 @@ BLANK = re.compile(r"n/?a|#n/a|nan|null|none|<na>|[-–—.:/ ]*")
 NO_LINE = re.compile(BLANK.pattern + r"|dn[pb]|did not (play|bat)|inj|injured|[id]l|inactive")
 _YES, _NO = "1 true t yes y x p pitcher si verdadero wahr vrai", "0 false f no n falso falsch faux"
 FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)
-PITCHERS = re.compile(r"([rl]h)?[src]?p|cl|pitchers?|start..+|relie.+|closer|lan(zador|ceur)|투수|投手?")
-LEVELS = {"MLB": r"mlb?|maj(ors?)?(-[an]l)?|major league.*", "AAA": "aaa|triple.?a", "AA": "aa|double.?a"}
+LEVELS = {"MLB": r"(mlb?|maj(ors?)?)(-[an]l)?|[an]l|major l.*", "AAA": "aaa|triple.?a", "AA": "aa|double.?a"}
 NO_ONE_LEVEL = re.compile(r"|.*[,/].*|(MAJ|MLB|A+\+?|RK)-+(MAJ|A+|F?RK)\b.*|MILB|MIN(ORS)?|ALL.*|TOTALS?")
 _VENDORS = r"(steamer|zips|the bat|atc|depth charts|fgdc|oopsy|marcel|proj)\b.*"
 # By field, the cells of rows that are not of a regular season as it was played.

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 from truetalent.analysis import backtesting as scoring
 from truetalent.batting.options import BacktestOptions, Text, with_models
 from truetalent.batting.players import Players
-from truetalent.intake.given import opened
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions, opened
 from truetalent.library.loading import load_players
 from truetalent.output.backtests import findings
 from truetalent.output.replies import local_job

@@ -8,12 +8,11 @@ from typing import Any
 from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board
 from truetalent.batting.board_options import BoardOptions, FitOptions
-from truetalent.batting.notes import Note
+from truetalent.batting.notes import Note, of_sent_file
 from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
 from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError
-from truetalent.intake.given import opened
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions, opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
@@ -73,7 +72,7 @@ class ThisProcess:
         else:
             asked = _SentOptions.read(given)
             reading = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
-            sent, notes = reading.players, reading.notes
+            sent, notes = reading.players, of_sent_file(reading.notes)
         columns, found = predicting.predict_with_notes(self.fitted, sent, asked)
         result = Predictions.of_columns(
             _head(fit),

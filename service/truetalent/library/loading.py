@@ -6,8 +6,7 @@ from typing import Any
 from truetalent.batting.checks import checked_players
 from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError, Problem
-from truetalent.intake.given import Files
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions, Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_PLAYERS
 

@@ -21,7 +21,7 @@ from truetalent.api.threads import aside, compute, query, take_turn, write
 from truetalent.batting.notes import Note
 from truetalent.batting.options import unknown_name
 from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
 from truetalent.models.fitting import check_population

@@ -17,7 +17,7 @@ from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
 from truetalent.api.streaming import Streamed
 from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, aside, compute
-from truetalent.batting.notes import Note
+from truetalent.batting.notes import Note, of_sent_file
 from truetalent.output.comparisons import comparison_reply
 from truetalent.output.flat import predictions_csv
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
@@ -64,7 +64,7 @@ def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note
     model = stored.fitted.model
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
     reading = None if sent.given is None else sent.players(model.get("covariates"))
-    players, file_notes = (reading.players, reading.notes) if reading else (None, [])
+    players, file_notes = (reading.players, of_sent_file(reading.notes)) if reading else (None, [])
     columns, found = predicting.predict_with_notes(stored.fitted, players, sent.options)
     return predictions_response(stored, columns, [*notes, *file_notes, *found], as_columns, csv)
 

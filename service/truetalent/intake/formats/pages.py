@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from lxml import etree
 
 from truetalent.errors import refusal
-from truetalent.intake.formats.sheets import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_SHEETS, Sheet, check_limit
+from truetalent.intake.formats import Sheet
+from truetalent.limits import MAX_CELLS, MAX_COLUMNS, MAX_ELEMENTS, MAX_ROWS, MAX_SHEETS, check_limit
 
-MAX_ELEMENTS, _PIECE = 4_000_000, 2**16
+_PIECE = 2**16
 # The parser calls Python three times an element. So where a cell with nothing special about it follows
 # another, a mark takes the place of the tags between them, and a row is mostly one element.
 _MARK = "\x7f"

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import get_args
@@ -11,14 +11,17 @@ from typing import get_args
 import chardet
 
 from truetalent.errors import refusal
-from truetalent.intake.formats.sheets import HEADER_ROWS, MAX_CELLS, Sheet, check_limit
-from truetalent.intake.options import Encoding, Request
+from truetalent.intake.formats import Sheet
+from truetalent.intake.given import Encoding, Request
+from truetalent.intake.headers import Layout
+from truetalent.limits import HEADER_ROWS, MAX_CELLS, check_limit
 
-HeaderScore = Callable[[Sequence[str]], int]
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
 # Excel's plain CSV is Windows-1252, and Spanish names score up to twice as well in another code page.
 _CLEARLY = 3
+# Read as Windows-1252, the accents of a Mac or of DOS are capitals or signs inside a word: JosŽ, Pe–a.
+_GARBLED = re.compile(r"\b[A-Z][a-z]*([a-z][À-ÞŠŒŽŸ‚]|œ[^ui]|(?!’[st]\b)[^\w\0-\x7f´][a-z])")
 
 
 def decoded(data: bytes, stated: str | None, request: Request) -> str:
@@ -33,30 +36,32 @@ def decoded(data: bytes, stated: str | None, request: Request) -> str:
 
 def _western(data: bytes, request: Request) -> str:
     words = b" ".join(match[0] for match in islice(_ACCENTED_WORD.finditer(data), 2000))
-    pages = (*get_args(Encoding), "utf-8")
-    found = chardet.detect_all(words, True, include_encodings=pages, compat_names=False)
-    best, scores = found[0]["encoding"], {each["encoding"]: each["confidence"] for each in found}
-    if best and words and b"\0" not in data and scores[best] > _CLEARLY * scores.get("cp1252", 0):
-        advice = f"it looks like encoding={best.replace('big5hkscs', 'cp950')} (or save it as CSV UTF-8)"
-        raise refusal(f"the text's code page is unsure; {advice}", "encoding")
+    read = {page: words.decode(page, "replace") for page in (*get_args(Encoding), "utf-8")}
+    found = chardet.detect_all(words, True, include_encodings=list(read), compat_names=False)
+    scores = {(each["encoding"] or "").replace("big5hkscs", "cp950"): each["confidence"] for each in found}
+    bar = 0 if _GARBLED.search(read["cp1252"]) else _CLEARLY * scores.get("cp1252", 0)
+    rivals = (page for page in scores if scores[page] > bar and page in read and read[page] != read["cp1252"])
+    if b"\0" not in data and (rival := next(rivals, None)):
+        ways = "; ".join(f"for {read[page][:24]!r} set encoding={page}" for page in (rival, "cp1252"))
+        raise refusal(f"the text's code page is unsure; {ways}; or save it as CSV UTF-8", "encoding")
     request.note("The text was read as Windows-1252. If names look wrong, set encoding.", option="encoding")
     return "cp1252"
 
 
-def delimited_sheet(text: str, score: HeaderScore) -> Sheet:
-    separator = _separator(text[:100_000], score)
+def delimited_sheet(text: str, request: Request) -> Sheet:
+    separator = _separator(text[:100_000], request)
     check_limit(text.count(separator), MAX_CELLS, "cells")
     rows = _rows(text, separator)
-    return Sheet(_with_whole_names(rows, score) if separator == " " else rows, delimited=True)
+    return Sheet(_with_whole_names(rows, request) if separator == " " else rows, delimited=True)
 
 
-def _separator(top: str, score: HeaderScore) -> str:
+def _separator(top: str, request: Request) -> str:
     """The one that makes a header. Titles and notes above it say nothing of the separator."""
     present = [each for each in "\t;|," if each in top]
     for tried in (present, [" "]):
         readers = (csv.reader(io.StringIO(top, ""), delimiter=each, skipinitialspace=True) for each in tried)
         for rows in islice(zip_longest(*readers, fillvalue=()), HEADER_ROWS):
-            if any(scores := list(map(score, rows))):
+            if any(scores := [Layout(row, request).score() for row in rows]):
                 return tried[scores.index(max(scores))]
     return max(present or " ", key=top.count)
 
@@ -73,7 +78,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         raise refusal('has a stray or open quotation mark ("), or a huge cell; mend it', row=number) from None
 
 
-def _with_whole_names(rows: Iterator[list[str]], score: HeaderScore) -> Iterator[list[str]]:
+def _with_whole_names(rows: Iterator[list[str]], request: Request) -> Iterator[list[str]]:
     """In columns set out with spaces, a name's own spaces split it. Its words are joined again."""
     header: list[str] = []
     for row in rows:
@@ -82,5 +87,5 @@ def _with_whole_names(rows: Iterator[list[str]], score: HeaderScore) -> Iterator
         # Only where the words end at a number, or a team's name might be taken for part of his.
         if 0 <= start < end - 1 and re.match(r"[^\d\t]*\t.*\d", " ".join(row[start:end]) + "\t" + row[end]):
             row[start:end] = [" ".join(row[start:end])]
-        header = header or ([cell.lower() for cell in row if cell] if score(row) else [])
+        header = header or ([cell.lower() for cell in row if cell] if Layout(row, request).score() else [])
         yield row

@@ -1,4 +1,4 @@
-"""A script: a workbook on stdin to its sheets as JSON, or null if it is unreadable. Too large, it fails."""
+"""A script: a workbook on stdin to its sheets as JSON, or nothing if unreadable. Too large, it fails."""
 
 import io
 import sys
@@ -15,7 +15,7 @@ def main(cells: int, memory: int, max_bytes: int, max_sheets: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    sheets, is_read = [], True
+    sheets = []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -24,13 +24,15 @@ def main(cells: int, memory: int, max_bytes: int, max_sheets: int) -> None:
             last_row, last_column = sheet.end or (0, 0)
             if (cells := cells - (last_row + 1) * (last_column + 1)) < 0:
                 raise MemoryError
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            # The empty rows above a stray cell cost next to nothing, if they are never all laid out.
+            margin, filled = [""] * (sheet.start or (0, 0))[1], sheet.iter_rows(preserve_errors=True)
+            rows = [margin + row if row.count("") < len(row) else () for row in filled]
             sheets.append((rows, about.name, about.visible != SheetVisibleEnum.Visible))
     except BaseException as error:  # The reader's panics are not Exceptions.
         if isinstance(error, MemoryError) or "limit exceeded" in str(error):
             raise
-        is_read = False
-    reply = orjson.dumps(sheets if is_read else None, default=lambda cell: str(getattr(cell, "value", cell)))
+        sys.exit()
+    reply = orjson.dumps(sheets, default=lambda cell: str(getattr(cell, "value", cell)))
     if len(reply) > max_bytes:
         raise MemoryError
     sys.stdout.buffer.write(reply)

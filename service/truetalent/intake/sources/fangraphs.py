@@ -5,7 +5,7 @@ from truetalent.intake.sources import Source
 SOURCE = Source(
     "FanGraphs",
     marks="idfg, nameascii, playerid wrc+, playerid mlbamid, playerid xmlbamid, playerid name team avg",
-    columns="xavg:xba teamnameabb:team",
+    columns="xavg:xba teamnameabb:team position:position",
     id_system="fangraphs",
     id_headers="idfg fgid fangraphsid keyfangraphs",
     totals=r"(- ?){2,}",
