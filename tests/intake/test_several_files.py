@@ -75,6 +75,14 @@ def test_a_doubtful_match_is_not_made(now, last, unmatched):
     assert warned(now, "unmatched_players", history=last) == unmatched
 
 
+def test_two_men_are_never_added_into_one():
+    now = "Name,IDfg,mlbID,AB,H\nAl Ash,1,61,9,2\nBo Birch,2,0,9,2"
+    crossed = "Name,IDfg,mlbID,AB,H\nAl Ash,1,99,8,1\nCy Oak,7,61,7,3"
+    assert history(read(now, history=crossed)[0]) == []
+    unknown_as_zero = "Name,IDfg,mlbID,AB,H\nBo Birch,2,0,8,1\nCy Oak,7,0,7,3"
+    assert history(read(now, history=unknown_as_zero)[0]) == [("2", 1, "MLB", 1, 8)]
+
+
 def test_a_name_joins_with_or_without_its_suffix():
     now = "Name,AB,H\nAl Ash Jr.,9,2\nBo Birch,9,2\nBo Birch Jr.,9,2"
     last = "Name,AB,H\nAl Ash,8,1\nBo Birch Jr.,7,3"

@@ -145,20 +145,21 @@ def joined(lines: Lines, other: Lines) -> Lines:
     """With another file's lines. Its men are found by an id that both have, else by a name of one man."""
     ours, theirs = _men(lines), _men(other)
     both, note = ours.above(theirs), other.request.note
-    # Each of their men comes to point at one of ours, if he is found.
-    same, is_theirs = np.arange(len(both)), np.arange(len(both)) >= len(ours)
-    for ids, first in reversed(lists := list(_shared_ids(ours, theirs, both.text("name").mapped(slug)))):
-        same = np.where(ids.filled & is_theirs & ~is_theirs[first], first, same)
-    by_id = Groups(same).size > 1
+    lists, everyone = list(_shared_ids(ours, theirs, both.text("name").mapped(slug))), np.arange(len(both))
+    # Each of their men comes to point at one of ours, if he is found and no other claims that one.
+    same, is_theirs = everyone, everyone >= len(ours)
+    for _, found in reversed(lists):
+        same = np.where(found >= 0, found, same)
+    same = np.where(by_id := Groups(same).size == 2, same, everyone)
     is_recent = ~is_theirs | (both["latest"] >= lines["season"].min() - LONG_GONE)
     for names in (both.text("name").mapped(slug), stems := both.text("name").mapped(without_suffix)):
         bearers, is_free = Groups(names.codes, is_recent * 1), names.filled & (Groups(same).size == 1)
         is_pair = (bearers.size == 2) & (bearers.sum(is_free) == 2) & is_theirs & ~is_theirs[bearers.first]
-        unlike = [bearers.differ(both["pitcher"]), abs(both["born"] - both["born"][bearers.first]) > 1]
-        unlike += [bearers.sum(ids.filled) == 2 for ids, _ in lists]
-        same = np.where(is_pair & ~np.any(unlike, axis=0), bearers.first, same)
-    found = is_theirs & ~both.has("file")[same]
-    note(f"Joined {np.sum(found & by_id):,} by id, and {np.sum(found & ~by_id):,} by name.")
+        unlike = bearers.differ(both["pitcher"]) | (abs(both["born"] - both["born"][bearers.first]) > 1)
+        has_other_id = np.any([bearers.sum(ids.filled) == 2 for ids, _ in lists], axis=0)
+        same = np.where(is_pair & ~unlike & ~has_other_id, bearers.first, same)
+    in_fit = is_theirs & ~both.has("file")[same]
+    note(f"Joined {np.sum(in_fit & by_id):,} by id, and {np.sum(in_fit & ~by_id):,} by name.")
     # An initial and surname that are left on both sides may be one man's, unless ids have settled it.
     left = is_recent & (Groups(same).size == 1) & (is_theirs | ~both.has("file"))
     alike = Groups((stems if lists else stems.mapped(lambda name: name[:1] + name.split("-")[-1])).codes)
@@ -175,16 +176,16 @@ def joined(lines: Lines, other: Lines) -> Lines:
 
 
 def _shared_ids(ours: Lines, theirs: Lines, names: Column) -> Iterator[tuple[Column, Ints]]:
-    """Each list that both files take ids from: our ids above theirs, and the first to have each."""
+    """Each list that both files take ids from: our ids above theirs, and whom each of theirs finds, or -1."""
     for (our_key, our_ids), (their_key, their_ids) in product(ours.ids.items(), theirs.ids.items()):
-        ids = Column.of(our_ids.tolist() + their_ids.tolist())
-        first = Groups(ids.codes).first
-        found = ids.filled & (first < len(ours)) & (np.arange(len(first)) >= len(ours))
+        bearers = Groups((ids := Column.of(our_ids.tolist() + their_ids.tolist())).codes)
+        first, is_theirs = bearers.first, np.arange(len(ids.codes)) >= len(ours)
+        found = ids.filled & (bearers.size == 2) & is_theirs & ~is_theirs[first]
         # A plain `id` may be any site's, or each file's own numbering. The names show which.
         agree = (names.codes == names.codes[first])[found & names.filled & names.filled[first]]
         is_shown = "id" in (our_key, their_key) and found.any() and 2 * agree.sum() >= len(agree)
         if is_shown or our_key == their_key != "id":
-            yield ids, first
+            yield ids, np.where(found, first, -1)
 
 
 def _men(lines: Lines) -> Lines:

@@ -99,8 +99,7 @@ def _together(lines: Lines, others: list[Lines]) -> tuple[Lines, float]:
 
 def _season_among(others: list[Lines], request: Request) -> int:
     """The players' season, where only other files give any. History may end with it, or before it."""
-    ends = {(int(each["season"].max(initial=0)), each.request.role == "history") for each in others}
-    last, is_history = max(ends)
+    last, is_history = max((int(it["season"].max(initial=0)), it.request.role == "history") for it in others)
     if last and is_history:
         advice = f"set season={last + 1} if that was last season, or season={last} if it is this one"
         raise refusal(f"the players' file gives none, and the history ends in {last}; {advice}", "season")
