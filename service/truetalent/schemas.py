@@ -47,6 +47,7 @@ class Prior(Reply):
 class Group(Reply):
     group: str
     fitted: int = Field(description="How many players the fit used.")
+    league: Literal["mlb", "own"] | None = Field(None, description="What the default model took them for.")
     coefficients: dict[str, float] = Field(description="β̂, per unit of the submitted values.")
     prior: Prior = Field(description="Ĝ, on the scale of θ.")
     diagnostics: Diagnostics

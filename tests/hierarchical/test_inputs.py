@@ -149,7 +149,15 @@ def test_contact_quality_moves_him_the_way_it_points(fitted):
         assert min(unlucky) - 0.003 > plain > lucky + 0.003
 
 
-def test_an_xwoba_with_no_woba_to_set_it_against_is_reported():
+def test_xba_needs_only_hits(fitted):
+    low, high = averages(fitted, lines((50, 200), (50, 200), xba=[0.2, 0.31]))
+    assert high > low + 0.008
+
+
+def test_an_xwoba_with_no_woba_to_set_it_against_is_reported(fitted):
+    assert [note.ids for note in fitted.ignored_inputs(lines((30, 100), (30, 100), xwoba=[None, 0.35]))] == [
+        ("2",)
+    ]
     assert "ignored_input" in codes(fit(lines(*[(30, 100)] * 12, xwoba=[0.35] * 12)))
 
 

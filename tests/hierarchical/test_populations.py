@@ -88,6 +88,7 @@ def test_a_handful_are_major_leaguers_if_they_plausibly_are():
     assert averages(fit(targets, league="own")) == pytest.approx(0.317, abs=0.012)
     assert averages(fit(sluggers)) == pytest.approx(sluggers.hits / sluggers.at_bats, abs=0.03)
     assert not codes(fit(sluggers))
+    assert [fit(each).groups[0]["league"] for each in (targets, sluggers)] == ["mlb", "own"]
 
 
 def test_a_whole_league_is_learned_whatever_it_is_called():

@@ -11,7 +11,7 @@ import numpy as np
 from truetalent.batting.fields import FIELDS
 from truetalent.batting.notes import Note
 from truetalent.batting.players import History, Players
-from truetalent.batting.stat_table import Stat
+from truetalent.batting.stat_table import STATS, Stat
 from truetalent.errors import quoted
 from truetalent.stats.arrays import Bools
 
@@ -32,6 +32,9 @@ def ignored_input_notes(players: Players, fitted: Players, method: str, reads: C
     return [
         *_note(players, unread, f"This fit by {method} does not use"),
         *_note(players, lacking, "Nobody in the fit has, and so it can't use,"),
+        *_note(
+            players, _unmatched_xwoba(players, reads), "A line without walks, doubles and home runs can't use"
+        ),
     ]
 
 
@@ -39,6 +42,16 @@ def _note(players: Players, who_has: dict[str, Bools], opening: str) -> Iterator
     if who_has := {name: has for name, has in who_has.items() if has.any()}:
         ids = players.ids_of(np.logical_or.reduce(list(who_has.values())))
         yield Note(f"{opening} what was sent as {', '.join(who_has)}.", "ignored_input", ids)
+
+
+def _unmatched_xwoba(players: Players, reads: Collection[str]) -> dict[str, Bools]:
+    """It is set against the line's own wOBA."""
+    lacking = np.zeros(len(players), bool)
+    for lines, owner in (players, np.arange(len(players))), (players.history, players.history.player):
+        if "xwoba" in lines and "xwoba" in reads:
+            unusable = np.isnan(STATS["woba"].of(lines)) & (lines.at_bats > 0)
+            lacking[owner[unusable & ~np.isnan(lines["xwoba"])]] = True
+    return {"xwoba": lacking}
 
 
 def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Bools]]:

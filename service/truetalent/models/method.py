@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypedDict
+from typing import Any, NotRequired, Protocol, TypedDict
 
 from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
@@ -25,6 +25,8 @@ class Group(TypedDict):
 
     group: str
     fitted: int
+    # For a method that takes `league`: the one that it settled on.
+    league: NotRequired[str]
     # β̂ and Ĝ.
     coefficients: dict[str, float]
     prior: dict[str, Any]

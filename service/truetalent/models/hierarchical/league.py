@@ -1,6 +1,7 @@
 """What a fit learns of a league: all that the rule needs, as plain numbers."""
 
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -28,6 +29,11 @@ class Kind(Stored):
     heed: float
     # The variance of its level about the majors' usual one, before the players are seen.
     level_variance: Array
+
+    @property
+    def name(self) -> Literal["mlb", "own"]:
+        """The likelier, as the fit reports it. No prediction turns on it."""
+        return "mlb" if self.majors > 0.5 else "own"
 
 
 class Season(Stored):

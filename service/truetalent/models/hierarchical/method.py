@@ -76,6 +76,7 @@ class Hierarchical:
         group: Group = {
             "group": "all",
             "fitted": len(players),
+            "league": league.kind.name if model["league"] == "auto" else model["league"],
             "coefficients": summary.coefficients(league, players),
             "prior": summary.prior(league, found.leagues),
             "diagnostics": {

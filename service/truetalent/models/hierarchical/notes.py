@@ -6,7 +6,6 @@ import numpy as np
 
 from truetalent.batting.notes import Note
 from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical.features import feature_notes
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.learning import ordinary_features
@@ -25,7 +24,6 @@ def notes_on(players: Players, flag: Floats, league: League, choice: str) -> Ite
             "allows for that, and flags the clearest likely_pitcher. Mark them for better predictions.",
             "unmarked_pitchers",
         )
-    yield from _unmatched_xwoba(players)
     yield from feature_notes(list(ordinary_features(players, league)), league.features)
 
 
@@ -39,8 +37,8 @@ def _league_note(players: Players, league: League) -> Note:
             tuple(players.ids),
             "league",
         )
-    if league.kind.majors > 0.5:
-        return Note("The league was learned from these players, and is like the majors.")
+    if league.kind.name == "mlb":
+        return Note("The league was learned from these players, and is like the majors (mlb).")
     return Note("The league was learned from these players, as one of their own.")
 
 
@@ -56,19 +54,3 @@ def _odd_notes(players: Players, flag: Floats, league: League) -> Iterator[Note]
         odd |= odd_averages(players.hits + next(earlier), players.at_bats + next(earlier), pitcher)
         consequence = f"The fault may be in his history. {consequence}"
     return odd_line_notes(players, np.flatnonzero(odd), consequence)
-
-
-def _unmatched_xwoba(players: Players) -> Iterator[Note]:
-    lacking = np.zeros(len(players), bool)
-    for lines, owner in (players, np.arange(len(players))), (players.history, players.history.player):
-        if "xwoba" in lines:
-            lacking[
-                owner[~np.isnan(lines["xwoba"]) & np.isnan(STATS["woba"].of(lines)) & (lines.at_bats > 0)]
-            ] = True
-    if lacking.any():
-        yield Note(
-            "xwoba is set against the line's own wOBA, so it was not used where walks, doubles or home "
-            "runs are missing.",
-            "ignored_input",
-            players.ids_of(lacking),
-        )
