@@ -47,7 +47,7 @@ MISS = np.array([0.017, 0.019, 0.017, 0.014, 0.032, 0.025, 0.023])
 MATTERS = np.array([1.0, 0.7, 0.7, 1.5, 0.5, 0.5, 0.2])
 # The weight of the paper's TSE, which counts every player alike. It would mark part-timers down, so their
 # bias has a weight too.
-GUARD, BENCH_BIAS = 1.3, 0.4
+GUARD, BENCH_BIAS = 2.1, 0.6
 BOARD_BIAS = 3.0
 # The weight of the pull toward the starting point.
 RIDGE = 2e-4

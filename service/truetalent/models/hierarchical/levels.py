@@ -11,6 +11,8 @@ from truetalent.stats.arrays import Floats
 _MINOR_SD, _MINOR_AT_BATS = 0.01, 15_000.0
 # The at-bats at which the league's surplus of expected over actual figures is half believed.
 _CONTACT_AT_BATS = 20_000.0
+# By June, playing time has told the poor hitters from the rest.
+_APRIL_IN_JUNE = 0.22
 
 
 class LevelLearner:
@@ -44,8 +46,8 @@ class LevelLearner:
         constants, majors, has_past = self._constants, self._kind.majors, self._ago is not None
         april = self._roles.april
         begun = 1.0 - april**8
-        cold = constants.cold if has_past else constants.cold + april * constants.sifting
-        warming = majors * begun * (constants.lift + april * cold)
+        sifting = 0.0 if has_past else np.maximum(april - _APRIL_IN_JUNE, 0.0)
+        warming = majors * begun * (constants.lift + april * constants.cold + sifting * constants.sifting)
         expected = self._level - warming
         level, uncertainty = self._learned(expected, self._drifted(0), now, deviation, variance)
         self._noted(NOW, level, now)
