@@ -135,6 +135,7 @@ def posterior(constants: Constants, case: Case) -> tuple[kalman.Gaussian, League
     """As a fit gives it for a league that is plainly the majors, with every pitcher flagged."""
     kind = Kind.model_construct(
         widths=np.ones(LINKS),
+        width_error=0.0,
         role_multiple=1.0,
         majors=1.0,
         heed=1.0,
@@ -152,7 +153,7 @@ def posterior(constants: Constants, case: Case) -> tuple[kalman.Gaussian, League
     trust = jnp.tile(case.hitter, (LINKS, 1))
     league, state = learning.with_levels(league, case.careers, case.now, trust, preseason, current)
     prior = stages.priors(state, case.careers, preseason, {}, league).minors
-    after = stages.after_line(prior, case.now, league)[0]
+    after = talent.after_this_season(prior, case.now, league)[0]
     return stages.after_current(after, current, case.careers.terms.earlier_at_bats, league), league
 
 

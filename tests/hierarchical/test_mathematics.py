@@ -127,7 +127,7 @@ def test_the_links_of_expected_counts_are_their_rates_and_a_missing_count_is_a_m
 def test_the_wild_variance_moves_a_line_as_the_mixture_of_two_normals_does():
     innovation, variance, luck = np.array([0.0, 0.05, 0.15, 0.2, 0.5]), 0.022**2, 0.25 / 200
     found = measuring.Measurement(innovation[None], np.full((1, 5), 1 / luck))
-    widened = variance + measuring.wild_variance(found, np.full((1, 5), variance))
+    widened = variance + measuring.wild_variance(found, np.full((1, 5), variance), 0.0)
     both = np.array([[variance], [variance + 0.2**2]])
     chance = np.array([[5000], [1]]) * stats.norm.pdf(innovation, scale=np.sqrt(both + luck))
     assert widened / (widened + luck) == pytest.approx((chance * both / (both + luck)).sum(0) / chance.sum(0))

@@ -101,9 +101,10 @@ def test_a_whole_league_is_learned_whatever_it_is_called():
 
 @pytest.mark.parametrize("league", ["majors", "college", "softball"])
 @pytest.mark.parametrize("count", [5, 13])
-def test_more_hits_never_lower_a_hitters_prediction(league, count):
+@pytest.mark.parametrize("at_bats", [60, 90])
+def test_more_hits_never_lower_a_hitters_prediction(league, count, at_bats):
     _, *others = pairs_of(hitters(np.random.default_rng(count), count, **LEAGUES[league])[0])
-    found = [averages(fit(lines((hits, 90), *others)))[0] for hits in range(91)]
+    found = [averages(fit(lines((hits, at_bats), *others)))[0] for hits in range(at_bats + 1)]
     assert (np.maximum.accumulate(found) - found).max() < 0.005
 
 

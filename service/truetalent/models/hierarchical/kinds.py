@@ -83,9 +83,10 @@ def weighed(pooled: Pooled, leagues: Hypotheses, constants: Constants) -> Weighe
             widths[link] = np.exp(
                 (1.0 - majors) * hypotheses.posterior(_OTHER_CHANCES, evidence)[0] @ np.log(_OTHER_WIDTHS)
             )
+    wider = np.log(np.maximum(leagues.width, 1.0))
     kind = Kind(
         widths=widths,
-        width_error=4.0 * chance @ np.square(np.log(leagues.width / width)),
+        width_error=4.0 * chance @ np.square(wider - chance @ wider),
         role_multiple=multiple,
         majors=majors,
         heed=1.0,
@@ -100,7 +101,7 @@ def heeded(kind: Kind, leagues: Hypotheses, heed: float, constants: Constants) -
     majors_variance = hypotheses.MAJORS_LEVEL**2 * constants.spread.diagonal()
     kind = Kind(
         widths=kind.widths**heed,
-        width_error=heed * kind.width_error,
+        width_error=heed * (kind.width_error + 4.0 * chance * np.log(max(kind.widths[chain.HIT], 1.0)) ** 2),
         role_multiple=chance + heed * kind.role_multiple,
         majors=chance + heed * kind.majors,
         heed=heed,

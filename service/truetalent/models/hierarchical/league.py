@@ -19,7 +19,7 @@ class Kind(Stored):
 
     # λ for each link: how many times more its players differ than major leaguers do.
     widths: Array
-    # The variance of λ² for hits, over its square.
+    # The variance of log λ² for hits, a narrower league counting as the majors.
     width_error: float
     # What multiplies the majors' slopes in role.
     role_multiple: float

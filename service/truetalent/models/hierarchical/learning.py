@@ -29,6 +29,7 @@ from truetalent.stats.kalman import Gaussian
 
 # The majors' share of sacrifice flies, and the chances at which a league's own is half believed.
 _USUAL_FLIES, _FLY_CHANCES = 0.008, 2000.0
+_PICKED_REGULAR = 0.08
 
 
 def learn(players: Players, flag: Floats, choice: Choice, constants: Constants) -> tuple[League, Survey]:
@@ -36,6 +37,12 @@ def learn(players: Players, flag: Floats, choice: Choice, constants: Constants) 
     roles = fit_roles(players.at_bats, seasons, flag != 1)
     terms = terms_of(players.at_bats, players["age"], seasons, roles)
     found = survey(Population(players, flag, now, seasons, roles, terms, book), choice, constants)
+    # A picked list lacks the part-timers who bring a league's regular down.
+    now_regular, *earlier = roles.regular
+    roles = roles.model_copy(
+        update={"regular": [now_regular * (1.0 - _PICKED_REGULAR * (1.0 - found.kind.heed)), *earlier]}
+    )
+    terms = terms_of(players.at_bats, players["age"], seasons, roles)
     everyone = Careers(terms, pitchers.as_predicted(found.odds, flag), seasons)
     feature = players.features.get(careers.PROJECTION_FEATURE)
     league = League(
@@ -76,7 +83,7 @@ def with_levels(
     league, state = league.model_copy(update={"levels": levels}), state.shifted(levels.to_come[:, None])
     if preseason is None and current is None:
         return league, state
-    after = stages.after_line(state, now, league)[0]
+    after = talent.after_this_season(state, now, league)[0]
     weight, centres = league.kind.heed * trust[chain.HIT], {}
     for name, each in ("preseason_centres", preseason), ("current_centres", current):
         if each is not None:

@@ -10,8 +10,10 @@ from truetalent.models.hierarchical.league import Season
 from truetalent.models.hierarchical.lines import Lines
 from truetalent.stats.arrays import Floats
 
-# One hitter in this many is unlike his league, by this sd. Past about four sds his own line is believed.
-_WILD_ODDS, _WILD_SD = 5000.0, 0.2
+# The odds that a hitter is unlike his league, by this sd. Past about four sds his own line is believed.
+_WILD_ODDS, _WILD_SD = 2e-4, 0.2
+# Where the league's width is in doubt, a far line may well be what a wider one gives.
+_WILD_IN_DOUBT = 0.03
 
 
 class Measurement(NamedTuple):
@@ -57,12 +59,12 @@ def measured(
     return Measurement(np.arcsin(share * sine) / share + (held - theta), precision)
 
 
-def wild_variance(found: Measurement, variance: Floats) -> Floats:
+def wild_variance(found: Measurement, variance: Floats, width_error: float) -> Floats:
     """What to add to the variance of hits, so that a normal update moves as one with heavy tails would."""
     innovation, precision, own = found.innovation[chain.HIT], found.precision[chain.HIT], variance[chain.HIT]
     usual = 1.0 / (1.0 + precision * own)
     wild = 1.0 / (1.0 + precision * (own + _WILD_SD**2))
     log_odds = 0.5 * (np.log(wild / usual) + np.square(innovation) * precision * (usual - wild))
-    chance = 0.5 + 0.5 * np.tanh(0.5 * (log_odds - np.log(_WILD_ODDS)))
+    chance = 0.5 + 0.5 * np.tanh(0.5 * (log_odds + np.log(_WILD_ODDS + _WILD_IN_DOUBT * width_error**2)))
     added: Floats = chance * wild * _WILD_SD**2 / (usual + chance * (wild - usual))
     return added

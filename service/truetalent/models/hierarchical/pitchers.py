@@ -14,7 +14,7 @@ _TWO_WAY, _TWO_WAY_WIDTH = 0.5, 0.07
 # The chance that a league's pitchers hit like anyone though they seldom bat.
 _ODD_LEAGUE = 0.02
 # Where pitchers go unflagged, they are most of those who have never had this role.
-_RARE_ROLE, _RARE_WIDTH, RARE_SHARE = 0.19, 0.02, 0.8
+_RARE_ROLE, _RARE_WIDTH, RARE_SHARE = 0.19, 0.015, 0.8
 # The chance that they do, and what may then multiply that share.
 _UNFLAGGED_LEAGUE, _UNFLAGGED_SHARES = 0.05, np.linspace(0.55, 0.95, 5)
 # The sd of a league's gap in hits about the usual one.
@@ -23,7 +23,8 @@ _GAP_SD = 0.015
 _BENEFIT_OF_DOUBT = 30.0
 # The links that tell a pitcher from a hitter.
 _TELLING = slice(chain.DOUBLE)
-_STRAY = 1e-5
+# The most that a line can add to the log of the odds, since it may be a typo.
+_STRONGEST_SIGN = 8.0
 
 
 class Pitchers(Stored):
@@ -63,10 +64,12 @@ def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats) -> Float
     """Of his pooled line as a pitcher's to that as a hitter's. The priors' first axis is the two."""
     successes, trials = pooled[:, _TELLING]
     inflation = 1.0 + 4.0 * trials * variances[:, _TELLING, None]
-    misfit = 4.0 * trials * np.square(apart(successes, trials, thetas[:, _TELLING])) / inflation
-    # With a floor, or a line that is absurd for both would go to whichever is the wider.
-    as_hitter, as_pitcher = (np.exp(-0.5 * misfit) / np.sqrt(inflation) + _STRAY).prod(axis=1)
-    ratio: Floats = as_pitcher / as_hitter
+    residual = apart(successes, trials, thetas[:, _TELLING])
+    as_hitter, as_pitcher = 4.0 * trials * np.square(residual) / inflation + np.log(inflation)
+    # A line that is too good for a hitter is no sign of a pitcher, though pitchers are the wider.
+    beyond = residual[0] * (thetas[0] - thetas[1])[_TELLING] > 0
+    log_ratio = np.minimum(0.5 * (as_hitter - as_pitcher), np.where(beyond, 0.0, np.inf)).sum(axis=0)
+    ratio: Floats = np.exp(np.minimum(np.maximum(log_ratio, -50.0), _STRONGEST_SIGN))
     return ratio
 
 

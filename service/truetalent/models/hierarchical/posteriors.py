@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truetalent.batting.players import Players
-from truetalent.models.hierarchical import careers, chain, lines, projections, stages
+from truetalent.models.hierarchical import careers, chain, lines, projections, stages, talent
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.lines import Lines
 from truetalent.stats.arrays import Bools, Floats, Ints
@@ -47,7 +47,7 @@ class Posteriors:
             now, extends = lines.continued(now, self._fitted_lines.take(players.in_fit, now.who), extends)
         numbers = self._prior_numbers(players, flag, now)
         prior = _state(numbers)
-        after, weight = stages.after_line(prior, now, league)
+        after, weight = talent.after_this_season(prior, now, league)
         current = projections.projected(players.current_projection)
         if self._own.current_projection:
             # It fades as his prior does, with the at-bats since.
@@ -94,7 +94,7 @@ class Posteriors:
         now = lines.lines_of(players)
         numbers = self._computed(players, players.pitcher_flags(self._own), now)
         if (current := projections.projected(players.current_projection)) is not None:
-            after, weight = stages.after_line(_state(numbers), now, self._league)
+            after, weight = talent.after_this_season(_state(numbers), now, self._league)
             moved = stages.after_current(after, current, numbers[_EARLIER], self._league).mean - after.mean
             numbers[_CURRENT] = moved / weight
         return numbers

@@ -17,7 +17,8 @@ from truetalent.stats.arrays import Bools, Floats
 MAJOR_LEAGUERS = 500
 # The lists that people make: by which stat, and of the best (1) or the worst (-1).
 _LISTS = {"avg": (1, -1), "ops": (1, -1), "slg": (1,), "obp": (1,), "hr_rate": (1,)}
-_PRIOR_ODDS = 0.01
+# Lines well under these at-bats are more often an amateur club's than April's leaders.
+_PRIOR_ODDS, _LISTED_AT_BATS = 0.01, 70.0
 # The league's level, at three points of a normal's quadrature.
 _LEVELS, _LEVEL_WEIGHTS = np.array([-1.732, 0.0, 1.732]), np.array([1, 4, 1]) / 6
 
@@ -48,7 +49,8 @@ def chance_picked(
             _cut_evidence(side * theta, side * mean, luck + tau_squared, tau_squared) for side in _LISTS[name]
         ]
         whole = _league_evidence(theta - mean, luck, tau_squared, leagues)
-        log_odds += [np.log(_PRIOR_ODDS) + each - whole for each in cut]
+        prior = _PRIOR_ODDS / (1.0 + (_LISTED_AT_BATS / (1.0 + players.at_bats[has].mean())) ** 8)
+        log_odds += [np.log(prior) + each - whole for each in cut]
     return float(0.5 + 0.5 * np.tanh(0.5 * np.logaddexp.reduce(log_odds)))
 
 

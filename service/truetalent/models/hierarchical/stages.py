@@ -7,7 +7,6 @@ import numpy as np
 
 from truetalent.models.hierarchical import features, projections, talent
 from truetalent.models.hierarchical.league import League
-from truetalent.models.hierarchical.lines import NOW, Lines
 from truetalent.models.hierarchical.projections import Projected
 from truetalent.models.hierarchical.talent import Careers
 from truetalent.stats.arrays import Floats
@@ -55,10 +54,6 @@ def priors(
 
 def known_without_features(careers: Careers, state: Gaussian) -> Floats:
     return features.known(careers.pitcher, careers.terms.role, state)
-
-
-def after_line(prior: Gaussian, now: Lines, league: League) -> tuple[Gaussian, Floats]:
-    return talent.after_this_season(prior, now, league.season(NOW), league.levels.to_come, league.constants)
 
 
 def after_current(

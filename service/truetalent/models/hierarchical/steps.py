@@ -6,7 +6,7 @@ import numpy as np
 
 from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS
-from truetalent.models.hierarchical import careers, chain, stages, terms
+from truetalent.models.hierarchical import careers, chain, stages, talent, terms
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.lines import Lines
 from truetalent.models.hierarchical.talent import Careers
@@ -92,7 +92,7 @@ def _way(
     )
     for name, state in zip(("contact_quality", "projection", "features", "minors"), priors, strict=True):
         yield name, state.mean, 1.0
-    untracked = stages.after_line(priors.minors, now._replace(contact=None), league)[0].mean
+    untracked = talent.after_this_season(priors.minors, now._replace(contact=None), league)[0].mean
     has = now.trials > 0
     split = (
         has[chain.STRIKEOUT]
@@ -105,7 +105,7 @@ def _way(
     yield "walks", walks, np.sign(now.trials[_WALKS].sum(axis=0))
     yield "power", power, 1.0 * (has[chain.HOME_RUN] | ~np.isnan(players["home_runs"]))
     yield "balls_in_play", untracked, 1.0 * split
-    yield "contact_quality", stages.after_line(priors.minors, now, league)[0].mean, 1.0
+    yield "contact_quality", talent.after_this_season(priors.minors, now, league)[0].mean, 1.0
     yield "current_projection", final, 1.0
 
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
-from truetalent.models.hierarchical.league import Kind, Season
-from truetalent.models.hierarchical.lines import Key, Lines
+from truetalent.models.hierarchical.league import Kind, League, Season
+from truetalent.models.hierarchical.lines import NOW, Key, Lines
 from truetalent.models.hierarchical.measuring import measured, wild_variance
 from truetalent.models.hierarchical.terms import ROLE, ROLE_NOW, TERMS, Terms, age_powers
 from truetalent.stats.arrays import Floats, Ints
@@ -119,12 +119,11 @@ def added_at(totals: Floats, who: Ints, values: Floats) -> Floats:
     return totals
 
 
-def after_this_season(
-    state: Gaussian, now: Lines, season: Season, to_come: Floats, constants: Constants
-) -> tuple[Gaussian, Floats]:
+def after_this_season(state: Gaussian, now: Lines, league: League) -> tuple[Gaussian, Floats]:
     """The posterior, and the share of the prior's variance of hits that is left in it."""
-    theta, variance = state.mean + (season.level - to_come)[:, None], state.variance
+    season, constants = league.season(NOW), league.constants
+    theta, variance = state.mean + (season.level - league.levels.to_come)[:, None], state.variance
     found = measured(now, theta, variance, season, constants)
-    wild = wild_variance(found, variance)
+    wild = wild_variance(found, variance, league.kind.width_error)
     after = conditioned(Gaussian(state.mean, state.covariance + _ONLY_HITS * wild), *found, now.links)
     return after, after.covariance[chain.HIT, chain.HIT] / (variance[chain.HIT] + wild)
