@@ -127,3 +127,9 @@ def test_removing_the_pitcher_flags_leaves_the_bench_where_it_was(seasons, input
 def test_no_real_league_draws_a_warning(seasons):
     leagues = (seasons.players(f"{year}-06-30", EVERYTHING).without_later_counts() for year in YEARS)
     assert [code for players in leagues for code in codes(fit(players))] == []
+
+
+@pytest.mark.parametrize("day", ["2014-04-30", "2022-04-12", "2022-04-30"])
+def test_an_april_league_with_many_zeros_is_not_taken_for_a_list(seasons, day):
+    players = seasons.players(day, Inputs(depth=0)).without_later_counts()
+    assert codes(fit(players.take(~players.is_pitcher))) == []

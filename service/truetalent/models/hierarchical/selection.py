@@ -10,7 +10,6 @@ from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS
 from truetalent.batting.transform import to_theta
 from truetalent.models.hierarchical import chain, hypotheses
-from truetalent.models.hierarchical.hypotheses import Hypotheses
 from truetalent.stats.arrays import Bools, Floats
 
 # About how many hitters the majors have to pick from.
@@ -29,7 +28,6 @@ def chance_picked(
     usual: Floats,
     spread: Floats,
     book: chain.Scorebook,
-    leagues: Hypotheses,
 ) -> float:
     """`usual` is each player's θ as a major leaguer."""
     stats = tuple(name for name in _LISTS if all(count in players for count in STATS[name].needs))
@@ -45,17 +43,20 @@ def chance_picked(
         theta, mean = to_theta(observed[has] / stat.ceiling), expected.theta[row, has]
         luck = 0.25 * expected.luck[row, has] / stat.trials(players)[has]
         tau_squared = float(talent[row, has].mean())
+        # A list that reaches down to none at all was cut off by nature.
         cut = [
-            _cut_evidence(side * theta, side * mean, luck + tau_squared, tau_squared) for side in _LISTS[name]
+            _cut_evidence(side * theta, side * mean, luck + tau_squared, tau_squared)
+            for side in _LISTS[name]
+            if side < 0 or theta.min()
         ]
-        whole = _league_evidence(theta - mean, luck, tau_squared, leagues)
+        whole = _league_evidence(theta - mean, luck, tau_squared)
         prior = _PRIOR_ODDS / (1.0 + (_LISTED_AT_BATS / (1.0 + players.at_bats[has].mean())) ** 8)
         log_odds += [np.log(prior) + each - whole for each in cut]
     return float(0.5 + 0.5 * np.tanh(0.5 * np.logaddexp.reduce(log_odds)))
 
 
-def _league_evidence(residual: Floats, luck: Floats, tau_squared: float, leagues: Hypotheses) -> float:
-    weight = np.ones(len(residual))
+def _league_evidence(residual: Floats, luck: Floats, tau_squared: float) -> float:
+    leagues, weight = hypotheses.leagues(1.0, 1.0), np.ones(len(residual))
     centre = hypotheses.robust_centre(residual, luck + tau_squared, weight)
     variance = luck + tau_squared * np.square(leagues.width)[:, None]
     evidence = hypotheses.log_evidence(

@@ -57,9 +57,7 @@ def survey(population: Population, choice: Choice, constants: Constants) -> Surv
     picked = 0.0
     if choice != "own" and len(players) < selection.MAJOR_LEAGUERS:
         usual = constants.usual[:, None] + deviation
-        picked = selection.chance_picked(
-            players, flag != 1, usual, constants.spread, population.book, possible
-        )
+        picked = selection.chance_picked(players, flag != 1, usual, constants.spread, population.book)
     # Major leaguers who are too few to be the league may have been picked in a way that does not show.
     unseen = np.exp(-((len(players) / _LONG_LIST) ** 4)) * (handful or choice == "mlb")
 
