@@ -14,7 +14,7 @@ from tests.data import ROOT, unavailable
 from truetalent.batting.board_options import BoardOptions, FitOptions
 from truetalent.batting.notes import Code
 from truetalent.batting.options import BacktestOptions, CompareOptions
-from truetalent.intake.options import FileOptions
+from truetalent.intake.given import FileOptions
 
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = (
