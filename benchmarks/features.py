@@ -66,7 +66,7 @@ class Features:
             "fit from an HTML table": self.from_file(".html"),
             "fit from four files": self.from_several_files(),
             "`marcel` from four files": self.from_several_files(method="marcel"),
-            "new counts, three stats": self.predicting(stats=league.THREE_STATS),
+            "predict three stats": self.predicting(stats=league.THREE_STATS),
             "every stat, with `explain`": self.predicting("--explain", stats=list(STATS), explain=True),
             "board, with `since`": self.board(),
             "trajectory": self.trajectory(),

@@ -1,18 +1,14 @@
 """What each shortcut on the way of /predict is worth. As a command: a server without the one named first."""
 
-import logging
 import sys
 from contextlib import ExitStack
-from datetime import UTC, datetime
-
-import orjson
 
 from benchmarks import league, serving
 from benchmarks.timing import Post, medians_in_turn
 from tests.data import ROOT
 from tests.processes import Server
 from truetalent.analysis import predicting
-from truetalent.api import fit_cache, gate
+from truetalent.api import fit_cache
 from truetalent.api.routes import predictions
 from truetalent.cli import app
 
@@ -27,25 +23,11 @@ class _NoVersions:
         return None
 
 
-class _AsJson(logging.Formatter):
-    def format(self, record):
-        head = {"time": datetime.now(UTC), "level": record.levelname.lower(), "process": record.process}
-        return orjson.dumps(head | {"message": record.msg} | record.fields).decode()
-
-
-def _through_logging():
-    logger, handler = logging.Logger("requests"), logging.StreamHandler()
-    handler.setFormatter(_AsJson())
-    logger.addHandler(handler)
-    return lambda message, **fields: logger.info(message, extra={"fields": fields})
-
-
 # What to put in the place of each.
 SHORTCUTS = {
     "looking a fitted player up": (predicting, "_MOST_PLAYERS_KEPT", 0),
     "finding the fit again only after a write": (fit_cache, "versions_of", _NoVersions),
     "going past FastAPI's routing": (predictions, "Shortcut", lambda app: app),
-    "writing the log line directly": (gate, "log", _through_logging()),
 }
 
 

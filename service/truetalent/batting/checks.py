@@ -220,7 +220,7 @@ def _check_names(field: Field, names: Any, row_of: Callable[[Any], int | None] =
 
 def _check_unique(players: Players, by_season: bool) -> None:
     # Row numbers differ by themselves.
-    if players.given_ids.count(None) == len(players):
+    if all(given is None for given in players.given_ids):
         return
     ids = players.ids
     keys: Sequence[Any] = ids

@@ -36,9 +36,11 @@ class Lines(NamedTuple):
         return found
 
     def take(self, columns: Ints, who: Ints) -> "Lines":
-        contact = None if self.contact is None else self.contact[..., columns]
+        contact = None if self.contact is None else self.contact.take(columns, -1)
         tracked = contact is not None and contact[1].any()
-        return Lines(who, self.successes[:, columns], self.trials[:, columns], contact if tracked else None)
+        # An index would lay them out a line at a time, and slow all that follows.
+        successes, trials = self.successes.take(columns, -1), self.trials.take(columns, -1)
+        return Lines(who, successes, trials, contact if tracked else None)
 
 
 def lines_of(source: Players | History) -> Lines:

@@ -95,7 +95,11 @@ def _after_season(
     totals, links = np.zeros((2, *state.mean.shape)), set()
     for key in keys:
         (ago, level_of_play), lines = key, careers.seasons[key]
-        deviation, variance, slope = state.mean[:, lines.who], state.variance[:, lines.who], np.ones(1)
+        deviation, variance, slope = (
+            state.mean.take(lines.who, -1),
+            state.variance.take(lines.who, -1),
+            np.ones(1),
+        )
         if level_of_play:
             # Talent shows on another scale there, and a man who is old for the minors does better in them.
             slope, age = constants.minor_slope[:, None], age_powers(careers.terms.age[lines.who] - ago)[0]

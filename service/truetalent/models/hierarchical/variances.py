@@ -45,5 +45,5 @@ def variances(talent: Talent, flag: Floats, gradient: Floats, league: League) ->
     shared = (squares * (lefts * lefts * league.levels.variance[:, None])).sum(axis=1)
     own = (1.0 + _ALLOWANCE / max(width, 1.0) ** 4) * chain.variance_along(gradient, talent.after.covariance)
     unproven = (squares * (_UNPROVEN * kind.majors * lefts * variance)).sum(axis=1)
-    drift = chain.variance_along(gradient, constants.drift[:, :, None]) + unproven
+    drift = (constants.drift @ gradient * gradient).sum(axis=1) + unproven
     return Variances(own + shared + squares[:, chain.HIT] * doubts, shared, drift)
