@@ -52,13 +52,15 @@ def centred(tallies: Floats, deviation: Floats, role: Floats, weight: Floats, co
     residual = apart(successes, trials, centre + deviation)
     stray = hypotheses.robust_centre(residual, variance, weight)
     mean_role = (share * role).sum(axis=1, keepdims=True) / total
+    # Williams's correction, at about a batting average: a short line's deviance runs large.
+    luck *= 1.0 + 0.75 / np.maximum(trials, 2.0)
     return Pooled(centre + stray, residual - stray, luck, role - mean_role, mean_role[:, 0], weight)
 
 
-def weighed(pooled: Pooled, leagues: Hypotheses, constants: Constants) -> Weighed:
+def weighed(pooled: Pooled, leagues: Hypotheses, april: float, constants: Constants) -> Weighed:
     """Hits decide between the hypotheses, whose chances come back as posterior ones."""
     talent = constants.spread.diagonal()
-    usual = constants.usual - pooled.centre[:, 0]
+    usual = constants.usual - april * constants.cold - pooled.centre[:, 0]
     evidence = hypotheses.log_evidence(
         pooled.residual[chain.HIT] + (1.0 - leagues.role_multiple[:, None]) * pooled.role[chain.HIT],
         pooled.luck[chain.HIT] + talent[chain.HIT] * np.square(leagues.width)[:, None],

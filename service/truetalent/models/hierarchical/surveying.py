@@ -67,7 +67,9 @@ def survey(population: Population, choice: Choice, constants: Constants) -> Surv
     hitter = 1.0 - np.where(np.isnan(flag), suspicion / pitchers.RARE_SHARE, suspicion)
     for _round in range(1 + bool(np.isnan(flag).any())):
         pooled = kinds.centred(restated, deviation, of_role, credible * hitter, constants)
-        kind, leagues, log_likelihood = kinds.weighed(pooled, possible, constants)
+        kind, leagues, log_likelihood = kinds.weighed(
+            pooled, possible, 0.0 if seasons else roles.april, constants
+        )
         heed = (1.0 - picked) * (1.0 - unseen * leagues.chance @ leagues.are_majors)
         kind, leagues = kinds.heeded(kind, leagues, heed, constants)
         level = pooled.centre[:, 0] + (1.0 - kind.role_multiple) * pooled.mean_role
