@@ -11,6 +11,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from tests.processes import Server
 from truetalent.models.registry import METHODS
@@ -26,6 +27,17 @@ RICH = [
     }
     for number, player in enumerate(league(40, seed=3, history=2, features=True))
 ]
+WHOLE = [
+    player
+    | {"team": "Elms" if number % 2 else "Firs", "position": "SS", "xba": 0.25, "xwoba": 0.3 + number / 1000}
+    | {"history": [*player["history"], player["history"][0] | {"seasons_ago": number % 2, "level": "AAA"}]}
+    | (
+        {"preseason_projection": {"avg": 0.27, "woba": 0.33}}
+        if number % 3
+        else {"current_projection": {"obp": 0.32}}
+    )
+    for number, player in enumerate(whole_lines(30, seed=3))
+]
 UNMARKED = [{"hits": player["hits"], "at_bats": player["at_bats"]} for player in league(150, seed=3)]
 ASKED = [{"id": "sim1", "hits": 60, "at_bats": 200}, {"id": "new", "hits": 0, "at_bats": 14}, *RICH[2:4]]
 FITS = {name: {"players": PLAYERS, "method": name} for name in METHODS} | {
@@ -34,14 +46,24 @@ FITS = {name: {"players": PLAYERS, "method": name} for name in METHODS} | {
     "feature": {"players": RICH, "method": "wgmleb", "covariates": ["projection"]},
     "rich": {"players": RICH},
     "unmarked": {"players": UNMARKED},
+    "whole": {"players": WHOLE, "as_of": "2026-06-30"},
+    "whole marcel": {"players": WHOLE, "method": "marcel"},
+    "picked": {"players": WHOLE[:3]},
+    "opening day": {
+        "players": [{"hits": 0, "at_bats": 0, "history": player["history"][:2]} for player in WHOLE]
+    },
 }
 
 
 def replies(server, name, asked=ASKED):
+    fit = server.http.get(f"/fits/{name}").json()
     return {
-        "fit": server.http.get(f"/fits/{name}").json(),
+        "fit": fit,
         "own": server.predict(name, shape="columns")["predictions"],
-        "asked": server.predict(name, players=asked, explain=True, threshold=0.3)["predictions"],
+        "asked": server.predict(name, players=asked, explain=True, threshold=0.3, stats=fit["stats"])[
+            "predictions"
+        ],
+        "trajectory": server.http.get(f"/fits/{name}/players/sim1").json().get("trajectory"),
     }
 
 
