@@ -9,6 +9,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from http.client import HTTPResponse
 
 import psutil
 import pytest
@@ -79,7 +80,9 @@ def test_stalled_connections_give_way_and_leave_the_supervisor_its_files(tight):
     with ExitStack() as stack:
         stack.callback(api.rlimit, resource.RLIMIT_NOFILE, usual)
         regular = stack.enter_context(tight.connect(LIVE))
-        assert regular.recv(2**16).endswith(b"}")
+        reply = HTTPResponse(regular)
+        reply.begin()
+        assert json.loads(reply.read()) == {"status": "ok"}
         first, *_ = [stack.enter_context(tight.connect(STALLS["half a header"])) for _ in range(400)]
         assert rest_of(first).startswith(b"HTTP/1.1 503")
         regular.sendall(LIVE)

@@ -88,7 +88,7 @@ def test_a_solver_that_stops_short_says_so_with_a_true_gap(limit, monkeypatch):
     gap = likelihood_and_gap(fit.groups[0], players.take(players.at_bats >= 11))[1]
     assert not diagnostics["converged"]
     assert diagnostics["optimality_gap"] == pytest.approx(gap, rel=0.2)
-    assert any("stopped before it converged" in note for note in fit.notes)
+    assert any("stopped before it converged" in note.message for note in fit.notes)
 
 
 def test_the_derivatives_match_finite_differences():
