@@ -20,6 +20,7 @@ from benchmarks.tables import duration
 from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from tests.processes import Server, head
+from truetalent.api.budget import LONGEST_WAIT_SECONDS
 from truetalent.batting.stat_table import STATS
 
 CAP = 2 * 2**30
@@ -49,6 +50,9 @@ def unread_replies(server, **options):
         callers = [
             stack.enter_context(server.connect(head("/predict", len(asked)) + asked)) for _ in range(20)
         ]
+        for caller in callers:
+            # The server may keep one waiting for its turn that long before it works on it.
+            caller.settimeout(2 * LONGEST_WAIT_SECONDS)
         return Counter(int(caller.recv(12)[-3:]) for caller in callers)
 
 
