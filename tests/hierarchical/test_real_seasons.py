@@ -133,3 +133,8 @@ def test_no_real_league_draws_a_warning(seasons):
 def test_an_april_league_with_many_zeros_is_not_taken_for_a_list(seasons, day):
     players = seasons.players(day, Inputs(depth=0)).without_later_counts()
     assert codes(fit(players.take(~players.is_pitcher))) == []
+
+
+def test_home_runs_without_strikeouts_leave_a_slow_pitch_interval_narrow():
+    best, *_ = truetalent.fit(data_file("../cases/slowpitch_hr_no_so.csv")).predict()
+    assert best.talent_high - best.talent_low < 0.23
