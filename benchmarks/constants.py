@@ -18,6 +18,7 @@ from jax.lax import stop_gradient
 
 from benchmarks.cases import SCORED, Case, as_projected, drawn, parser_for
 from tests.hierarchical.seasons import YEARS, Seasons
+from truetalent.batting import transform
 from truetalent.batting.fields import COUNTS
 from truetalent.models import hierarchical
 from truetalent.models.hierarchical import (
@@ -123,7 +124,7 @@ def differentiable():
     # What the chain caches must be numpy's.
     chain.shares(np.ones((LINKS, 1)), SCORED, chain.Scorebook(np.ones(LINKS), 0.0))
     with ExitStack() as patches:
-        for module in kalman, chain, terms, measuring, talent, levels, projections, stages:
+        for module in kalman, transform, chain, terms, measuring, talent, levels, projections, stages:
             patches.enter_context(patch.object(module, "np", jnp))
         patches.enter_context(
             patch.object(talent, "added_at", lambda to, who, what: to.at[..., who].add(what))

@@ -44,3 +44,9 @@ def apart(successes: Floats, trials: Floats, theta: Floats) -> Floats:
     )
     found: Floats = np.copysign(np.sqrt(abs(divergence) * 0.5), rate - expected)
     return found
+
+
+def logistic(log_odds: Floats) -> Floats:
+    """The chance at these odds. By tanh, which can't overflow."""
+    chance: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return chance

@@ -10,6 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from truetalent.batting.notes import Note
+from truetalent.batting.transform import logistic
 from truetalent.errors import quoted
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Stored
@@ -179,7 +180,7 @@ def _sparse_regression(gram: Floats, moments: Floats, sd: float, among: Ints) ->
     for j in np.tile(order, _SWEEPS if len(order) > 1 else 1):
         slab_mean = slab_variance[j] * (moments[j] - gram[j] @ mean + gram[j, j] * mean[j])
         log_odds = (np.log(slab_variance[j] / (sd * len(order)) ** 2) + slab_mean**2 / slab_variance[j]) / 2
-        useful = (1 + np.tanh(log_odds / 2)) / 2
+        useful = logistic(log_odds)
         mean[j] = useful * slab_mean
         variance[j] = useful * (slab_variance[j] + (1 - useful) * slab_mean**2)
     return mean, variance

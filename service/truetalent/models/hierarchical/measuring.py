@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from truetalent.batting.transform import logistic
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Season
@@ -65,6 +66,6 @@ def wild_variance(found: Measurement, variance: Floats, width_error: float) -> F
     usual = 1.0 / (1.0 + precision * own)
     wild = 1.0 / (1.0 + precision * (own + _WILD_SD**2))
     log_odds = 0.5 * (np.log(wild / usual) + np.square(innovation) * precision * (usual - wild))
-    chance = 0.5 + 0.5 * np.tanh(0.5 * (log_odds + np.log(_WILD_ODDS + _WILD_IN_DOUBT * width_error**2)))
+    chance = logistic(log_odds + np.log(_WILD_ODDS + _WILD_IN_DOUBT * width_error**2))
     added: Floats = chance * wild * _WILD_SD**2 / (usual + chance * (wild - usual))
     return added

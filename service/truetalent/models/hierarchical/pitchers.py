@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.transform import apart
+from truetalent.batting.transform import apart, logistic
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Array, Stored
 from truetalent.stats.arrays import Floats
@@ -49,14 +49,9 @@ class Usage(NamedTuple):
     highest_role: Floats
 
 
-def _logistic(x: Floats) -> Floats:
-    found: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)
-    return found
-
-
 def prior_chance(usage: Usage) -> Floats:
-    flagged = _logistic((_TWO_WAY - usage.busy) / _TWO_WAY_WIDTH)
-    unflagged = RARE_SHARE * _logistic((_RARE_ROLE - usage.highest_role) / _RARE_WIDTH)
+    flagged = logistic((_TWO_WAY - usage.busy) / _TWO_WAY_WIDTH)
+    unflagged = RARE_SHARE * logistic((_RARE_ROLE - usage.highest_role) / _RARE_WIDTH)
     return np.where(np.isnan(usage.flag), unflagged, usage.flag * flagged)
 
 
@@ -77,7 +72,7 @@ def league_shares(usage: Usage, ratio: Floats) -> tuple[float, float]:
     """`Pitchers.flagged` and `unflagged`, as posterior means."""
     prior, flagged = prior_chance(usage), usage.flag == 1
     busy = usage.busy[flagged]
-    usual = (1.0 - _ODD_LEAGUE) * _logistic(
+    usual = (1.0 - _ODD_LEAGUE) * logistic(
         np.array((_TWO_WAY - (busy.mean() if len(busy) else 0.0)) / _TWO_WAY_WIDTH)
     )
     evidence = prior * (ratio - 1.0)

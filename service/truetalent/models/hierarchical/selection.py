@@ -8,7 +8,7 @@ import numpy as np
 
 from truetalent.batting.players import Players
 from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import to_theta
+from truetalent.batting.transform import logistic, to_theta
 from truetalent.models.hierarchical import chain, hypotheses
 from truetalent.stats.arrays import Bools, Floats
 
@@ -52,7 +52,7 @@ def chance_picked(
         whole = _league_evidence(theta - mean, luck, tau_squared)
         prior = _PRIOR_ODDS / (1.0 + (_LISTED_AT_BATS / (1.0 + players.at_bats[has].mean())) ** 8)
         log_odds += [np.log(prior) + each - whole for each in cut]
-    return float(0.5 + 0.5 * np.tanh(0.5 * np.logaddexp.reduce(log_odds)))
+    return float(logistic(np.logaddexp.reduce(log_odds)))
 
 
 def _league_evidence(residual: Floats, luck: Floats, tau_squared: float) -> float:
