@@ -26,9 +26,9 @@ from tests.hierarchical.scoring import (
 )
 from tests.hierarchical.seasons import OPENING_DAY, YEARS, Inputs, Seasons
 from tests.hierarchical.simulated import LEAGUES, fit, repeated, squared_error, talent_coverage
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical.method import HIERARCHICAL, Hierarchical
 from truetalent.models.registry import METHODS
+from truetalent.sides.stat_table import STATS
 
 CUTS = {"June 30": "06-30", "April 30": "04-30", "opening day": OPENING_DAY}
 

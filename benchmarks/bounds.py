@@ -21,7 +21,7 @@ from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from tests.processes import Server, head
 from truetalent.api.budget import LONGEST_WAIT_SECONDS
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.stat_table import STATS
 
 CAP = 2 * 2**30
 PLAYERS = 250_000

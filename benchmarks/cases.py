@@ -12,13 +12,13 @@ import numpy as np
 
 from tests.data import FOLDER
 from tests.hierarchical.seasons import HITS_ALONE, OPENING_DAY, Inputs, Seasons
-from truetalent.batting.fields import COUNTS
-from truetalent.batting.players import NO_HISTORY, Players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical import chain, lines
 from truetalent.models.hierarchical.projections import Projected
 from truetalent.models.hierarchical.talent import Careers
 from truetalent.models.hierarchical.terms import fit_roles, terms_of
+from truetalent.sides.fields import COUNTS
+from truetalent.sides.players import NO_HISTORY, Players
+from truetalent.sides.stat_table import STATS
 
 CUTS = {OPENING_DAY: 0.22, "04-30": 0.28, "05-31": 0.12, "06-30": 0.28, "07-31": 0.1}
 SCORED = ("avg", "obp", "slg", "woba", "k_rate", "bb_rate", "hr_rate")

@@ -18,8 +18,6 @@ from jax.lax import stop_gradient
 
 from benchmarks.cases import SCORED, Case, as_projected, drawn, parser_for
 from tests.hierarchical.seasons import YEARS, Seasons
-from truetalent.batting import transform
-from truetalent.batting.fields import COUNTS
 from truetalent.models import hierarchical
 from truetalent.models.hierarchical import (
     chain,
@@ -35,6 +33,8 @@ from truetalent.models.hierarchical import (
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Kind, League
 from truetalent.models.hierarchical.pitchers import Pitchers
+from truetalent.sides import transform
+from truetalent.sides.fields import COUNTS
 from truetalent.stats import kalman
 
 SHIPPED = Path(hierarchical.__file__).with_name("constants.json")

@@ -14,7 +14,7 @@ from benchmarks.timing import Post, usual_seconds
 from tests.page.browsing import visiting
 from tests.page.conftest import OFFLINE
 from tests.processes import TRUETALENT, Server
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.stat_table import STATS
 
 SEED = 21
 FACES = ("library", "HTTP", "command", "page")

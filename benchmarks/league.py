@@ -16,7 +16,7 @@ from examples.simulate_league import (
     line,
 )
 from tests.leagues import records_of
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.stat_table import STATS
 
 PLAYERS = 670
 THREE_STATS = ["obp", "slg", "woba"]

@@ -18,9 +18,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tests.data import FOLDER, brown_2005
-from truetalent.batting.checks import checked_players
-from truetalent.batting.players import Players
-from truetalent.batting.transform import observed_theta, sampling_variance
+from truetalent.sides.checks import checked_players
+from truetalent.sides.players import Players
+from truetalent.sides.transform import observed_theta, sampling_variance
 from truetalent.stats.methods import all_estimators
 from truetalent.stats.sample import Sample
 

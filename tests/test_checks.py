@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from truetalent.analysis.matching import as_known_to
-from truetalent.batting.checks import checked_players
-from truetalent.batting.fields import FIELDS, HISTORY_FIELDS, NUMBER_FIELDS
 from truetalent.errors import InvalidInputError
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, NUMBER_FIELDS
 from truetalent.store.forms import FORMAT_VERSION, dump_players, load_players
 
 LINE = {"hits": 5, "at_bats": 20}

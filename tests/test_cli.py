@@ -14,11 +14,11 @@ from tests.analysis.simulated import whole_lines
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
 from tests.processes import TRUETALENT, eventually
-from truetalent.batting.options import BacktestOptions, ModelOptions, PredictOptions
 from truetalent.cli import app
 from truetalent.cli.messages import Progress
 from truetalent.intake.given import FileOptions
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
+from truetalent.sides.options import BacktestOptions, ModelOptions, PredictOptions
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 

@@ -7,10 +7,10 @@ import pytest
 
 from tests.data import brown_2005
 from tests.stats.helpers import fitted, lines, model_of, predicted, simulated
-from truetalent.batting.checks import checked_players
 from truetalent.errors import InvalidInputError
 from truetalent.models.fitting import check_population
 from truetalent.models.registry import METHODS
+from truetalent.sides.checks import checked_players
 
 MODELS = [
     {"method": name, **solver}

@@ -11,10 +11,10 @@ from typing import get_args
 import pytest
 
 from tests.data import ROOT, unavailable
-from truetalent.batting.board_options import BoardOptions, FitOptions
-from truetalent.batting.notes import Code
-from truetalent.batting.options import BacktestOptions, CompareOptions
 from truetalent.intake.given import FileOptions
+from truetalent.sides.board_options import BoardOptions, FitOptions
+from truetalent.sides.notes import Code
+from truetalent.sides.options import BacktestOptions, CompareOptions
 
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = (

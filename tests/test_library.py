@@ -14,7 +14,7 @@ import truetalent
 from tests.data import ROOT, data_file, read_rows
 from tests.leagues import league, league_columns, records_of
 from truetalent import InvalidInputError, schemas
-from truetalent.batting.fields import COUNTS
+from truetalent.sides.fields import COUNTS
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 

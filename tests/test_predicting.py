@@ -6,11 +6,11 @@ import pytest
 from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from truetalent.analysis.predicting import predict
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import ModelOptions, PredictOptions
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
 from truetalent.output.flat import flat_columns
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import ModelOptions, PredictOptions
 
 HOT, COLD = {"hits": 110, "at_bats": 300}, {"hits": 70, "at_bats": 300}
 

@@ -8,9 +8,9 @@ from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from truetalent import InvalidInputError
 from truetalent.analysis.uncertainty import Outlook
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import to_theta
 from truetalent.models.method import Belief
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.transform import to_theta
 
 LINE = {"at_bats": 500, "hits": 150, "doubles": 30, "triples": 5, "home_runs": 25, "strikeouts": 110}
 LINE |= {"walks": 60, "intentional_walks": 8, "hit_by_pitch": 6, "sacrifice_flies": 4}

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import betabinom
 
 from truetalent.analysis.uncertainty import chance_above, outcome_interval, talent_interval
-from truetalent.batting.transform import to_average, to_theta
+from truetalent.sides.transform import to_average, to_theta
 
 # A true average and the sd of θ: a regular, a pitcher, a softball player, and both ends of the scale.
 PLAYERS = [(0.27, 0.022), (0.12, 0.06), (0.45, 0.09), (0.03, 0.03), (0.005, 0.02), (0.97, 0.03)]

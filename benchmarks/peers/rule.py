@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from truetalent.analysis.predicting import predict
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import PredictOptions
 from truetalent.models.fitting import Fitted
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import PredictOptions
 
 _stored = json.loads(Path(os.environ["BENCHMARK_FIT"]).read_text())
 _fitted = Fitted(_stored["model"], _stored["groups"], [], checked_players(_stored["players"]))

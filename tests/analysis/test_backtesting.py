@@ -7,9 +7,9 @@ import truetalent
 from tests.analysis.simulated import whole_lines
 from tests.leagues import league
 from truetalent.analysis import backtesting as module
-from truetalent.batting.scores import covered, may_be_chance
-from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError
+from truetalent.sides.scores import covered, may_be_chance
+from truetalent.sides.stat_table import STATS
 
 MODELS = [{"method": "naive"}, {"method": "james_stein"}, {"method": "lse", "covariates": []}]
 

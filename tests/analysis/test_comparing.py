@@ -9,11 +9,11 @@ import truetalent
 from tests.analysis.simulated import whole_lines
 from truetalent.analysis.chances import Binned, Normal, chances_best
 from truetalent.analysis.predicting import forecast
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import ModelOptions, PredictOptions
-from truetalent.batting.stat_table import STATS
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import ModelOptions, PredictOptions
+from truetalent.sides.stat_table import STATS
 
 PLAYERS = whole_lines()
 PLAYERS[7] |= {"name": "Will Smith", "team": "ATL"}

@@ -5,7 +5,7 @@ import pytest
 
 import truetalent
 from tests.analysis.simulated import whole_lines
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.stat_table import STATS
 
 
 def predicted(players, asked=None, stats=("avg",)):

@@ -7,7 +7,7 @@ import pytest
 
 import truetalent
 from truetalent.analysis.matching import as_known_to
-from truetalent.batting.checks import checked_players
+from truetalent.sides.checks import checked_players
 
 PAST = [{"seasons_ago": 1, "hits": 190, "at_bats": 550}]
 STAR = {"name": "José Sim Jr.", "team": "CLE", "position": "3B", "age": 30, "hits": 80, "at_bats": 280}

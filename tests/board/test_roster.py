@@ -2,7 +2,7 @@
 
 import pytest
 
-from truetalent.batting.roster import positions_of, teams_of
+from truetalent.sides.roster import positions_of, teams_of
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ import pandas as pd
 
 from tests.hierarchical.seasons import HITS_ALONE, YEARS, Inputs, Seasons
 from truetalent.analysis.uncertainty import Outlook
-from truetalent.batting.players import Players
-from truetalent.batting.scores import covered, losses, standard_error, talent_losses
-from truetalent.batting.stat_table import STATS
 from truetalent.models.inputs import has_counts
 from truetalent.models.method import Method, Question
 from truetalent.models.registry import METHODS
+from truetalent.sides.players import Players
+from truetalent.sides.scores import covered, losses, standard_error, talent_losses
+from truetalent.sides.stat_table import STATS
 
 FEWEST_AT_BATS = 11
 LEVELS = (0.9, 0.5)

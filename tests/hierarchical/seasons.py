@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from truetalent.batting.checks import checked_players
-from truetalent.batting.fields import COUNTS, LATER, LEVELS
-from truetalent.batting.players import History, Players
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import COUNTS, LATER, LEVELS
+from truetalent.sides.players import History, Players
+from truetalent.sides.stat_table import STATS
 
 # Those with five seasons before them, and games on both sides of every cut.
 YEARS = (*range(2005, 2020), 2021, 2022, 2023)

@@ -6,13 +6,13 @@ import numpy as np
 
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.predicting import forecast, predict
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import ModelOptions, PredictOptions
-from truetalent.batting.players import History
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import to_average, to_theta
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import ModelOptions, PredictOptions
+from truetalent.sides.players import History
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.transform import to_average, to_theta
 
 LEAGUES = {
     "majors": {},

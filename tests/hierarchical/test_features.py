@@ -17,8 +17,8 @@ from tests.hierarchical.simulated import (
     stat_error,
     talent_coverage,
 )
-from truetalent.batting.checks import checked_players
-from truetalent.batting.transform import to_average
+from truetalent.sides.checks import checked_players
+from truetalent.sides.transform import to_average
 
 
 def with_features(make, count=300, times=10):

@@ -19,10 +19,10 @@ from tests.hierarchical.simulated import (
     steps,
     without,
 )
-from truetalent.batting.checks import checked_players
-from truetalent.batting.fields import COUNTS
-from truetalent.batting.players import NO_HISTORY
-from truetalent.batting.stat_table import STATS
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import COUNTS
+from truetalent.sides.players import NO_HISTORY
+from truetalent.sides.stat_table import STATS
 
 SEASON = {"at_bats": 500, "hits": 125, "doubles": 25, "home_runs": 15, "walks": 45, "strikeouts": 115}
 NOBODY = {"hits": 0, "at_bats": 0}

@@ -18,10 +18,10 @@ from tests.hierarchical.simulated import (
     projections,
     steps,
 )
-from truetalent.batting.checks import checked_players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.fitting import Fitted
 from truetalent.models.hierarchical import method, rule
+from truetalent.sides.checks import checked_players
+from truetalent.sides.stat_table import STATS
 
 SHARES = st.sampled_from([0.0, 1.0]) | st.floats(0, 1)
 

@@ -5,12 +5,12 @@ import pytest
 from scipy import integrate, linalg, stats
 
 from tests.hierarchical.simulated import belief, fit, full_league, hitters, lines, predicted
-from truetalent.batting.checks import checked_players
-from truetalent.batting.fields import COUNTS
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import to_average
 from truetalent.models.hierarchical import chain, hypotheses, measuring, selection
 from truetalent.models.hierarchical.constants import shipped
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import COUNTS
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.transform import to_average
 from truetalent.stats.kalman import Gaussian, carried, conditioned
 
 BOOK = chain.Scorebook(np.ones(8), 0.008)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.hierarchical.simulated import averages, codes, fit, hitters, lines, predicted
-from truetalent.batting.checks import checked_players
+from truetalent.sides.checks import checked_players
 
 
 @pytest.fixture(scope="module")

@@ -20,9 +20,9 @@ from tests.hierarchical.simulated import (
     squared_error,
     talent_coverage,
 )
-from truetalent.batting.checks import checked_players
-from truetalent.batting.transform import to_average
 from truetalent.errors import InvalidInputError
+from truetalent.sides.checks import checked_players
+from truetalent.sides.transform import to_average
 
 
 def errors(fits, thetas):

@@ -20,9 +20,9 @@ from tests.hierarchical.scoring import (
 )
 from tests.hierarchical.seasons import OPENING_DAY, YEARS, Inputs, Seasons
 from tests.hierarchical.simulated import averages, codes, fit
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.registry import METHODS
+from truetalent.sides.stat_table import STATS
 
 FIRST_HALF = PAPER_ROWS["first half alone"]
 

@@ -6,10 +6,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from truetalent.batting.fields import LEVELS
 from truetalent.errors import InvalidInputError
 from truetalent.intake.given import ROLES, File, FileOptions, Files
 from truetalent.intake.reading import read_files
+from truetalent.sides.fields import LEVELS
 
 
 def reading(data, *, backtest=False, covariates=None, max_players=250_000, **options):

@@ -11,8 +11,6 @@ from tests.data import brown_2005, data_file
 from tests.leagues import league, league_columns
 from truetalent.analysis.backtesting import backtest
 from truetalent.analysis.predicting import predict
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import BacktestOptions, ModelOptions
 from truetalent.errors import InvalidInputError
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import METHODS, resolved
@@ -20,6 +18,8 @@ from truetalent.output.backtests import findings
 from truetalent.output.replies import to_json
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import USUAL, fit_plots
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import BacktestOptions, ModelOptions
 
 ODD_POPULATIONS = {
     "one": {"hits": [3], "at_bats": [12]},

@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.analysis.simulated import whole_lines
 from tests.leagues import league, league_columns
 from truetalent import schemas
-from truetalent.batting.fields import FIELDS
+from truetalent.sides.fields import FIELDS
 
 
 def run_examples(server):

@@ -5,10 +5,10 @@ import json
 import numpy as np
 
 from truetalent.analysis.predicting import predict
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import ModelOptions, PredictOptions
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import ModelOptions, PredictOptions
 
 
 def lines(hits, at_bats, pitcher=False, **more):

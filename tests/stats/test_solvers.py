@@ -5,7 +5,7 @@ import pytest
 
 from tests.data import brown_2005
 from tests.stats.helpers import arcsine, fitted, line_of, lines, mixture, predicted, simulated
-from truetalent.batting.checks import checked_players
+from truetalent.sides.checks import checked_players
 from truetalent.stats.mixture import exact, problem, smooth
 from truetalent.stats.mixture.newton import expand
 from truetalent.stats.mixture.problem import Rows

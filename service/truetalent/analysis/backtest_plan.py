@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.options import BacktestOptions, ModelOptions
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS, Stat
-from truetalent.batting.wording import counted
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem
 from truetalent.limits import MAX_ROW_PREDICTIONS, MAX_SEASONS
 from truetalent.models.fitting import check_population
 from truetalent.models.inputs import has_counts
 from truetalent.models.method import Model
 from truetalent.models.registry import DEFAULT_METHOD, METHODS, resolved
+from truetalent.sides.notes import Note
+from truetalent.sides.options import BacktestOptions, ModelOptions
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.wording import counted
 from truetalent.stats.arrays import Bools
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "james_stein", "gmleb", "wgmleb", "eb_ml", "wlse", "naive", "marcel")

@@ -9,13 +9,13 @@ import numpy as np
 
 from truetalent.analysis.backtest_plan import CutSeason, plan_backtest
 from truetalent.analysis.predicting import forecast
-from truetalent.batting import scores
-from truetalent.batting.notes import Note
-from truetalent.batting.options import BacktestOptions, PredictOptions
-from truetalent.batting.players import Players, not_given
-from truetalent.batting.stat_table import STATS, Stat
-from truetalent.batting.transform import to_theta
 from truetalent.models.fitting import Fitted, fit_population
+from truetalent.sides import scores
+from truetalent.sides.notes import Note
+from truetalent.sides.options import BacktestOptions, PredictOptions
+from truetalent.sides.players import Players, not_given
+from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats
 from truetalent.stats.trend import trend
 

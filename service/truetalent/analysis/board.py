@@ -9,16 +9,16 @@ import numpy as np
 from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.predicting import own_predictions
-from truetalent.batting.board_options import BoardOptions
-from truetalent.batting.names import fold
-from truetalent.batting.notes import Note
-from truetalent.batting.options import PredictOptions, unknown_name
-from truetalent.batting.players import Players, Texts
-from truetalent.batting.roster import positions_named, positions_of, teams_of
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.wording import counted, listed
 from truetalent.errors import InvalidInputError, quoted
 from truetalent.models.fitting import Fitted
+from truetalent.sides.board_options import BoardOptions
+from truetalent.sides.names import fold
+from truetalent.sides.notes import Note
+from truetalent.sides.options import PredictOptions, unknown_name
+from truetalent.sides.players import Players, Texts
+from truetalent.sides.roster import positions_named, positions_of, teams_of
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Ints
 
 

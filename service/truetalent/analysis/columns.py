@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.players import picker
+from truetalent.sides.players import picker
 from truetalent.stats.arrays import Ints
 
 # Field to column: a list, or an array in which NaN stands for null. `explanation` and each of `stats` hold

@@ -11,18 +11,18 @@ from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.predicting import forecast, future_at_bats
 from truetalent.analysis.uncertainty import Outlook
-from truetalent.batting.checks import checked_players
-from truetalent.batting.names import slug, without_suffix
-from truetalent.batting.notes import Note
-from truetalent.batting.options import CompareOptions, PredictOptions
-from truetalent.batting.players import Players, not_given, stacked
-from truetalent.batting.stat_table import STATS, WOBA_SCALE, Stat
-from truetalent.batting.transform import bounded, to_average
-from truetalent.batting.wording import listed
 from truetalent.errors import InvalidInputError, quoted
 from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief
+from truetalent.sides.checks import checked_players
+from truetalent.sides.names import slug, without_suffix
+from truetalent.sides.notes import Note
+from truetalent.sides.options import CompareOptions, PredictOptions
+from truetalent.sides.players import Players, not_given, stacked
+from truetalent.sides.stat_table import STATS, WOBA_SCALE, Stat
+from truetalent.sides.transform import bounded, to_average
+from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Floats
 
 _WHO = "an id in the fit, a name that only one has, or a player with hits and at_bats"

@@ -5,8 +5,8 @@ from itertools import repeat
 
 import numpy as np
 
-from truetalent.batting.fields import HISTORY_FIELDS
-from truetalent.batting.players import Columns, History, Players, Texts, picker
+from truetalent.sides.fields import HISTORY_FIELDS
+from truetalent.sides.players import Columns, History, Players, Texts, picker
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # What precedes this season's line, beside history.

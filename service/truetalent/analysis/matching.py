@@ -7,12 +7,12 @@ from itertools import repeat
 import numpy as np
 
 from truetalent.analysis.inheriting import inherited, with_fitted_lines
-from truetalent.batting.names import without_suffix
-from truetalent.batting.namesakes import Man, doubts
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
-from truetalent.batting.wording import counted, listed
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
+from truetalent.sides.names import without_suffix
+from truetalent.sides.namesakes import Man, doubts
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
+from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Ints
 
 # Past this many, a name says too little to go by, and setting each against each would take too long.

@@ -10,14 +10,14 @@ import numpy as np
 from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
-from truetalent.batting.fields import FIELDS
-from truetalent.batting.notes import Note
-from truetalent.batting.options import PredictOptions
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS, Stat
-from truetalent.batting.transform import bounded, observed_theta, to_average
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief, Posterior, Question
+from truetalent.sides.fields import FIELDS
+from truetalent.sides.notes import Note
+from truetalent.sides.options import PredictOptions
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.transform import bounded, observed_theta, to_average
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # These come back, as team and position do, where somebody has them.

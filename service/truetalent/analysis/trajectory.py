@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from truetalent.batting.names import slug
-from truetalent.batting.notes import Note
-from truetalent.batting.options import PredictOptions
-from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, NotFoundError, quoted
 from truetalent.models.fitting import Fitted
+from truetalent.sides.names import slug
+from truetalent.sides.notes import Note
+from truetalent.sides.options import PredictOptions
+from truetalent.sides.players import Players
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from truetalent.batting.stat_table import Stat
-from truetalent.batting.transform import bounded, to_average
 from truetalent.models.method import Belief
+from truetalent.sides.stat_table import Stat
+from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
 
 

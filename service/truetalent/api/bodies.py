@@ -14,8 +14,6 @@ from starlette.datastructures import QueryParams
 from truetalent.api.receiving import receive_bytes
 from truetalent.api.threads import FEW_PLAYERS, UNKNOWN_SIZE
 from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, check_origin, uploaded
-from truetalent.batting.checks import checked_players
-from truetalent.batting.options import BacktestOptions, Options, PredictOptions, with_models
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
 from truetalent.intake.formats.records import SITE_REPLY, request_body
 from truetalent.intake.formats.workbooks import WORKBOOK_STARTS
@@ -23,6 +21,8 @@ from truetalent.intake.given import FileOptions, Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings
+from truetalent.sides.checks import checked_players
+from truetalent.sides.options import BacktestOptions, Options, PredictOptions, with_models
 
 Asked = TypeVar("Asked", bound=Options)
 

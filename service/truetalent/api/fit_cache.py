@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from truetalent.api.threads import aside, query, take_turn
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
 from truetalent.errors import NotFoundError
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import timestamp
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
 from truetalent.store import catalog
 from truetalent.store.catalog import Row
 from truetalent.store.forms import load_fit, load_players

@@ -1,11 +1,11 @@
-"""Players in JSON Schema, with examples. They describe what `batting.checks` checks."""
+"""Players in JSON Schema, with examples. They describe what `sides.checks` checks."""
 
 from collections.abc import Callable, Collection
 from typing import Any
 
-from truetalent.batting.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS, Field
-from truetalent.batting.stat_table import STATS
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS, Field
+from truetalent.sides.stat_table import STATS
 
 Schema = dict[str, Any]
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import Path
 from pydantic import AfterValidator, Field
 
-from truetalent.batting.board_options import DAY_SHAPE, BoardOptions, FitOptions, checked_day
-from truetalent.batting.options import (
+from truetalent.sides.board_options import DAY_SHAPE, BoardOptions, FitOptions, checked_day
+from truetalent.sides.options import (
     BacktestOptions,
     CompareOptions,
     Options,

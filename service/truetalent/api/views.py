@@ -8,9 +8,9 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from truetalent.batting.notes import Note, told
 from truetalent.output.backtests import stored_findings
 from truetalent.output.replies import timestamp, to_json
+from truetalent.sides.notes import Note, told
 from truetalent.store.catalog import Row
 from truetalent.store.forms import load_notes
 

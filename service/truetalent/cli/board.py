@@ -62,7 +62,7 @@ def board(
 
 
 def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.Fit":
-    from truetalent.batting.board_options import DAY_SHAPE
+    from truetalent.sides.board_options import DAY_SHAPE
 
     is_day = DAY_SHAPE.fullmatch(since)
     try:

@@ -10,9 +10,9 @@ from typing import ParamSpec, Self
 
 import typer
 
-from truetalent.batting.notes import Note
 from truetalent.errors import InvalidInputError, Problem, TruetalentError
 from truetalent.output.display import printable
+from truetalent.sides.notes import Note
 
 Arguments = ParamSpec("Arguments")
 

@@ -78,7 +78,7 @@ def library_options(context: typer.Context) -> dict[str, Any]:
         if name in ("columns", "baselines"):
             options[name] = ",".join(value)
         elif name == "thresholds":
-            from truetalent.batting.options import PredictOptions
+            from truetalent.sides.options import PredictOptions
 
             options[name] = PredictOptions.read({name: ",".join(value)}, from_text=True).thresholds
         elif name in ("covariates", "models", "stats", "ids", "team", "position"):

@@ -12,9 +12,6 @@ import orjson
 
 from truetalent import errors, schemas
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.batting.board_options import BoardOptions
-from truetalent.batting.options import PredictOptions, Shaped, with_models
-from truetalent.batting.values import plain
 from truetalent.client.reading import Reply, error_of, read_reply, understood
 from truetalent.client.sending import query_text, request_body
 from truetalent.hosts import is_this_machine
@@ -25,6 +22,9 @@ from truetalent.results.board import Board, Trajectory
 from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
+from truetalent.sides.board_options import BoardOptions
+from truetalent.sides.options import PredictOptions, Shaped, with_models
+from truetalent.sides.values import plain
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure

@@ -7,10 +7,10 @@ import orjson
 from pydantic_core import to_json
 
 from truetalent import errors
-from truetalent.batting.board_options import day_text
-from truetalent.batting.values import plain
 from truetalent.intake.formats import Sheet
 from truetalent.intake.given import Files
+from truetalent.sides.board_options import day_text
+from truetalent.sides.values import plain
 
 
 def request_body(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:

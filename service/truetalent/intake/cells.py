@@ -6,11 +6,11 @@ import unicodedata
 from typing import Any
 from urllib.parse import unquote
 
-from truetalent.batting.names import WORDS, fold
 from truetalent.intake import vocabulary
 from truetalent.intake.vocabulary import MONTH_OF
 from truetalent.limits import MAX_TEXT
 from truetalent.output.flat import FORMULA_STARTS
+from truetalent.sides.names import WORDS, fold
 
 # What `month` and `season` give for a row that adds the others up.
 TOTAL = -1.0

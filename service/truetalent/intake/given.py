@@ -11,14 +11,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 import orjson
 from pydantic import Field
 
-from truetalent.batting.board_options import Day
-from truetalent.batting.fields import FIELDS, MAPPING_FIELDS
-from truetalent.batting.notes import Code, Note
-from truetalent.batting.options import Options, Text
-from truetalent.batting.values import plain
 from truetalent.errors import quoted, refusal
 from truetalent.intake.formats import Sheet
 from truetalent.intake.formats.records import frame_sheet, request_body
+from truetalent.sides.board_options import Day
+from truetalent.sides.fields import FIELDS, MAPPING_FIELDS
+from truetalent.sides.notes import Code, Note
+from truetalent.sides.options import Options, Text
+from truetalent.sides.values import plain
 
 Encoding = Literal["cp1250", "cp1251", "cp1252", "cp850", "cp932", "cp949", "cp950", "gb18030", "mac-roman"]
 Repeats = Literal["add", "separate", "last"]

@@ -7,16 +7,16 @@ from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import Any
 
-from truetalent.batting.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
-from truetalent.batting.names import fold
-from truetalent.batting.options import unknown_name
-from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError, quoted, refusal
 from truetalent.intake import cells
 from truetalent.intake.given import Request
 from truetalent.intake.sources import ID_SYSTEMS, UNKNOWN, recognised
 from truetalent.intake.vocabulary import BATTING_GROUP, HEADERS, MONTH_OF, NOT_BATTING
 from truetalent.limits import MAX_COLUMNS
+from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.names import fold
+from truetalent.sides.options import unknown_name
+from truetalent.sides.stat_table import STATS
 
 Places = dict[str, list[int]]
 PAIR = ("hits", "at_bats")

@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from truetalent.batting.names import slug, without_suffix
 from truetalent.errors import quoted, refusal
 from truetalent.intake.lines import PERIOD, YEAR, Column, Groups, Lines
 from truetalent.intake.rows import TEAMS
 from truetalent.limits import MAX_TEXT
+from truetalent.sides.names import slug, without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Nobody has had more in a season; and a trade adds only a few games to the most that anyone else has.

@@ -9,13 +9,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from truetalent.batting.names import slug
-from truetalent.batting.values import ColumnReader
-from truetalent.batting.wording import counted, listed
 from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.intake import cells
 from truetalent.intake.given import Request
 from truetalent.intake.headers import Layout
+from truetalent.sides.names import slug
+from truetalent.sides.values import ColumnReader
+from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Numbers = Floats | Ints | Bools

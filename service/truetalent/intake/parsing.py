@@ -8,12 +8,6 @@ from functools import reduce
 import numpy as np
 from dateutil import parser
 
-from truetalent.batting.fields import COUNTS, FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
-from truetalent.batting.line_checks import check_line
-from truetalent.batting.names import slug
-from truetalent.batting.roster import pitches
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.wording import listed
 from truetalent.errors import quoted, refusal
 from truetalent.intake import cells, vocabulary
 from truetalent.intake.headers import PAIR
@@ -21,6 +15,12 @@ from truetalent.intake.lines import Column, Faults, Lines
 from truetalent.intake.rows import MOST_IN_A_DAY
 from truetalent.intake.sources import ALL_TEAMS
 from truetalent.limits import MAX_AT_BATS, MAX_HISTORY
+from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
+from truetalent.sides.line_checks import check_line
+from truetalent.sides.names import slug
+from truetalent.sides.roster import pitches
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
 
 EXPECTED = ("xba", "xwoba")

@@ -6,13 +6,13 @@ from operator import itemgetter
 
 import numpy as np
 
-from truetalent.batting.fields import COUNTS
 from truetalent.errors import refusal
 from truetalent.intake import cells
 from truetalent.intake.headers import HITS_ALLOWED, PAIR, header_key
 from truetalent.intake.lines import PERIOD, YEAR, Column, Groups, Lines
 from truetalent.intake.sources import SOURCES
 from truetalent.intake.vocabulary import LEFT_OUT, NO_LINE, NOT_A_PLAYER, SPLIT, SURELY_NOT
+from truetalent.sides.fields import COUNTS
 from truetalent.stats.arrays import Bools
 
 # At-bats: few have more in a game, and nobody has had more in a day, or in a month.

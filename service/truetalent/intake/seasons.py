@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.checks import checked_players
-from truetalent.batting.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
-from truetalent.batting.players import History, Players
-from truetalent.batting.wording import counted, listed
 from truetalent.errors import refusal
 from truetalent.intake.lines import YEAR, Groups, Lines
 from truetalent.intake.parsing import EXPECTED
 from truetalent.limits import MAX_HISTORY, MAX_TEXT
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.players import History, Players
+from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 BACKTEST_MONTH = 6

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.backtesting import backtest
-from truetalent.batting.checks import checked_players
-from truetalent.batting.notes import Note
-from truetalent.batting.options import BacktestOptions, ModelOptions
 from truetalent.errors import TruetalentError
 from truetalent.logs import configure_logs, log
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import METHODS, resolved
 from truetalent.output.backtests import findings
+from truetalent.sides.checks import checked_players
+from truetalent.sides.notes import Note
+from truetalent.sides.options import BacktestOptions, ModelOptions
 from truetalent.store.forms import load_players
 from truetalent.store.snapshots import Snapshot, snapshot_of
 

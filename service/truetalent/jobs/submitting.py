@@ -9,9 +9,9 @@ from uuid import uuid4
 import sqlalchemy as sa
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, QueueFullError
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.changes import announce

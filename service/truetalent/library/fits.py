@@ -7,10 +7,6 @@ from typing import Any
 
 from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board
-from truetalent.batting.board_options import BoardOptions, FitOptions
-from truetalent.batting.notes import Note, of_sent_file
-from truetalent.batting.options import CompareOptions, PredictOptions, Shaped, Text
-from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError
 from truetalent.intake.given import FileOptions, opened
 from truetalent.library.loading import load_players
@@ -22,6 +18,10 @@ from truetalent.results.board import Board
 from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
+from truetalent.sides.board_options import BoardOptions, FitOptions
+from truetalent.sides.notes import Note, of_sent_file
+from truetalent.sides.options import CompareOptions, PredictOptions, Shaped, Text
+from truetalent.sides.values import plain
 
 
 class _FitOptions(FitOptions, FileOptions):

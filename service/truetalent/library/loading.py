@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from truetalent.batting.checks import checked_players
-from truetalent.batting.values import plain
 from truetalent.errors import InvalidInputError, Problem
 from truetalent.intake.given import FileOptions, Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_PLAYERS
+from truetalent.sides.checks import checked_players
+from truetalent.sides.values import plain
 
 
 def load_players(

@@ -7,12 +7,12 @@ import numpy as np
 
 from truetalent.analysis.predicting import own_predictions
 from truetalent.analysis.trajectory import Stamp, every_stat, key_for, keys_of, trajectory_reply
-from truetalent.batting.board_options import TrajectoryOptions
 from truetalent.errors import InvalidInputError
 from truetalent.library.fits import fitted_here
 from truetalent.output.replies import as_records
 from truetalent.results.board import Trajectory
 from truetalent.results.fits import Fit
+from truetalent.sides.board_options import TrajectoryOptions
 
 
 def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajectory:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from truetalent.batting.transform import to_average
 from truetalent.models.method import Posterior
+from truetalent.sides.transform import to_average
 from truetalent.stats.arrays import Floats
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError
 from truetalent.models.inputs import has_counts, ignored_input_notes
 from truetalent.models.method import Group, Model, Predictor, Rule
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from truetalent.batting.fields import FIELDS
-from truetalent.batting.notes import Note
-from truetalent.batting.players import History, Players
-from truetalent.batting.stat_table import STATS, Stat
 from truetalent.errors import quoted
+from truetalent.sides.fields import FIELDS
+from truetalent.sides.notes import Note
+from truetalent.sides.players import History, Players
+from truetalent.sides.stat_table import STATS, Stat
 from truetalent.stats.arrays import Bools
 
 _EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, Protocol, TypedDict
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats
 
 # `method` and exactly the options that the method takes, with its defaults filled in.

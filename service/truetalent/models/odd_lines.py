@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
-from truetalent.batting.transform import apart, to_theta
-from truetalent.batting.wording import listed_lines
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
+from truetalent.sides.transform import apart, to_theta
+from truetalent.sides.wording import listed_lines
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # A line is odd this many sds from its peers' median, with _SPREAD as talent's, and as many median deviations.

@@ -1,11 +1,11 @@
 """The methods by name, and a user's options resolved against one."""
 
-from truetalent.batting.options import ModelOptions, unknown_name
 from truetalent.errors import InvalidInputError, Problem
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.marcel.method import MARCEL
 from truetalent.models.method import Method, Model
 from truetalent.models.papers.method import PAPER_METHODS
+from truetalent.sides.options import ModelOptions, unknown_name
 
 METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, MARCEL, *PAPER_METHODS)}
 DEFAULT_METHOD = HIERARCHICAL.name

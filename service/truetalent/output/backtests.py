@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from truetalent.analysis.backtesting import Scored
-from truetalent.batting.stat_table import STATS, Stat
 from truetalent.limits import MAX_TEXT
 from truetalent.models.registry import METHODS
 from truetalent.output.replies import as_records
 from truetalent.output.written import model_text
+from truetalent.sides.stat_table import STATS, Stat
 
 Json = dict[str, Any]
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from truetalent.analysis.comparing import Compared
-from truetalent.batting.notes import Note, told
-from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
 from truetalent.output.replies import as_records
 from truetalent.output.written import chance_text, stat_text
+from truetalent.sides.notes import Note, told
+from truetalent.sides.stat_table import STATS, Stat
 
 
 def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.batting.options import PredictOptions
-from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.display import Display
 from truetalent.output.written import average_text, chance_text, change_text, percent_text, stat_text
+from truetalent.sides.options import PredictOptions
+from truetalent.sides.stat_table import STATS, Stat
 
 SLASH_LINE = ("avg", "obp", "slg")
 _WORDS = ("Player", "Team", "Why", "Flags")

@@ -11,12 +11,12 @@ import orjson
 
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.predicting import as_given
-from truetalent.batting.fields import LABEL_FIELDS, NUMBER_FIELDS
-from truetalent.batting.notes import Note, told
-from truetalent.batting.players import Players
 from truetalent.models.fitting import stats_given
 from truetalent.models.method import Model
 from truetalent.models.registry import METHODS
+from truetalent.sides.fields import LABEL_FIELDS, NUMBER_FIELDS
+from truetalent.sides.notes import Note, told
+from truetalent.sides.players import Players
 
 
 def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:

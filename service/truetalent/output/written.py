@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from truetalent.batting.stat_table import Stat
+from truetalent.sides.stat_table import Stat
 
 
 def average_text(average: float | None) -> str:

@@ -11,9 +11,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from truetalent.batting.stat_table import STATS
 from truetalent.models.registry import described_methods
 from truetalent.output.replies import to_json
+from truetalent.sides.stat_table import STATS
 
 STATIC = Path(__file__).parents[1] / "static"
 

@@ -6,12 +6,12 @@ import textwrap
 import numpy as np
 
 from truetalent.analysis.backtest_plan import is_scored
-from truetalent.batting.options import BacktestOptions
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS, Stat
 from truetalent.output.written import stat_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
+from truetalent.sides.options import BacktestOptions
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS, Stat
 from truetalent.stats.trend import trend
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.batting.options import PredictOptions
 from truetalent.plots.figure import Json
 from truetalent.plots.groups import groups
 from truetalent.plots.regression import regression
 from truetalent.plots.roster import Roster
 from truetalent.plots.shrinkage import shrinkage, weights
 from truetalent.plots.talent import talent
+from truetalent.sides.options import PredictOptions
 
 # A mark that people ask about, for each stat.
 MARKS = {

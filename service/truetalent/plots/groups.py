@@ -1,8 +1,8 @@
 """The menus of teams and positions, so that a browser filters as the board does and parses nothing."""
 
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.batting.roster import POSITIONS, positions_named, positions_of, teams_of
 from truetalent.plots.figure import Json
+from truetalent.sides.roster import POSITIONS, positions_named, positions_of, teams_of
 
 
 def groups(predictions: PredictionColumns) -> Json:

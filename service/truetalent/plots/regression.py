@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from truetalent.batting.transform import observed_theta, sampling_variance, to_theta
 from truetalent.output.written import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import INK, PALE, Figure, Json
 from truetalent.plots.roster import Roster
+from truetalent.sides.transform import observed_theta, sampling_variance, to_theta
 from truetalent.stats.arrays import Floats
 from truetalent.stats.trend import Trend, trend
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.options import BacktestOptions, PredictOptions
-from truetalent.batting.players import Players
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json
 from truetalent.plots.fits import MARKS, USUAL, Predict, explained, plots_of
+from truetalent.sides.options import BacktestOptions, PredictOptions
+from truetalent.sides.players import Players
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";$', re.MULTILINE)
 _NOT_SHOWN = ("theta", "prior_average", "explanation")

@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from truetalent.batting.transform import to_theta
 from truetalent.models.method import Group, Model
 from truetalent.output.written import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, PALE, Figure
 from truetalent.plots.roster import Roster
+from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats, Ints
 
 # The curve's points to a bar.

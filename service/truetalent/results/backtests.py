@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 from pydantic import PrivateAttr
 
 from truetalent import schemas
-from truetalent.batting.stat_table import STATS, Stat
-from truetalent.batting.wording import counted
 from truetalent.output.backtests import flat_findings, points_text, points_unit
 from truetalent.output.display import Display
 from truetalent.output.written import percent_text, stat_text
 from truetalent.results.base import DrawnResult, TableResult
+from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.wording import counted
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure

@@ -10,10 +10,10 @@ import orjson
 from pydantic import PrivateAttr
 
 from truetalent import schemas
-from truetalent.batting.notes import Note, told
 from truetalent.output.display import Display, printable
 from truetalent.output.flat import columns_csv
 from truetalent.output.replies import to_json
+from truetalent.sides.notes import Note, told
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure

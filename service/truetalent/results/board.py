@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from truetalent import schemas
-from truetalent.batting.stat_table import STATS
 from truetalent.output.display import Display
 from truetalent.output.flat import trajectory_columns
 from truetalent.output.written import average_text, stat_text
 from truetalent.results.base import TableResult
 from truetalent.results.predictions import Predictions
+from truetalent.sides.stat_table import STATS
 
 
 class Board(Predictions, schemas.Board):

@@ -7,13 +7,13 @@ from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, mo
 
 from truetalent import schemas
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.batting.notes import Note, told
-from truetalent.batting.options import PredictOptions
 from truetalent.output.display import Display
 from truetalent.output.flat import flat_columns
 from truetalent.output.ranking import prediction_display
 from truetalent.output.replies import as_records, to_json
 from truetalent.results.base import DrawnResult, TableResult
+from truetalent.sides.notes import Note, told
+from truetalent.sides.options import PredictOptions
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from truetalent.batting.notes import Note
 from truetalent.errors import NotFoundError, NotReadyError, quoted
+from truetalent.sides.notes import Note
 from truetalent.store.changes import announce
 from truetalent.store.database import reading
 from truetalent.store.names import holder

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.batting.fields import HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Columns, History, Players, unmatched
 from truetalent.errors import NotReadyError
 from truetalent.models.fitting import Fitted
+from truetalent.sides.fields import HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Columns, History, Players, unmatched
 from truetalent.store.damage import stored_json
 from truetalent.store.format_1 import Format1
 

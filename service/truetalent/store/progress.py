@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from truetalent.batting.notes import Note
+from truetalent.sides.notes import Note
 from truetalent.store import snapshots
 from truetalent.store.catalog import Row
 from truetalent.store.changes import announce

@@ -18,11 +18,11 @@ from truetalent.api.routes.jobs import shown_job
 from truetalent.api.routes.predictions import predictions_response
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute, query
-from truetalent.batting.board_options import TrajectoryOptions
-from truetalent.batting.notes import told
 from truetalent.errors import InvalidInputError, NotFoundError, UnavailableError, quoted
 from truetalent.limits import MAX_TEXT
 from truetalent.output.flat import columns_csv, trajectory_columns
+from truetalent.sides.board_options import TrajectoryOptions
+from truetalent.sides.notes import told
 from truetalent.store import catalog, names, snapshots
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_fit

@@ -18,8 +18,6 @@ from truetalent.api.openapi import described, submission
 from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute, query, take_turn, write
-from truetalent.batting.notes import Note
-from truetalent.batting.options import unknown_name
 from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
 from truetalent.intake.given import FileOptions
 from truetalent.jobs.submitting import Submission
@@ -29,6 +27,8 @@ from truetalent.models.registry import resolved
 from truetalent.output.backtests import flat_findings, stored_findings
 from truetalent.output.flat import columns_csv
 from truetalent.output.replies import fit_details
+from truetalent.sides.notes import Note
+from truetalent.sides.options import unknown_name
 from truetalent.store import catalog
 from truetalent.store.catalog import Kind, Row
 from truetalent.store.database import AWAY

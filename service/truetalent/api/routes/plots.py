@@ -14,13 +14,13 @@ from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
-from truetalent.batting.notes import told
-from truetalent.batting.options import BacktestOptions, Text
-from truetalent.batting.players import Players
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import fit_plots
 from truetalent.plots.report import backtest_report, fit_report
 from truetalent.schemas import Reply
+from truetalent.sides.notes import told
+from truetalent.sides.options import BacktestOptions, Text
+from truetalent.sides.players import Players
 from truetalent.store import catalog
 
 router = APIRouter(tags=["plots"])

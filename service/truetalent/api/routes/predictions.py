@@ -17,11 +17,11 @@ from truetalent.api.requests import CompareRequest, PredictRequest
 from truetalent.api.service import service_of
 from truetalent.api.streaming import Streamed
 from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, aside, compute
-from truetalent.batting.notes import Note, of_sent_file
 from truetalent.output.comparisons import comparison_reply
 from truetalent.output.flat import predictions_csv
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
 from truetalent.output.replies import prediction_reply
+from truetalent.sides.notes import Note, of_sent_file
 
 router = APIRouter(tags=["predictions"])
 

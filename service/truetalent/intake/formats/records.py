@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from truetalent.batting.fields import FIELDS
-from truetalent.batting.values import plain
 from truetalent.errors import refusal
 from truetalent.intake.formats import Sheet
 from truetalent.limits import MAX_CELLS, MAX_COLUMNS, MAX_JSON_CONTAINERS, MAX_JSON_VALUES, check_limit
+from truetalent.sides.fields import FIELDS
+from truetalent.sides.values import plain
 
 JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*\]|(\[\s*)?\{\s*["}])')
 SITE_REPLY = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(copyright"|people"|stats"\s*:\s*\[\s*\{)')

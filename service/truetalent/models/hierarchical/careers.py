@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from truetalent.batting.players import Players
 from truetalent.models.hierarchical import chain, lines, pitchers
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Kind, League
@@ -13,6 +12,7 @@ from truetalent.models.hierarchical.pitchers import Usage
 from truetalent.models.hierarchical.projections import Projected, projected
 from truetalent.models.hierarchical.talent import Careers, pitcher_widths, usual_deviation
 from truetalent.models.hierarchical.terms import FULL_SEASON, Roles, Terms, terms_of
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
 PROJECTION_FEATURE = "projection"

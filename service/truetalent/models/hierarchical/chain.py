@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.fields import COUNTS
-from truetalent.batting.players import History, Players
-from truetalent.batting.stat_table import MINOR_COUNTS, STATS
+from truetalent.sides.fields import COUNTS
+from truetalent.sides.players import History, Players
+from truetalent.sides.stat_table import MINOR_COUNTS, STATS
 from truetalent.stats.arrays import Floats
 
 

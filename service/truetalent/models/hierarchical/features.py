@@ -9,12 +9,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.transform import logistic
 from truetalent.errors import quoted
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Stored
 from truetalent.models.hierarchical.lines import Lines
+from truetalent.sides.notes import Note
+from truetalent.sides.transform import logistic
 from truetalent.stats.arrays import Bools, Floats, Ints
 from truetalent.stats.kalman import Gaussian
 

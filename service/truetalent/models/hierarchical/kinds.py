@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.transform import apart
 from truetalent.models.hierarchical import chain, hypotheses
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.hypotheses import Hypotheses
 from truetalent.models.hierarchical.league import Kind
 from truetalent.models.hierarchical.lines import Lines
+from truetalent.sides.transform import apart
 from truetalent.stats.arrays import Floats
 
 # The widths that are tried for the links other than hits, in a league that is not the majors.

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import MINOR_COUNTS
 from truetalent.models.hierarchical import (
     careers,
     chain,
@@ -24,6 +22,8 @@ from truetalent.models.hierarchical.projections import Projected
 from truetalent.models.hierarchical.surveying import Choice, Population, Survey, survey
 from truetalent.models.hierarchical.talent import Careers
 from truetalent.models.hierarchical.terms import fit_roles, terms_of
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import MINOR_COUNTS
 from truetalent.stats.arrays import Floats
 from truetalent.stats.kalman import Gaussian
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.fields import LEVELS
-from truetalent.batting.players import History, Players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical import chain
+from truetalent.sides.fields import LEVELS
+from truetalent.sides.players import History, Players
+from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Seasons ago, and the level's place in LEVELS.

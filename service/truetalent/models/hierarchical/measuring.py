@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.transform import logistic
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.league import Season
 from truetalent.models.hierarchical.lines import Lines
+from truetalent.sides.transform import logistic
 from truetalent.stats.arrays import Floats
 
 # The odds that a hitter is unlike his league, by this sd. Past about four sds his own line is believed.

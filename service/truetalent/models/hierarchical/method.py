@@ -6,9 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError
 from truetalent.models.hierarchical import summary
 from truetalent.models.hierarchical.careers import PROJECTION_FEATURE
@@ -19,6 +16,9 @@ from truetalent.models.hierarchical.notes import notes_on
 from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.models.inputs import EVERY_INPUT
 from truetalent.models.method import Group, Model, Rule
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Bools
 
 # So many players fix a league's level to a quarter of a point, and more would only take time.

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
 from truetalent.models.hierarchical.features import feature_notes
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.learning import ordinary_features
 from truetalent.models.hierarchical.terms import BENCH
 from truetalent.models.odd_lines import odd_averages, odd_line_notes, odd_lines
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
 

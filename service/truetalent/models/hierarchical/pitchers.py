@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.transform import apart, logistic
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Array, Stored
+from truetalent.sides.transform import apart, logistic
 from truetalent.stats.arrays import Floats
 
 # A flagged pitcher who is this busy, as in schools and softball, as likely as not plays the field too.

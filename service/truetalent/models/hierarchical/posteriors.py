@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.players import Players
 from truetalent.models.hierarchical import careers, chain, lines, projections, stages, talent
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.lines import Lines
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats, Ints
 from truetalent.stats.kalman import Gaussian
 

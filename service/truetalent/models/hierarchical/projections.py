@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import to_theta
 from truetalent.models.hierarchical import chain
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.terms import Terms
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats
 from truetalent.stats.kalman import Gaussian
 

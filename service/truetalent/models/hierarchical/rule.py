@@ -4,13 +4,13 @@ from functools import cache, partial
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical import chain, steps
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.models.hierarchical.variances import variances
 from truetalent.models.method import Belief, Posterior, Question
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Bools, Floats
 
 FEW_AT_BATS = 11

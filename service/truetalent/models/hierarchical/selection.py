@@ -6,10 +6,10 @@ under the right prior is immune to that; the fault would be in learning the leag
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.transform import logistic, to_theta
 from truetalent.models.hierarchical import chain, hypotheses
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.transform import logistic, to_theta
 from truetalent.stats.arrays import Bools, Floats
 
 # About how many hitters the majors have to pick from.

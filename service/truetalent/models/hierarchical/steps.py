@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import STATS
 from truetalent.models.hierarchical import careers, chain, stages, talent, terms
 from truetalent.models.hierarchical.league import League
 from truetalent.models.hierarchical.lines import Lines
 from truetalent.models.hierarchical.talent import Careers
 from truetalent.models.method import Belief
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Floats
 
 _COVARIATES = ("role", "pitcher", "age", "projection", "features")

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.transform import observed_theta
 from truetalent.models.hierarchical import careers, chain, talent, terms
 from truetalent.models.hierarchical.hypotheses import Hypotheses
 from truetalent.models.hierarchical.league import League
+from truetalent.sides.players import Players
+from truetalent.sides.transform import observed_theta
 from truetalent.stats.arrays import Floats
 
 

@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from truetalent.batting.players import Players
 from truetalent.models.hierarchical import careers, chain, hypotheses, kinds, lines, pitchers, selection
 from truetalent.models.hierarchical.constants import Constants
 from truetalent.models.hierarchical.hypotheses import Hypotheses
@@ -12,6 +11,7 @@ from truetalent.models.hierarchical.league import Kind
 from truetalent.models.hierarchical.lines import Key, Lines
 from truetalent.models.hierarchical.pitchers import Pitchers
 from truetalent.models.hierarchical.terms import ROLE, Roles, Terms
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
 Choice = Literal["auto", "mlb", "own"]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truetalent.batting.fields import COUNTS
-from truetalent.batting.players import Columns, History, Players
-from truetalent.batting.stat_table import PLATE_APPEARANCES, total
+from truetalent.sides.fields import COUNTS
+from truetalent.sides.players import Columns, History, Players
+from truetalent.sides.stat_table import PLATE_APPEARANCES, total
 from truetalent.stats.arrays import Bools, Floats
 
 # This season and the three before it.

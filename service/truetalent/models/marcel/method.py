@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Columns, History, Players
-from truetalent.batting.stat_table import STATS, Stat
-from truetalent.batting.transform import to_theta
 from truetalent.errors import InvalidInputError
 from truetalent.models.marcel import lines
 from truetalent.models.marcel.lines import OUTCOMES, SEASON_WEIGHTS, Totals
 from truetalent.models.method import Belief, Group, Method, Model, Posterior, Question, Rule
 from truetalent.models.odd_lines import odd_line_notes, odd_lines
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Columns, History, Players
+from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Bools, Floats
 
 # Plate appearances of a league-average hitter, added to everyone's weighted ones.

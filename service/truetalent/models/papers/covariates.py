@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.options import unknown_name
-from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError, Problem, quoted
+from truetalent.sides.options import unknown_name
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats
 
 DEFAULT_COVARIATES = ["pitcher", "at_bats", "pitcher:at_bats"]

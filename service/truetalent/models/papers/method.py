@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS
 from truetalent.models.method import Group, Method, Model, Rule
@@ -22,6 +20,8 @@ from truetalent.models.papers.covariates import (
 )
 from truetalent.models.papers.notes import dropped_note, missing_notes, stopped_note
 from truetalent.models.papers.rule import PaperRule, observed
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats, Ints
 from truetalent.stats.estimator import Estimator
 from truetalent.stats.methods import all_estimators

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from truetalent.batting.notes import Note
-from truetalent.batting.players import Players
-from truetalent.batting.wording import listed
 from truetalent.errors import quoted
+from truetalent.sides.notes import Note
+from truetalent.sides.players import Players
+from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Ints
 from truetalent.stats.estimator import Solution
 

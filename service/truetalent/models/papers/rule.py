@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.transform import observed_theta, to_average, to_theta
 from truetalent.models.averages import explained
 from truetalent.models.method import Belief, Group, Model, Posterior, Question
 from truetalent.models.papers.covariates import Design, values_of
+from truetalent.sides.players import Players
+from truetalent.sides.transform import observed_theta, to_average, to_theta
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.stats.estimator import Estimator
 from truetalent.stats.posterior import Shrunk

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from truetalent.batting.players import Players
 from truetalent.models.method import Group, Model, Posterior, Question, Rule
 from truetalent.models.registry import METHODS
+from truetalent.sides.players import Players
 from truetalent.store.format_1.league import League
 from truetalent.store.format_1.rule import HierarchicalRule
 

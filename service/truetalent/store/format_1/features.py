@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truetalent.batting.players import Players
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.store.format_1.league import Chosen, Feature, News
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.batting.players import History, Players
-from truetalent.batting.transform import to_average
 from truetalent.models.averages import explained
 from truetalent.models.method import Belief, Posterior, Question
+from truetalent.sides.players import History, Players
+from truetalent.sides.transform import to_average
 from truetalent.stats.arrays import Bools, Floats
 from truetalent.store.format_1 import features, seasons, splits, unmarked
 from truetalent.store.format_1.league import League

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from truetalent.batting.players import History, Players
+from truetalent.sides.players import History, Players
 from truetalent.stats.arrays import Floats
 from truetalent.store.format_1.league import Constants, Past
 

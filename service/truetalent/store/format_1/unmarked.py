@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from truetalent.batting.players import Players
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 from truetalent.store.format_1 import seasons
 from truetalent.store.format_1.league import Chosen, Past

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.players import not_given
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
 from truetalent.limits import MAX_TEXT
+from truetalent.sides.players import not_given
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 _PLAIN = frozenset([int, str, bool, NoneType])

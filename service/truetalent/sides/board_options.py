@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from truetalent.batting.options import ModelOptions, Options, PredictOptions, Shaped, StatNames, Text, listed
 from truetalent.limits import MAX_OPTIONS, MAX_PLAYERS
+from truetalent.sides.options import ModelOptions, Options, PredictOptions, Shaped, StatNames, Text, listed
 
 DAY_SHAPE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 

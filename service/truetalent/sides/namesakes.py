@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from truetalent.batting.names import fold, slug
-from truetalent.batting.players import Players
-from truetalent.batting.roster import pitches, positions_of, teams_of
+from truetalent.sides.names import fold, slug
+from truetalent.sides.players import Players
+from truetalent.sides.roster import pitches, positions_of, teams_of
 
 # Sites that give today's age are up to a year from those that give June 30's.
 _AGE_SLACK = 1

@@ -3,7 +3,7 @@
 import math
 import re
 
-from truetalent.batting.names import WORDS, fold
+from truetalent.sides.names import WORDS, fold
 
 POSITIONS = ("C", "1B", "2B", "3B", "SS", "LF", "CF", "RF", "IF", "OF", "DH", "P")
 

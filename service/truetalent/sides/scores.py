@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from truetalent.batting.players import Players
-from truetalent.batting.stat_table import Counts, Stat
-from truetalent.batting.transform import observed_theta, sampling_variance
+from truetalent.sides.players import Players
+from truetalent.sides.stat_table import Counts, Stat
+from truetalent.sides.transform import observed_theta, sampling_variance
 from truetalent.stats.arrays import Floats
 
 

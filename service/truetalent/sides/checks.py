@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.fields import (
+from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
+from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.sides.fields import (
     FIELDS,
     HISTORY_FIELDS,
     LABEL_FIELDS,
@@ -18,13 +20,11 @@ from truetalent.batting.fields import (
     MAPPING_FIELDS,
     Field,
 )
-from truetalent.batting.line_checks import anybody_has, check_line, checked_numbers, require
-from truetalent.batting.options import unknown_name
-from truetalent.batting.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
-from truetalent.batting.stat_table import STATS
-from truetalent.batting.values import ColumnReader
-from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
-from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.sides.line_checks import anybody_has, check_line, checked_numbers, require
+from truetalent.sides.options import unknown_name
+from truetalent.sides.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Ints
 
 # A covariate or a coefficient of one of these names means something else.

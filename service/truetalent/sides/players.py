@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from truetalent.batting.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
-from truetalent.batting.names import without_suffix
+from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.names import without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Columns = Mapping[str, Floats]
@@ -100,7 +100,7 @@ NO_HISTORY = History(np.empty(0, np.int64), {})
 
 @dataclass(frozen=True)
 class Players(_Lines):
-    """Checked columns of one length. Build them with `batting.checks.checked_players`."""
+    """Checked columns of one length. Build them with `sides.checks.checked_players`."""
 
     # The numbers by which errors and notes name the players.
     rows: Ints

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.batting.fields import COUNTS, FIELDS, LEVELS, Field
-from truetalent.batting.players import Columns, not_given
-from truetalent.batting.values import ColumnReader
+from truetalent.sides.fields import COUNTS, FIELDS, LEVELS, Field
+from truetalent.sides.players import Columns, not_given
+from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Floats
 
 _LONG_HITS = ("doubles", "triples", "home_runs")

@@ -15,9 +15,9 @@ from pydantic import (
 )
 from pydantic_core import from_json
 
-from truetalent.batting.stat_table import STATS
 from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.limits import MAX_AT_BATS, MAX_COVARIATES, MAX_MODELS, MAX_OPTIONS, MAX_TEXT
+from truetalent.sides.stat_table import STATS
 
 
 def _without_nul(text: str) -> str:

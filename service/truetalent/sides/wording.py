@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from truetalent.batting.players import Players
+from truetalent.sides.players import Players
 from truetalent.stats.arrays import Ints
 
 _SHOWN = 5

@@ -1,1 +1,0 @@
-"""Players, models, predictions and scores. Nothing here reads or writes."""
