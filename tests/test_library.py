@@ -163,7 +163,7 @@ def test_a_json_file_is_a_body_whose_options_can_be_overridden(tmp_path):
     ("players", "options", "cause"),
     [
         (league(30), {"methd": "gmleb"}, "did you mean 'method'"),
-        (league(30), {"season": 2026}, "is for files"),
+        (league(30), {"through_month": 6}, "is for files"),
         ([{"hits": np.nan, "at_bats": 9}], {}, "row 1, hits: is missing"),
         (pd.DataFrame({"H": [1, None], "AB": [9, 9]}), {}, "row 2, H: is empty"),
         (pd.DataFrame(), {}, "no header"),

@@ -68,7 +68,7 @@ class Job(Reply):
 class FitSummary(Job):
     model: dict[str, Any] = Field(description="The method and its options, defaults filled in.")
     as_of: date | None = Field(None, description="The last day played.")
-    season: int | None = Field(None, description="The file's season that was fitted.")
+    season: int | None = Field(None, description="The year of this season's lines, where it is known.")
     file_options: dict[str, Any] = Field({}, description="Those that its file was read with.")
     stats: list[str] = Field(["avg"], description="Those that it can predict.")
 

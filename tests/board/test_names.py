@@ -89,7 +89,7 @@ def test_the_list_is_searched_and_says_what_each_fit_is(each_server):
     from_file, from_records = found(name[3:].upper())
     shown = ("as_of", "season", "file_options", "holds_name")
     assert [from_file[field] for field in shown] == ["2025-09-28", 2025, {"season": 2025}, False]
-    assert [from_records[field] for field in shown] == ["2026-06-30", None, {}, True]
+    assert [from_records[field] for field in shown] == ["2026-06-30", 2026, {}, True]
     assert (from_file["stats"], len(from_records["stats"])) == (["avg"], 8)
     assert found(whole["id"]) == [from_records]
     assert found(name.replace(" 100", "%")) == []

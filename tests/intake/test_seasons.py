@@ -145,7 +145,6 @@ def test_career_rows_and_winter_seasons():
         (MONTHLY + "2026,,a,0,9,1,1,0", {}, "id"),
         (MONTHLY + "2026,13,b,0,9,1,1,0", {}, "month"),
         (MONTHLY + ",4,b,0,9,1,1,0", {}, "season"),
-        ("id,AB,H\na,9,1", {"season": 2026}, "season"),
         ("id,AB,H\na,9,1", {"through_month": 6}, "through_month"),
         ("id,AB,H\na,9,1", {"backtest": True}, "columns"),
     ],

@@ -58,7 +58,7 @@ def backtest(
     for number, model in enumerate(plan.models):
         entrants.append(entrant := _Entrant(model, [], []))
         for season in seasons:
-            fitted = fit_population(season.earlier, model)
+            fitted = fit_population(season.earlier, model, season.year)
             # Methods are set side by side because they read different things, so that is no warning here.
             fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
             entrant.fitted.append(sum(group["fitted"] for group in fitted.groups))

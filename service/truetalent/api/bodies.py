@@ -63,10 +63,11 @@ class Body:
         given = with_models(given) if issubclass(asked, BacktestOptions) else given
         if not isinstance(players, Files):
             return Sent(asked.read(given, from_text=self.file_type is not None), players, self.max_players)
-        of_file = FileOptions.read(
-            {name: given.pop(name) for name in FileOptions.model_fields if name in given}, from_text=True
-        )
-        return Sent(asked.read(given, from_text=True), players, self.max_players, of_file)
+        of_file = {name: given[name] for name in FileOptions.model_fields if name in given}
+        file_options = FileOptions.read(of_file, from_text=True)
+        # A fit's season is in both.
+        own = {name: given[name] for name in given if name in asked.model_fields or name not in of_file}
+        return Sent(asked.read(own, from_text=True), players, self.max_players, file_options)
 
     def _files(self, content_type: str) -> tuple[Any, dict[str, Any]]:
         """The files and options, or the players and options of a request that was sent as a file."""

@@ -102,7 +102,7 @@ def _request(request: type[Options], files: bool) -> Schema:
 
 
 def _query_parameters(models: Iterable[type[Options]], preface: str) -> list[Schema]:
-    parameters = []
+    parameters: dict[str, Schema] = {}
     for model in models:
         for name, field in model.model_json_schema()["properties"].items():
             kind = field.get("anyOf", [field])[0]
@@ -110,10 +110,9 @@ def _query_parameters(models: Iterable[type[Options]], preface: str) -> list[Sch
             schema = {key: value for key, value in kind.items() if key not in ("default", "description")}
             listed = kind["type"] == "array"
             text = f"{preface}{field['description']}{' Comma-separated.' if listed else ''}"
-            parameters.append(
-                {"name": name, "in": "query", "description": text} | (_TEXT if listed else {"schema": schema})
-            )
-    return parameters
+            parameter = {"name": name, "in": "query", "description": text}
+            parameters.setdefault(name, parameter | (_TEXT if listed else {"schema": schema}))
+    return list(parameters.values())
 
 
 def build_openapi(app: FastAPI) -> Schema:

@@ -134,8 +134,9 @@ def _in_seasons(lines: Lines, wanted: Bools) -> Bools:
     """The lines of the chosen season, and of those that can be its history."""
     request, asked, season = lines.request, lines.request.season, lines["season"]
     there = np.unique(season[wanted & (lines["level"] == 0)]).astype(int).tolist() or [0]
-    # One past the last is opening day; and beside other files, the option says which season a file is.
-    others = [there[-1] + 1] * (not request.backtest) if there[-1] else [asked] * (len(request.labels) > 1)
+    # One past the last is opening day; and of a file that gives none, the option says which season it is.
+    may_be_any = len(request.labels) > 1 or not request.backtest
+    others = [there[-1] + 1] * (not request.backtest) if there[-1] else [asked] * may_be_any
     if request.is_main and asked not in (None, *there, *others) and (there[-1] or request.options.season):
         remedy = f"use one of {listed(there[::-1], str)}" if there[-1] else "it gives none, so leave this out"
         option = "season" if request.options.season else "through_date"

@@ -24,6 +24,8 @@ class Reading(NamedTuple):
     season: int | None = None
     # The last day that counted, in a dated file.
     last_day: str | None = None
+    # The last month in which an at-bat counted, in a file by month or by day.
+    last_month: int | None = None
 
 
 def read_files(
@@ -53,7 +55,9 @@ def read_files(
     request.note(f"Season {now:.0f}. " * (now > 0 and not backtest) + f"Read {who}, with {line}{history}.")
     day = f"{lines['day'][lines.has('current') & lines.has('in_time')].max(initial=0):08.0f}"
     last_day = f"{day[:4]}-{day[4:6]}-{day[6:]}" if int(day[:4]) else None
-    return Reading(players, request.notes, int(now) or None, last_day)
+    played = lines.has("current") & lines.has("in_time") & (lines["at_bats"] > 0)
+    last_month = int(lines["month"][played].max(initial=0)) or None
+    return Reading(players, request.notes, int(now) or None, last_day, last_month)
 
 
 def _read(file: File, request: Request, target: str) -> tuple[Lines, str]:

@@ -32,6 +32,7 @@ class Task:
     players: bytes
     format_version: int
     named: bool
+    season: int | None
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def compute(task: Task) -> Outcome:
             options = BacktestOptions.read(task.options)
             scored = backtest(players, options)
             return Outcome(findings(scored, options.stat), scored.notes)
-        fitted = fit_population(players, resolved(ModelOptions.read(task.options)))
+        fitted = fit_population(players, resolved(ModelOptions.read(task.options)), task.season)
         snapshot = snapshot_of(fitted, task.id) if task.named else {}
         return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)
     except TruetalentError as error:

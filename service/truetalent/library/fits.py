@@ -8,7 +8,8 @@ from typing import Any
 from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board
 from truetalent.errors import InvalidInputError
-from truetalent.intake.given import FileOptions, opened
+from truetalent.intake.dating import dating
+from truetalent.intake.given import FileOptions, Files, opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
@@ -49,11 +50,13 @@ def fit(players: Any, **options: Any) -> Fit:
     model = resolved(asked)
     reading = load_players(source, asked, model.get("covariates") or ())
     population, notes = reading.players, reading.notes
-    fitted = fit_population(population, model)
+    of_file = asked if isinstance(source, Files) else None
+    season, as_of = dating(reading, asked, of_file)
+    fitted = fit_population(population, model, season)
     reply = local_job(asked.name, len(population)) | {
         "model": dict(model),
-        "as_of": asked.as_of or reading.last_day,
-        **fit_details(model, population, FileOptions.given_in(asked), reading.season),
+        "as_of": as_of,
+        **fit_details(model, population, FileOptions.given_in(of_file), season),
         "groups": fitted.groups,
     }
     return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))

@@ -7,6 +7,7 @@ from truetalent.errors import InvalidInputError, Problem
 from truetalent.intake.given import FileOptions, Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_PLAYERS
+from truetalent.sides.board_options import FitOptions
 from truetalent.sides.checks import checked_players
 from truetalent.sides.values import plain
 
@@ -22,7 +23,8 @@ def load_players(
     """`source` is as `intake.given.opened` gives it."""
     if isinstance(source, Files):
         return read_files(source, options, covariates, backtest, MAX_PLAYERS)
-    if asked := [name for name in FileOptions.model_fields if getattr(options, name)]:
+    shared = FitOptions.model_fields if isinstance(options, FitOptions) else ()
+    if asked := [name for name in FileOptions.model_fields if getattr(options, name) and name not in shared]:
         message = "is for files and flat frames; leave it out with records or columns"
         raise InvalidInputError(Problem(None, name, message) for name in asked)
     try:

@@ -21,10 +21,12 @@ class Fitted:
     players: Players
     # For a fit in an older stored format, what stands in for today's method.
     frozen: Predictor | None = None
+    # The year of this season's lines, where it is known.
+    season: int | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What is cached is left out: a rule need not be picklable."""
-        return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen)
+        return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen, self.season)
 
     @property
     def predictor(self) -> Predictor:
@@ -77,9 +79,9 @@ def check_population(players: Players, model: Model) -> None:
     METHODS[model["method"]].check(players, model)
 
 
-def fit_population(players: Players, model: Model) -> Fitted:
+def fit_population(players: Players, model: Model, season: int | None = None) -> Fitted:
     check_population(players, model)
     method = METHODS[model["method"]]
     groups, notes = method.fit(players, model)
     ignored = ignored_input_notes(players, players, method.name, method.reads(model))
-    return Fitted(model, groups, [*notes, *ignored], players)
+    return Fitted(model, groups, [*notes, *ignored], players, season=season)

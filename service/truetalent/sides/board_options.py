@@ -41,6 +41,9 @@ Choices = Annotated[list[Text], Field(max_length=MAX_OPTIONS), BeforeValidator(_
 
 
 class FitOptions(ModelOptions):
+    season: int | None = Field(
+        None, ge=0, le=9999, description="This season's year. Default: a file's latest, else that of as_of."
+    )
     as_of: Day | None = Field(None, description="The last day played. Default: a dated file's last day.")
 
 

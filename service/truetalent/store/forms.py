@@ -93,7 +93,13 @@ def load_notes(stored: Iterable[Any]) -> list[Note]:
     ]
 
 
+def season_of(job: Any) -> int | None:
+    """From a job's row. Format 1 has no details."""
+    season: int | None = (job.details or {}).get("season")
+    return season
+
+
 def load_fit(job: Any, players: Players) -> Fitted:
     """From a succeeded fit's row."""
     frozen = Format1() if job.format_version == 1 else None
-    return Fitted(job.options, job.results, load_notes(job.notes), players, frozen)
+    return Fitted(job.options, job.results, load_notes(job.notes), players, frozen, season_of(job))

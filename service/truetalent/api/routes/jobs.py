@@ -19,6 +19,7 @@ from truetalent.api.requests import BacktestRequest, FitRequest, Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute, query, take_turn, write
 from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
+from truetalent.intake.dating import dating
 from truetalent.intake.given import FileOptions
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
@@ -60,9 +61,10 @@ def _checked_fit(body: Body) -> Submission:
     reading = sent.players(sent.options.covariates)
     players, notes = reading.players, reading.notes
     check_population(players, model)
-    details = fit_details(model, players, FileOptions.given_in(sent.file_options), reading.season)
+    season, as_of = dating(reading, sent.options, sent.file_options)
+    details = fit_details(model, players, FileOptions.given_in(sent.file_options), season)
     submission = Submission("fit", sent.options.name, dict(model), players, notes, details=details)
-    return replace(submission, as_of=sent.options.as_of or reading.last_day, as_of_sent=sent.options.as_of)
+    return replace(submission, as_of=as_of, as_of_sent=sent.options.as_of)
 
 
 def _checked_backtest(body: Body) -> Submission:
