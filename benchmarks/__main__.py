@@ -10,8 +10,8 @@ from uuid import uuid4
 from threadpoolctl import threadpool_limits
 
 from benchmarks import board, features, fits, load, methods, scale, serving, shortcuts, solvers
+from benchmarks.rig.processes import Postgres
 from benchmarks.tables import duration, print_table
-from tests.processes import Postgres
 
 BY_SIZE = "at 600 / 25,000 players"
 

@@ -6,9 +6,9 @@ import orjson
 import sqlalchemy as sa
 
 from benchmarks import league
+from benchmarks.rig.processes import Server
 from benchmarks.tables import duration
 from benchmarks.timing import Post, median_seconds, seconds
-from tests.processes import Server
 from truetalent.store.database import open_database
 from truetalent.store.tables import jobs, snapshots
 

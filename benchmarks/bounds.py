@@ -16,10 +16,10 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server, head
+from benchmarks.rig.whole_lines import whole_lines
 from benchmarks.tables import duration
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
-from tests.processes import Server, head
 from truetalent.api.budget import LONGEST_WAIT_SECONDS
 from truetalent.sides.stat_table import STATS
 

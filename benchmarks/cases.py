@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.data import FOLDER
+from benchmarks.rig.data import FOLDER
 from tests.hierarchical.seasons import HITS_ALONE, OPENING_DAY, Inputs, Seasons
 from truetalent.models.hierarchical import chain, lines
 from truetalent.models.hierarchical.projections import Projected

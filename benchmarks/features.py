@@ -9,11 +9,10 @@ from playwright.sync_api import sync_playwright
 
 import truetalent
 from benchmarks import exports, league
+from benchmarks.rig.browsing import OFFLINE, visiting
+from benchmarks.rig.processes import TRUETALENT, Server
 from benchmarks.tables import SIZES, duration
 from benchmarks.timing import Post, usual_seconds
-from tests.page.browsing import visiting
-from tests.page.conftest import OFFLINE
-from tests.processes import TRUETALENT, Server
 from truetalent.sides.stat_table import STATS
 
 SEED = 21

@@ -5,10 +5,10 @@ import time
 
 import truetalent
 from benchmarks import league
+from benchmarks.rig.data import FOLDER, brown_2005
+from benchmarks.rig.leagues import league as hits_alone
+from benchmarks.rig.processes import Server
 from benchmarks.timing import Post, in_fresh_process, median_seconds, seconds
-from tests.data import FOLDER, brown_2005
-from tests.leagues import league as hits_alone
-from tests.processes import Server
 
 
 def rows(databases):

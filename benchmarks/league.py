@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from benchmarks.rig.leagues import records_of
 from examples.simulate_league import (
     COUNTS,
     HITTER,
@@ -15,7 +16,6 @@ from examples.simulate_league import (
     WITH_POWER,
     line,
 )
-from tests.leagues import records_of
 from truetalent.sides.stat_table import STATS
 
 PLAYERS = 670

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 
 from benchmarks import league
+from benchmarks.rig.limits import JSON, PAST_A_LIMIT, cap_memory
+from benchmarks.rig.processes import Server, eventually
 from benchmarks.tables import duration
 from benchmarks.timing import Post, median_seconds, seconds
-from tests.processes import Server, eventually
-from tests.service.test_limits import JSON, PAST_A_LIMIT, cap_memory
 
 SECONDS = 5
 LEAGUE = {"players": league.records()}

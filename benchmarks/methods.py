@@ -1,9 +1,9 @@
 """Every method's fit and predictions, through the library."""
 
 import truetalent
+from benchmarks.rig.leagues import league_columns
 from benchmarks.tables import SIZES, duration
 from benchmarks.timing import usual_seconds
-from tests.leagues import league_columns
 from truetalent.models.registry import METHODS
 
 SEED = 21

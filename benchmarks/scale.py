@@ -7,10 +7,10 @@ import psutil
 
 import truetalent
 from benchmarks import league
+from benchmarks.rig.leagues import league_columns
+from benchmarks.rig.processes import Server
 from benchmarks.tables import duration
 from benchmarks.timing import Post, in_fresh_process, seconds
-from tests.leagues import league_columns
-from tests.processes import Server
 
 HEADER = ("work", "25,000", "250,000", "growth in time", "peak memory", "held before")
 

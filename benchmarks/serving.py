@@ -13,9 +13,9 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from benchmarks import league
+from benchmarks.rig.data import ROOT
+from benchmarks.rig.processes import Process, Server, eventually, free_port
 from benchmarks.timing import Post, medians_in_turn
-from tests.data import ROOT
-from tests.processes import Process, Server, eventually, free_port
 
 PEERS = {"bentoml": "bentoml==1.4.40", "mlserver": "mlserver==1.7.1"}
 

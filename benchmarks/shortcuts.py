@@ -4,9 +4,9 @@ import sys
 from contextlib import ExitStack
 
 from benchmarks import league, serving
+from benchmarks.rig.data import ROOT
+from benchmarks.rig.processes import Server
 from benchmarks.timing import Post, medians_in_turn
-from tests.data import ROOT
-from tests.processes import Server
 from truetalent.analysis import predicting
 from truetalent.api import fit_cache
 from truetalent.api.routes import predictions

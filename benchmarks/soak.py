@@ -5,8 +5,8 @@ import sys
 import tempfile
 from contextlib import closing
 
-from tests.processes import Postgres
-from tests.service.soaking import soak
+from benchmarks.rig.processes import Postgres
+from benchmarks.rig.soaking import soak
 
 
 def main():

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tests.data import FOLDER, brown_2005
+from benchmarks.rig.data import FOLDER, brown_2005
 from truetalent.sides.checks import checked_players
 from truetalent.sides.players import Players
 from truetalent.sides.transform import observed_theta, sampling_variance

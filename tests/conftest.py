@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.rig.processes import Postgres, Server, postgres_binaries
 from tests.data import unavailable
-from tests.processes import Postgres, Server, postgres_binaries
 
 DATABASES = ("sqlite", "postgres")
 

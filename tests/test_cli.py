@@ -10,10 +10,10 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.processes import TRUETALENT, eventually
+from benchmarks.rig.whole_lines import whole_lines
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
-from tests.processes import TRUETALENT, eventually
 from truetalent.cli import app
 from truetalent.cli.messages import Progress
 from truetalent.intake.given import FileOptions

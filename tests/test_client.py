@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.processes import TRUETALENT, free_port
+from benchmarks.rig.whole_lines import whole_lines
 from tests.data import ROOT, data_file
 from tests.intake.exports import EXPORTS, totals
-from tests.leagues import league, league_columns
-from tests.processes import TRUETALENT, free_port
 from truetalent import Client
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
+from benchmarks.rig.leagues import league
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent import InvalidInputError
 
 UNMARKED = [{name: player[name] for name in ("id", "hits", "at_bats")} for player in league(40)]

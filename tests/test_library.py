@@ -11,8 +11,8 @@ import polars as pl
 import pytest
 
 import truetalent
+from benchmarks.rig.leagues import league, league_columns, records_of
 from tests.data import ROOT, data_file, read_rows
-from tests.leagues import league, league_columns, records_of
 from truetalent import InvalidInputError, schemas
 from truetalent.sides.fields import COUNTS
 

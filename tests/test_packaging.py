@@ -18,9 +18,9 @@ import httpx
 import pytest
 import yaml
 
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import PASSWORD, Process, Server, environment, eventually, free_port
 from tests.data import ROOT
-from tests.leagues import league
-from tests.processes import PASSWORD, Process, Server, environment, eventually, free_port
 from truetalent.settings import Settings
 
 SHIPPED = ("pyproject.toml", "README.md", ".gitignore", "service", "migrations", "examples")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.output import pieces
 from truetalent.output.flat import columns_csv, predictions_csv
 from truetalent.output.replies import as_records, to_json

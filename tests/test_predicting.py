@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
+from benchmarks.rig.leagues import league
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.analysis.predicting import predict
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
+from benchmarks.rig.leagues import league
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent import InvalidInputError
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.models.method import Belief

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
+from benchmarks.rig.leagues import league
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.analysis import backtesting as module
 from truetalent.errors import InvalidInputError
 from truetalent.sides.scores import covered, may_be_chance

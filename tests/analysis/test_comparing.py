@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.analysis.chances import Binned, Normal, chances_best
 from truetalent.analysis.predicting import forecast
 from truetalent.models.fitting import fit_population

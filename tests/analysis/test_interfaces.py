@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.cli import app
 
 WHO = ["sim1", "Sim Hitter 2", "sim3"]

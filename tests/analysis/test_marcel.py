@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.sides.stat_table import STATS
 
 

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.analysis.simulated import whole_lines
+from benchmarks.rig.whole_lines import whole_lines
 
 TEAMS = ("NYY", "BOS", "NYY/BOS", "Miami, FL", None)
 POSITIONS = ("*6/H", "SS/2B", "6", "*8", "C", "1B", None)

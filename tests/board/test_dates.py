@@ -8,9 +8,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 import truetalent
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.processes import TRUETALENT
 from tests.board.season import GAMES
-from tests.leagues import league, league_columns
-from tests.processes import TRUETALENT
 from truetalent.analysis import backtesting
 from truetalent.errors import InvalidInputError
 from truetalent.intake.dating import dating

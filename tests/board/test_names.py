@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 import truetalent
+from benchmarks.rig.leagues import league
 from tests.board.season import GAMES, league_on, new_name
-from tests.leagues import league
 from truetalent.errors import NotReadyError
 from truetalent.store import catalog
 from truetalent.store.database import open_database

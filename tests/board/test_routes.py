@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server
 from tests.board.season import approx, league_on, new_name
 from tests.data import ROOT
-from tests.leagues import league
-from tests.processes import Server
 from truetalent import schemas
 from truetalent.store.database import open_database
 from truetalent.store.tables import snapshots

@@ -9,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 import truetalent
+from benchmarks.rig.leagues import league
 from tests.data import data_file
 from tests.intake.exports import EXPORTS, totals
 from tests.intake.files import read, workbook
-from tests.leagues import league
 from truetalent.cli import app
 
 WAIT = {"Prefer": "wait=100"}

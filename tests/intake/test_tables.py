@@ -6,8 +6,8 @@ import io
 import pytest
 
 import truetalent
+from benchmarks.rig.leagues import league
 from tests.intake.files import read
-from tests.leagues import league
 from truetalent.output.flat import predictions_csv
 from truetalent.output.written import average_text
 

@@ -5,7 +5,7 @@ import io
 
 import numpy as np
 
-from tests.analysis.simulated import line, whole_lines
+from benchmarks.rig.whole_lines import line, whole_lines
 
 TEAMS = ("ELM", "FIR", "OAK")
 # As Baseball-Reference writes them; the first three are shortstops.

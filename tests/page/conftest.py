@@ -3,17 +3,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.rig.browsing import OFFLINE, visiting
 from tests.data import unavailable
-from tests.page.browsing import visiting
 from tests.page.proxy import Proxy
-
-# Chromium otherwise calls its makers' servers.
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
 
 
 # Not for the session: while playwright runs, its event loop would be in other tests' way.

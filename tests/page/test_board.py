@@ -8,11 +8,11 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.rig.browsing import visiting
+from benchmarks.rig.leagues import league_columns
+from benchmarks.rig.processes import Server
 from tests.data import ROOT, data_file
-from tests.leagues import league_columns
-from tests.page.browsing import visiting
 from tests.page.clubs import LAST_WEEK, NAMES, THIS_WEEK, last_week, this_week, three_files
-from tests.processes import Server
 from truetalent.output.written import average_text
 
 

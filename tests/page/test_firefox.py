@@ -8,9 +8,9 @@ import shutil
 import pytest
 from websockets.sync.client import connect
 
+from benchmarks.rig.processes import Process, eventually
 from tests.data import unavailable
 from tests.page.clubs import LAST_WEEK, THIS_WEEK, last_week, this_week, three_files
-from tests.processes import Process, eventually
 from truetalent.output.written import average_text
 
 

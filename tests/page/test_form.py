@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
+from benchmarks.rig.browsing import BACKTEST_FIGURES
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server, Worker, eventually
 from tests.data import ROOT
-from tests.leagues import league
-from tests.page.browsing import BACKTEST_FIGURES
 from tests.page.clubs import as_csv
-from tests.processes import Server, Worker, eventually
 
 SMALL = as_csv(league(30))
 # The latest season has 30 players, and the one before it 20.

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import truetalent
+from benchmarks.rig.leagues import league, league_columns
 from tests.data import brown_2005, data_file
-from tests.leagues import league, league_columns
 from truetalent.analysis.backtesting import backtest
 from truetalent.analysis.predicting import predict
 from truetalent.errors import InvalidInputError

@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 import truetalent
+from benchmarks.rig.browsing import BACKTEST_FIGURES
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import TRUETALENT
 from tests.data import ROOT
-from tests.leagues import league
-from tests.page.browsing import BACKTEST_FIGURES
 from tests.page.clubs import this_week
-from tests.processes import TRUETALENT
 from truetalent.output.written import average_text
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"

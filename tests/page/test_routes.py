@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.leagues import league
-from tests.processes import Server
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server
 from truetalent.api.routes.plots import BacktestPlots, FitPlots
 
 

@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browsing import BACKTEST_FIGURES
+from benchmarks.rig.browsing import BACKTEST_FIGURES
 
 IMAGE = "<img src=x onerror=alert(1)>"
 NAMES = [IMAGE, "</script>", "<!--<script>", "<b>b</b><a href=//x>a</a>", "%{x} $y$ ${z} &amp; &lt;i>"]

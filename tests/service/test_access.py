@@ -5,8 +5,8 @@ import re
 import httpx
 import pytest
 
-from tests.leagues import league
-from tests.processes import PASSWORD, Server, eventually, free_port, run_command
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import PASSWORD, Server, eventually, free_port, run_command
 from truetalent.api.access import check_keys_kept
 from truetalent.settings import Settings
 from truetalent.store.database import open_database

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.leagues import league
+from benchmarks.rig.leagues import league
 
 PLAYERS = league(30)
 JSON = {"Content-Type": "application/json"}

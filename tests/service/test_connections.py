@@ -14,8 +14,8 @@ from http.client import HTTPResponse
 import psutil
 import pytest
 
-from tests.leagues import league, league_columns
-from tests.processes import Server, eventually, head, hurried
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.processes import Server, eventually, head, hurried
 from truetalent.api.bodies import Body
 from truetalent.api.budget import Budget, Share, current_share
 from truetalent.api.threads import UNKNOWN_SIZE, take_turn

@@ -12,8 +12,8 @@ import psutil
 import psycopg
 import sqlalchemy as sa
 
-from tests.leagues import league, long_backtest
-from tests.processes import Postgres, Server, Worker, eventually, head, hurried
+from benchmarks.rig.leagues import league, long_backtest
+from benchmarks.rig.processes import Postgres, Server, Worker, eventually, head, hurried
 from truetalent.store.database import open_database
 
 PLAYERS = league(200)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.leagues import league, league_columns
-from tests.processes import TRUETALENT, Process, Server, environment, eventually, run_command
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.processes import TRUETALENT, Process, Server, environment, eventually, run_command
 from truetalent.errors import SetupError
 from truetalent.store.database import open_database
 from truetalent.store.migrating import migrate

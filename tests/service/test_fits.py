@@ -8,8 +8,8 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from tests.leagues import league, league_columns
-from tests.processes import Server, run_command
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.processes import Server, run_command
 
 PLAYERS = league(120)
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league, league_columns
+from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent import schemas
 from truetalent.sides.fields import FIELDS
 

@@ -8,8 +8,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.leagues import league
-from tests.processes import Server, eventually
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server, eventually
 from truetalent.api.app import create_app
 from truetalent.api.service import Service
 from truetalent.settings import Settings

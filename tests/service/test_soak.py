@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.processes import Postgres
-from tests.service.soaking import soak
+from benchmarks.rig.processes import Postgres
+from benchmarks.rig.soaking import soak
 
 
 def test_a_short_soak_on_sqlite(sqlite_url):

@@ -8,8 +8,8 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from tests.leagues import league
-from tests.processes import eventually, free_port, run_command
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import eventually, free_port, run_command
 from truetalent.errors import SetupError
 from truetalent.store.database import is_sqlite, open_database
 from truetalent.store.migrating import CONTEXT_OPTIONS, alembic_config, migrate, require_migrated

@@ -11,9 +11,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.analysis.simulated import whole_lines
-from tests.leagues import league
-from tests.processes import Server
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server
+from benchmarks.rig.whole_lines import whole_lines
 from truetalent.models.registry import METHODS
 from truetalent.store.forms import FORMAT_VERSION
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import truetalent
-from tests.processes import Server
+from benchmarks.rig.processes import Server
 from tests.stored.record import replies
 
 

@@ -13,8 +13,8 @@ from threading import Semaphore
 import httpx
 import psutil
 
-from tests.leagues import league
-from tests.processes import Server, eventually
+from benchmarks.rig.leagues import league
+from benchmarks.rig.processes import Server, eventually
 
 METHODS = ("hierarchical", "gmleb", "james_stein", "wgmleb")
 POPULATIONS = 20

@@ -5,6 +5,13 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 FIT_FIGURES, BACKTEST_FIGURES = 4, 3
+# Chromium otherwise calls its makers' servers.
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
 _DROP = """files => {
     const dataTransfer = new DataTransfer();
     for (const [name, text] of files) dataTransfer.items.add(new File([text], name));

@@ -1,0 +1,1 @@
+"""What benchmarks and tests both stand on: real processes, a browser, and simulated leagues."""
