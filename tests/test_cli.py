@@ -1,24 +1,26 @@
 import json
 import os
+import pty
 import re
 import runpy
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
-from typer.main import get_command
 from typer.testing import CliRunner
 
 import truetalent
-from benchmarks.rig.processes import TRUETALENT, eventually
+from benchmarks.rig.processes import TRUETALENT
 from benchmarks.rig.whole_lines import whole_lines
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
 from truetalent.cli import app
-from truetalent.cli.messages import Progress
-from truetalent.intake.given import FileOptions
+from truetalent.cli.flags import ASKS
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
-from truetalent.sides.options import BacktestOptions, ModelOptions, PredictOptions
+from truetalent.sides.board_options import FitOptions
+from truetalent.sides.file_options import FURTHER_FILES, FileOptions
+from truetalent.sides.options import ModelOptions
 
 LEAGUE = ROOT / "examples" / "simulated_league.csv"
 
@@ -64,12 +66,16 @@ def test_whole_lines_give_a_slash_line_in_order_of_woba(tmp_path):
     )
 
 
-def test_every_option_is_a_flag():
-    commands = get_command(app).commands
-    predict, backtest = ({each.name for each in commands[name].params} for name in ("predict", "backtest"))
-    shared = {*ModelOptions.model_fields, *FileOptions.model_fields}
-    assert predict >= (shared - {"baselines"}) | {*PredictOptions.model_fields}
-    assert backtest >= (shared - {"keep_absent"}) | {*BacktestOptions.model_fields}
+def flags_of(command):
+    return set(re.findall(r"^  (?:-\w, )?--([\w-]+)", run(command, "--help").stdout, re.MULTILINE))
+
+
+@pytest.mark.parametrize("command", ASKS)
+def test_every_option_is_a_flag(command):
+    of_fit, left_out = (ModelOptions, "keep_absent") if command == "backtest" else (FitOptions, "baselines")
+    options = {*ASKS[command].model_fields, *of_fit.model_fields, *FileOptions.model_fields, *FURTHER_FILES}
+    flags = {flag.replace("-", "_") for flag in flags_of(command)}
+    assert options - flags - {"shape"} == {left_out}
 
 
 def test_flags_reach_the_model_and_the_prediction():
@@ -98,6 +104,8 @@ def test_stdin_other_players_and_an_output_file(tmp_path):
         (["predict", LEAGUE, "--method", "gmelb"], "", "did you mean 'gmleb'"),
         (["predict", LEAGUE, "--level", "90"], "", "error: --level: "),
         (["predict", LEAGUE, "-o", ROOT / "no" / "folder.csv", "-q"], "", "Can't write"),
+        (["board", LEAGUE, "--limit", "0"], "", "error: --limit: "),
+        (["predict", LEAGUE, "--thresholds", "woba"], "", "error: --thresholds: write each as"),
         (["backtest", "-"], "Name,AB,H\nAl Ash,9,1", "a month column"),
     ],
 )
@@ -130,22 +138,46 @@ def test_methods_are_listed():
     assert re.findall(r"^\w+", run("methods").stdout, re.MULTILINE) == list(METHODS)
 
 
-def test_long_work_shows_progress(capsys):
-    with Progress("reading", after=0) as progress:
-        progress.count_fits(3, 7)
-        assert eventually(lambda: capsys.readouterr().err).startswith(("reading", "fitted 3 of 7"))
-    with Progress("reading"):
-        pass
-    assert capsys.readouterr().err == ""
+def test_a_terminal_is_shown_progress():
+    screen, terminal = pty.openpty()
+    arguments = [*TRUETALENT, "backtest", LEAGUE, "--models=naive,eb_ml", "--quiet"]
+    shown = b""
+    env = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=terminal, env=env) as process:
+        os.close(terminal)
+        # Reading fails once the command has left the terminal.
+        with os.fdopen(screen, "rb", buffering=0) as reader, suppress(OSError):
+            while more := reader.read(4096):
+                shown += more
+        assert b"eb_ml" in process.stdout.read()
+    assert re.search(rb"fitted (\d+) of \1\b", shown)
 
 
-@pytest.mark.parametrize("command", [[], ["predict"], ["backtest"]])
-def test_help_has_examples_and_imports_nothing_heavy(command):
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ([], "pydantic|numpy|scipy|sqlalchemy|fastapi"),
+        (["predict"], "scipy|sqlalchemy|fastapi|truetalent.models"),
+        (["backtest"], "scipy|sqlalchemy|fastapi|truetalent.models"),
+    ],
+)
+def test_help_has_examples_and_imports_nothing_heavy(command, unwanted):
     arguments = [sys.executable, "-X", "importtime", *TRUETALENT[1:], *command, "--help"]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert "Examples:" in done.stdout
     assert "typer" in done.stderr
-    assert not re.search(r"numpy|scipy|sqlalchemy|fastapi", done.stderr)
+    assert not re.search(unwanted, done.stderr)
+
+
+def test_numpy_is_kept_to_one_thread_before_it_loads():
+    say = "print(os.environ['OPENBLAS_NUM_THREADS'])"
+    watch = f"lambda event, of: event == 'import' and of[0] == 'numpy' and {say}"
+    program = f"import os, sys; sys.addaudithook({watch}); from truetalent.cli import app; app()"
+    env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    done = subprocess.run(
+        [sys.executable, "-c", program, "predict", "-h"], env=env, capture_output=True, check=True
+    )
+    assert done.stdout.startswith(b"1\n")
 
 
 def test_an_ascii_terminal_gets_no_traceback():

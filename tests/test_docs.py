@@ -11,8 +11,8 @@ from typing import get_args
 import pytest
 
 from tests.data import ROOT, unavailable
-from truetalent.intake.given import FileOptions
 from truetalent.sides.board_options import BoardOptions, FitOptions
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Code
 from truetalent.sides.options import BacktestOptions, CompareOptions
 

@@ -14,11 +14,11 @@ from tests.board.season import GAMES
 from truetalent.analysis import backtesting
 from truetalent.errors import InvalidInputError
 from truetalent.intake.dating import dating
-from truetalent.intake.given import FileOptions
 from truetalent.intake.reading import Reading
 from truetalent.jobs import computing
 from truetalent.sides.board_options import FitOptions
 from truetalent.sides.checks import checked_players
+from truetalent.sides.file_options import FileOptions
 from truetalent.store import catalog
 from truetalent.store.database import open_database
 from truetalent.store.forms import FORMAT_VERSION, dump_players, load_fit

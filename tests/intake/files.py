@@ -7,9 +7,10 @@ import openpyxl
 import pytest
 
 from truetalent.errors import InvalidInputError
-from truetalent.intake.given import ROLES, File, FileOptions, Files
+from truetalent.intake.given import File, Files
 from truetalent.intake.reading import read_files
 from truetalent.sides.fields import LEVELS
+from truetalent.sides.file_options import ROLES, FileOptions
 
 
 def reading(data, *, backtest=False, covariates=None, max_players=250_000, **options):

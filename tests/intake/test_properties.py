@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.intake.files import lines, read
 from truetalent.errors import TruetalentError
-from truetalent.intake.given import ROLES
+from truetalent.sides.file_options import ROLES
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 stints = st.integers(0, 200).flatmap(lambda at_bats: st.tuples(st.integers(0, at_bats), st.just(at_bats)))

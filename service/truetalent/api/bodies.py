@@ -17,11 +17,12 @@ from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, check_origin, uploaded
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
 from truetalent.intake.formats.records import SITE_REPLY, request_body
 from truetalent.intake.formats.workbooks import WORKBOOK_STARTS
-from truetalent.intake.given import FileOptions, Files
+from truetalent.intake.given import Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings
 from truetalent.sides.checks import checked_players
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.options import BacktestOptions, Options, PredictOptions, with_models
 
 Asked = TypeVar("Asked", bound=Options)

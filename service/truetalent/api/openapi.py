@@ -12,10 +12,10 @@ from truetalent.api.player_schemas import EXAMPLES, Schema, player_components, p
 from truetalent.api.problems import PROBLEM_TYPE
 from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest
 from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
-from truetalent.intake.given import ROLES, FileOptions
 from truetalent.limits import MAX_COMPARED
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
+from truetalent.sides.file_options import ROLES, FileOptions
 from truetalent.sides.options import ModelOptions, Options
 
 _PROBLEMS = {

@@ -7,8 +7,9 @@ from python_multipart import multipart
 from python_multipart.exceptions import FormParserError
 
 from truetalent.errors import ForeignOriginError, InvalidInputError, UnsupportedTypeError, quoted
-from truetalent.intake.given import ROLES, File, Files
+from truetalent.intake.given import File, Files
 from truetalent.limits import MAX_FILES, MAX_HEADER_BYTES, MAX_OPTIONS
+from truetalent.sides.file_options import ROLES
 
 FORM_TYPE = "multipart/form-data"
 # None of these can be posted by a foreign page without a preflight, which we never grant.

@@ -8,34 +8,26 @@ import typer
 from typer import Argument, Option
 
 import truetalent
-from truetalent.cli import flags
-from truetalent.cli.messages import Progress
-from truetalent.cli.running import Delivery, library_options, set_apart, source, title_of
+from truetalent.cli.arguments import File, Format, Output, Quiet, Report
+from truetalent.cli.messages import progress
+from truetalent.cli.running import Delivery, Given, source, title_of
 from truetalent.errors import InvalidInputError
 
-_OF_BOARD = {
-    "team": Annotated[list[str] | None, Option(metavar="A,B", help="Only these clubs.")],
-    "position": Annotated[list[str] | None, Option(metavar="A,B", help="Only these, such as SS or OF.")],
-    "ids": Annotated[list[str] | None, Option(metavar="A,B", help="Only these players, in this order.")],
-    "sort": Annotated[
-        str | None,
-        Option(metavar="COLUMN", help="Such as name, or for the highest first -woba or -woba_change."),
-    ],
-    "limit": Annotated[int | None, Option(min=1, metavar="N", help="Only the first so many, after --sort.")],
-} | flags.OF_PREDICTION
 
-
-@flags.taking(flags.OF_REPORTED, _OF_BOARD, flags.OF_DATED_FIT)
 def board(
     context: typer.Context,
-    file: flags.File,
+    given: Given,
+    file: File,
     since: Annotated[
         str | None,
         Option(
             metavar="FILE|YYYY-MM-DD", help="Add the change from an earlier export, or a dated FILE's day."
         ),
     ] = None,
-    **_: Any,
+    format: Format = None,
+    output: Output = None,
+    quiet: Quiet = False,
+    report: Report = None,
 ) -> None:
     """Fit a file's players, and show those of a club or a position, or those who have moved.
 
@@ -45,13 +37,14 @@ def board(
       truetalent board today.csv --since last_week.csv --sort -woba_change --limit 10
       truetalent board games.csv --since 2026-06-23 --output movers.csv
     """
+    from truetalent.sides.board_options import BoardOptions
+
     delivery = Delivery.asked_in(context)
-    options = library_options(context)
-    asked = set_apart(options, _OF_BOARD)
+    options, asked = given.of_fit, given.asked
     # Left unsorted, a table shows the best first, so those are the ones to keep.
     ranked = delivery.format == "table" and asked.keys().isdisjoint(("sort", "ids"))
-    top = asked.pop("limit", None) if ranked else None
-    with Progress("reading and fitting"):
+    top = BoardOptions.read({"limit": asked.pop("limit", None)}).limit if ranked else None
+    with progress("reading and fitting"):
         # Read once, since a day in `since` has it fitted twice.
         players = source(file).read() if file == "-" else file
         fit = truetalent.fit(players, **options)
@@ -76,15 +69,17 @@ def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.F
         raise _within("--since", error) from None
 
 
-@flags.taking(flags.OF_OUTPUT, {"stats": flags.Stats}, flags.OF_FIT)
 def trajectory(
     context: typer.Context,
+    given: Given,
     who: Annotated[str, Argument(metavar="PLAYER", help="His id, or a name that only he has.")],
     files: Annotated[list[str], Argument(metavar="FILE ...", help="The league's exports, the oldest first.")],
     as_of: Annotated[
         list[str] | None, Option(metavar="YYYY-MM-DD", help="The last day played. Give one for each file.")
     ] = None,
-    **_: Any,
+    format: Format = None,
+    output: Output = None,
+    quiet: Quiet = False,
 ) -> None:
     """Fit each export of a league, and show how one player's prediction has moved.
 
@@ -95,16 +90,15 @@ def trajectory(
     delivery = Delivery.asked_in(context)
     if as_of and len(as_of) != len(files):
         raise InvalidInputError.at("--as-of", f"is for {len(as_of)} of {len(files)} files; give one for each")
-    options = library_options(context)
-    asked, fits = set_apart(options, ["stats"]), []
-    with Progress("reading") as progress:
+    fits = []
+    with progress("reading") as say:
         for file, day in zip_longest(files, as_of or ()):
             try:
-                fits.append(truetalent.fit(source(file), **options | {"as_of": day}))
+                fits.append(truetalent.fit(source(file), **given.of_fit | {"as_of": day}))
             except InvalidInputError as error:
                 raise _within(title_of(file) or "stdin", error) from None
-            progress.count_fits(len(fits), len(files))
-    delivery.show(truetalent.trajectory(fits, who, **delivery.default_stats(fits[-1]) | asked))
+            say(f"fitted {len(fits):,} of {len(files):,}")
+    delivery.show(truetalent.trajectory(fits, who, **delivery.default_stats(fits[-1]) | given.asked))
 
 
 def _within(place: str, error: InvalidInputError) -> InvalidInputError:

@@ -1,171 +1,163 @@
-"""The flags that several commands share. The library checks their values."""
+"""The flags that stand for the library's options, made from their classes. The library checks the values.
 
-from collections.abc import Callable, Mapping
+This loads pydantic and numpy, so it is imported only once a command that takes them is named.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import wraps
 from inspect import Parameter, signature
-from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
-File = Annotated[
-    str,
-    Argument(metavar="FILE", help="Delimited text, xlsx or xls, a request's body as .json, or - for stdin."),
-]
-Format = Annotated[
-    Literal["table", "csv", "json"] | None,
-    Option("--format", help="Default: table, or what the name given to --output ends with."),
-]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file and not to stdout.")]
-Report = Annotated[
-    Path | None,
-    Option(metavar="OUT.html", help="Also write the table and plots as one file, to open or mail."),
-]
-Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no notes.")]
-
-Method = Annotated[str | None, Option(metavar="NAME", help="The estimator; `truetalent methods` lists them.")]
-League = Annotated[
-    str | None,
-    Option(metavar="auto|mlb|own", help="mlb: major leaguers, however picked. own: learn it from them."),
-]
-Covariates = Annotated[
-    list[str] | None,
-    Option(metavar="A,B", help="Such as pitcher,at_bats,pitcher:at_bats, or a column's header; '' for none."),
-]
-MinAtBats = Annotated[
-    int | None, Option(metavar="N", help="Players with fewer are predicted but not fitted.")
-]
-ByGroup = Annotated[bool, Option("--by-group", help="Fit pitchers and nonpitchers separately.")]
-Solver = Annotated[str | None, Option(metavar="smooth|exact", help="How a GMLEB method finds the prior.")]
-Scale = Annotated[str | None, Option(metavar="arcsine|average", help="The scale that is shrunk.")]
-
-Season = Annotated[int | None, Option(metavar="YEAR", help="Default: the latest; in a backtest, each.")]
-ThroughMonth = Annotated[
-    int | None, Option(metavar="MONTH", help="The last month that counts. Default: all; in a backtest, 6.")
-]
-ThroughDate = Annotated[
-    str | None, Option(metavar="YYYY-MM-DD", help="The last day that counts; in a backtest, the cut.")
-]
-TargetLevel = Annotated[
-    str | None, Option(metavar="LEVEL", help="The level to predict. Default: MLB, or the file's only one.")
-]
-SkipBadRows = Annotated[bool, Option("--skip-bad-rows", help="Leave out impossible lines, with a warning.")]
-History = Annotated[
-    list[str] | None,
-    Option(metavar="FILE", help="An earlier season or several. Repeat it, the newest first."),
-]
-Minors = Annotated[str | None, Option(metavar="FILE", help="Lines from AA and AAA.")]
-Statcast = Annotated[str | None, Option(metavar="FILE", help="Baseball Savant's expected statistics.")]
-PreseasonProjection = Annotated[
-    str | None, Option(metavar="FILE", help="Projections from before the season.")
-]
-CurrentProjection = Annotated[
-    str | None, Option(metavar="FILE", help="Projections for the rest of the season.")
-]
-_OF_PLAYERS = "As without `players-`, for the --players file."
-PlayersText = Annotated[str | None, Option(metavar="VALUE", help=_OF_PLAYERS)]
-PlayersNumber = Annotated[int | None, Option(metavar="N", help=_OF_PLAYERS)]
-PlayersSkipBadRows = Annotated[bool, Option("--players-skip-bad-rows", help=_OF_PLAYERS)]
-Baselines = Annotated[
-    list[str] | None,
-    Option(metavar="HEADER,...", help="Columns of others' predictions, to score as they stand."),
-]
-Columns = Annotated[
-    list[str] | None,
-    Option(metavar="FIELD:HEADER,...", help="Which column holds a field: hits:MarApr_H,at_bats:MarApr_AB."),
-]
-Sheet = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet, by name or number.")]
-RepeatedRows = Annotated[
-    str | None,
-    Option(
-        metavar="add|separate|last", help="Repeated rows are parts, other men's, or replaced by the last."
-    ),
-]
-Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="For text that is not Unicode or Windows-1252, such as cp932.")
-]
-Stats = Annotated[
-    list[str] | None,
-    Option(metavar="A,B", help="Of avg, obp, slg, ops, woba, k_rate, bb_rate and hr_rate."),
-]
-Thresholds = Annotated[
-    list[str] | None,
-    Option(metavar="STAT:VALUE,...", help="Add the chance of beating each, as in woba:0.34."),
-]
-Level = Annotated[float | None, Option(metavar="SHARE", help="What the intervals hold. Default: 0.9.")]
-Stat = Annotated[str | None, Option(metavar="NAME", help="Such as woba, obp or k_rate. Default: avg.")]
-FutureAtBats = Annotated[int | None, Option(metavar="N", help="At-bats to come. Default: 250.")]
-KeepAbsent = Annotated[
-    bool, Option("--keep-absent", help="Also predict last season's players with no row in this one.")
-]
-AsOf = Annotated[
-    str | None, Option(metavar="YYYY-MM-DD", help="The last day played. Default: a dated file's last day.")
-]
-Threshold = Annotated[
-    float | None, Option(metavar="AVERAGE", help="Add each player's chance of hitting above it.")
-]
-MaxShift = Annotated[
-    float | None, Option(metavar="K", help="Stay within K standard errors of the player's own line.")
-]
-Explain = Annotated[bool, Option("--explain", help="Say what moved each prediction.")]
-
-OF_OUTPUT = {"format": Format, "output": Output, "quiet": Quiet}
-OF_REPORTED = OF_OUTPUT | {"report": Report}
-OF_MODEL = {
-    "method": Method,
-    "league": League,
-    "covariates": Covariates,
-    "min_at_bats": MinAtBats,
-    "by_group": ByGroup,
-    "solver": Solver,
-    "scale": Scale,
-}
-OF_FILES = {
-    "season": Season,
-    "through_month": ThroughMonth,
-    "through_date": ThroughDate,
-    "target_level": TargetLevel,
-    "skip_bad_rows": SkipBadRows,
-    "history": History,
-    "minors": Minors,
-    "statcast": Statcast,
-    "preseason_projection": PreseasonProjection,
-    "current_projection": CurrentProjection,
-    "columns": Columns,
-    "sheet": Sheet,
-    "repeated_rows": RepeatedRows,
-    "encoding": Encoding,
-}
-OF_FIT = OF_MODEL | OF_FILES | {"keep_absent": KeepAbsent}
-OF_DATED_FIT = OF_FIT | {"as_of": AsOf}
-OF_PREDICTION = {
-    "stats": Stats,
-    "level": Level,
-    "future_at_bats": FutureAtBats,
-    "threshold": Threshold,
-    "thresholds": Thresholds,
-    "max_shift": MaxShift,
-    "explain": Explain,
-}
+from truetalent.cli.running import Given
+from truetalent.sides.board_options import BoardOptions, FitOptions, TrajectoryOptions
+from truetalent.sides.file_options import FURTHER_FILES, FileOptions
+from truetalent.sides.option_forms import Form, Offered, offered
+from truetalent.sides.options import (
+    BacktestOptions,
+    CompareOptions,
+    ModelOptions,
+    Options,
+    PredictOptions,
+    Shaped,
+)
 
 Command = Callable[..., None]
 
+# What each command asks, once it has its fit.
+ASKS: dict[str, type[Options]] = {
+    "predict": PredictOptions,
+    "board": BoardOptions,
+    "trajectory": TrajectoryOptions,
+    "compare": CompareOptions,
+    "backtest": BacktestOptions,
+}
+_TYPES: dict[Form, type] = {"switch": bool, "whole": int, "number": float}
+_METAVARS: dict[Form, str] = {
+    "whole": "N",
+    "number": "NUMBER",
+    "day": "YYYY-MM-DD",
+    "text": "NAME",
+    "names": "A,B",
+    "pairs": "NAME:VALUE,...",
+}
+# More choices than this are listed in the help's text, and not beside the flag.
+_FEW_CHOICES = 3
 
-def taking(*groups: Mapping[str, Any]) -> Callable[[Command], Command]:
-    """Give a command these flags in place of its `**_`. It finds their values in its context."""
 
-    def with_flags(command: Command) -> Command:
-        *own, _ = signature(command).parameters.values()
-        shared = [
-            Parameter(
-                name,
-                Parameter.KEYWORD_ONLY,
-                annotation=flag,
-                default=False if get_args(flag)[0] is bool else None,
-            )
-            for group in groups
-            for name, flag in group.items()
-        ]
-        command.__signature__ = signature(command).replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
-        return command
+@dataclass(frozen=True)
+class Flag:
+    # With underscores. It is the option's, perhaps after a prefix.
+    name: str
+    option: Offered
+    declared_in: type[Options]
+    # The part of `Given` that its value goes to.
+    part: str
 
-    return with_flags
+    @property
+    def metavar(self) -> str:
+        option = self.option
+        if option.form == "text" and 0 < len(option.choices) <= _FEW_CHOICES:
+            return "|".join(option.choices)
+        return option.shown.metavar or _METAVARS.get(option.form, "")
+
+    @property
+    def repeats(self) -> bool:
+        return self.option.form in ("names", "pairs") or self.metavar.endswith(",...")
+
+    @property
+    def help(self) -> str:
+        option = self.option
+        if self.part == "of_players":
+            return f"As {_dashed(option.name)}, for the --players file."
+        sentences = [option.description]
+        if option.choices and "|" not in self.metavar:
+            sentences.append(f"{'Any' if self.repeats else 'One'} of {', '.join(option.choices)}.")
+        if option.default not in (None, []) and option.form != "switch":
+            sentences.append(f"Default: {option.default}.")
+        return " ".join(sentences)
+
+    def parameter(self) -> Parameter:
+        spelling = _dashed(self.name)
+        if self.option.default is True:
+            spelling += "/" + _dashed(f"no_{self.name}")
+        kind = list[str] if self.repeats else _TYPES.get(self.option.form, str)
+        return _parameter(self.name, kind, Option(spelling, metavar=self.metavar or None, help=self.help))
+
+    def value(self, typed: Any) -> Any:
+        """What was typed, as the library takes it."""
+        if not self.repeats:
+            return typed
+        name, text = self.option.name, ",".join(typed)
+        if self.option.form == "names":
+            return [part.strip() for part in text.split(",") if part.strip()]
+        if self.option.form == "pairs":
+            return getattr(self.declared_in.read({name: text}, from_text=True), name)
+        return text
+
+
+def with_flags(command: Command) -> Command:
+    """The command with its options' flags in place of its parameter `given`, which gets their values."""
+    own = dict(signature(command).parameters)
+    del own["given"]
+    flags = [flag for flag in _flags_of(command.__name__, own) if flag.name not in own]
+
+    @wraps(command)
+    def run(**typed: Any) -> None:
+        command(given=_given(flags, typed), **{name: typed[name] for name in own})
+
+    parameters = [*own.values(), *(flag.parameter() for flag in flags), *_file_parameters()]
+    run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def _flags_of(command: str, own: Collection[str]) -> list[Flag]:
+    job = "backtest" if command == "backtest" else "fit"
+    of_files = list(_declared(FileOptions, "of_fit", job))
+    of_model = _declared(ModelOptions if job == "backtest" else FitOptions, "of_fit", job)
+    flags = {flag.name: flag for flag in (*of_model, *of_files)}
+    asked = []
+    for flag in _declared(ASKS[command], "asked", job):
+        if flag.name not in flags:
+            asked.append(flag)
+        elif job == "fit":
+            # The name means something else to the fit, which keeps it in every command.
+            asked.append(replace(flag, name=f"{command}_{flag.name}"))
+    of_players = [
+        replace(flag, name=f"players_{flag.name}", part="of_players")
+        for flag in of_files
+        if "players" in own and not flag.option.shown.only_in
+    ]
+    return [*asked, *flags.values(), *of_players]
+
+
+def _declared(options: type[Options], part: str, job: str) -> Iterator[Flag]:
+    for name, option in offered(options).items():
+        # The command has --format in place of a reply's shape.
+        if option.shown.only_in in (None, job) and name not in Shaped.model_fields:
+            yield Flag(name, option, options, part)
+
+
+def _file_parameters() -> Iterator[Parameter]:
+    for role, file in FURTHER_FILES.items():
+        text = f"{file.description} Repeat it for each." if file.several else file.description
+        yield _parameter(role, list[str] if file.several else str, Option(metavar="FILE", help=text))
+
+
+def _given(flags: list[Flag], typed: Mapping[str, Any]) -> Given:
+    given = Given(of_fit={role: typed[role] for role in FURTHER_FILES if typed[role] is not None})
+    for flag in flags:
+        if typed[flag.name] is not None:
+            getattr(given, flag.part)[flag.option.name] = flag.value(typed[flag.name])
+    return given
+
+
+def _parameter(name: str, kind: Any, option: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=Annotated[kind | None, option], default=None)
+
+
+def _dashed(name: str) -> str:
+    return "--" + name.replace("_", "-")

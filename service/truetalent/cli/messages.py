@@ -1,12 +1,11 @@
 """What goes to stderr: notes, progress, and, in this one place, errors."""
 
 import sys
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import wraps
-from threading import Event, Thread
-from typing import ParamSpec, Self
+from typing import ParamSpec
 
 import typer
 
@@ -58,31 +57,17 @@ def reporting_errors(command: Callable[Arguments, None]) -> Callable[Arguments, 
     return run
 
 
-class Progress:
-    """Says what is going on once the work has lasted a while: in place on a terminal, else by lines."""
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[str], None]]:
+    """Show on a terminal what is going on, and for how long. What it yields says what comes next."""
+    if not sys.stderr.isatty():
+        yield lambda doing: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
 
-    def __init__(self, doing: str, after: float = 2.0) -> None:
-        self.doing = doing
-        self._done = Event()
-        self._thread = Thread(target=self._show, args=(after,), daemon=True)
-
-    def count_fits(self, done: int, total: int) -> None:
-        self.doing = f"fitted {done:,} of {total:,}"
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._done.set()
-        self._thread.join()
-
-    def _show(self, pause: float) -> None:
-        started, on_terminal, width = time.monotonic(), sys.stderr.isatty(), 0
-        while not self._done.wait(pause):
-            line = f"{self.doing}, {time.monotonic() - started:.0f} s"
-            width = max(width, len(line))
-            typer.echo(f"\r{line:{width}}" if on_terminal else line, nl=not on_terminal, err=True)
-            pause = 0.2 if on_terminal else 10
-        if on_terminal and width:
-            typer.echo(f"\r{'':{width}}\r", nl=False, err=True)
+    with Progress(
+        "{task.description}", TimeElapsedColumn(), console=Console(stderr=True), transient=True
+    ) as line:
+        task = line.add_task(doing, total=None)
+        yield lambda doing: line.update(task, description=doing)

@@ -1,9 +1,9 @@
-"""What the commands that need no server share: flags to options, and a result to its file or the terminal."""
+"""What the commands that need no server share: their options, and a result to its file or the terminal."""
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,8 +16,19 @@ if TYPE_CHECKING:
     from truetalent.results.base import DrawnResult, TableResult
     from truetalent.results.fits import Fit
 
-_OF_COMMAND = ("file", "files", "format", "output", "report", "quiet", "top", "players", "who", "since")
 _IN_THE_TABLE = ("avg", "obp", "slg", "woba")
+
+
+@dataclass(frozen=True)
+class Given:
+    """The library's options that were given as flags. A command gets them by having a parameter `given`."""
+
+    # The model's, the files', and the further files themselves.
+    of_fit: dict[str, Any]
+    # Those of the command's own class, such as a prediction's.
+    asked: dict[str, Any] = field(default_factory=dict)
+    # How to read the --players file.
+    of_players: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -67,34 +78,8 @@ class Delivery:
             write(result.to_csv() if self.format == "csv" else result.to_json() + b"\n", self.output)
 
 
-def library_options(context: typer.Context) -> dict[str, Any]:
-    """The flags that were given, under the library's names."""
-    # Before numpy loads: starting its threads takes longer than these small sums.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    options: dict[str, Any] = {}
-    for name, value in context.params.items():
-        if name in _OF_COMMAND or value is None or value is False or value in ((), []):
-            continue
-        if name in ("columns", "baselines"):
-            options[name] = ",".join(value)
-        elif name == "thresholds":
-            from truetalent.sides.options import PredictOptions
-
-            options[name] = PredictOptions.read({name: ",".join(value)}, from_text=True).thresholds
-        elif name in ("covariates", "models", "stats", "ids", "team", "position"):
-            options[name] = [part.strip() for part in ",".join(value).split(",") if part.strip()]
-        else:
-            options[name] = value
-    return options
-
-
-def set_apart(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    """Take these out of `options`, which leaves the fit's."""
-    return {name: options.pop(name) for name in names if name in options}
-
-
 def _inputs_of(context: typer.Context) -> list[str | None]:
-    from truetalent.intake.given import ROLES
+    from truetalent.sides.file_options import ROLES
 
     given = [context.params.get(name) for name in ("file", "files", "since", *ROLES)]
     return [path for each in given for path in (each if isinstance(each, list | tuple) else [each])]

@@ -1,7 +1,6 @@
 """The commands that run the service. Each imports what it needs, so that --help is instant."""
 
 import logging
-import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -101,8 +100,6 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file to write.")]) -
 
 @contextmanager
 def _opened() -> Iterator[tuple["Settings", "Engine"]]:
-    # Before numpy loads. Its threads only slow sums this small, and spin while other processes wait.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from truetalent.logs import configure_logs, log
     from truetalent.settings import Settings
     from truetalent.store.database import described, open_database

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from truetalent.errors import InvalidInputError
-from truetalent.intake.given import FileOptions
 from truetalent.intake.reading import Reading
 from truetalent.sides.board_options import FitOptions
+from truetalent.sides.file_options import FileOptions
 
 MARCH, APRIL, OCTOBER = 3, 4, 10
 # Some leagues number their seasons from 1, which says nothing of the calendar.

@@ -6,40 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
-from pydantic import Field
 
 from truetalent.errors import quoted, refusal
 from truetalent.intake.formats import Sheet
 from truetalent.intake.formats.records import frame_sheet, request_body
-from truetalent.sides.board_options import Day
 from truetalent.sides.fields import FIELDS, MAPPING_FIELDS
+from truetalent.sides.file_options import ROLES, FileOptions
 from truetalent.sides.notes import Code, Note
-from truetalent.sides.options import Options, Text
 from truetalent.sides.values import plain
 
-Encoding = Literal["cp1250", "cp1251", "cp1252", "cp850", "cp932", "cp949", "cp950", "gb18030", "mac-roman"]
-Repeats = Literal["add", "separate", "last"]
-Headers = Annotated[str, Field(max_length=2000)]
 _NO_FEATURE = re.compile(r"pitcher|at_bats|role|intercept|\d+")
-# What a file can be in a fit. The last three hold figures, and no batting lines.
-ROLES = ("players", "history", "minors", "statcast", "preseason_projection", "current_projection")
-
-
-class FileOptions(Options):
-    season: int | None = Field(None, ge=0, le=9999, description="Default: the latest; in a backtest, each.")
-    through_month: int | None = Field(None, ge=1, le=12, description="The last month; in a backtest, 6.")
-    through_date: Day | None = Field(None, description="The last day that counts; in a backtest, the cut.")
-    target_level: Text | None = Field(None, description="The level to predict: MLB, or the only one.")
-    keep_absent: bool = Field(False, description="Also predict recent players with no line this season.")
-    skip_bad_rows: bool = Field(False, description="Leave out impossible lines, with a warning.")
-    columns: Headers | None = Field(None, description="Which column holds a field: hits:Knocks,at_bats:5.")
-    baselines: Headers | None = Field(None, description="In a backtest, the headers of others' predictions.")
-    sheet: Text | None = Field(None, description="The workbook's sheet or page's table, by name or number.")
-    repeated_rows: Repeats | None = Field(None, description="They are parts, namesakes, or superseded.")
-    encoding: Encoding | None = Field(None, description="For text that is neither Unicode nor Windows-1252.")
 
 
 @dataclass

@@ -8,11 +8,12 @@ import numpy as np
 
 from truetalent.errors import InvalidInputError, quoted, refusal
 from truetalent.intake import identity, parsing, rows, seasons
-from truetalent.intake.given import File, FileOptions, Files, Request
+from truetalent.intake.given import File, Files, Request
 from truetalent.intake.lines import Lines
 from truetalent.intake.table import find_table
 from truetalent.limits import MAX_FILES, MAX_ROWS, check_limit
 from truetalent.sides.fields import COUNTS, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
 from truetalent.sides.wording import counted

@@ -12,10 +12,11 @@ import numpy as np
 from truetalent.errors import quoted, refusal
 from truetalent.intake import cells
 from truetalent.intake.formats import Sheet, pages, records, text, workbooks
-from truetalent.intake.given import ROLES, File, Request
+from truetalent.intake.given import File, Request
 from truetalent.intake.headers import Layout, with_row_above
 from truetalent.intake.lines import Column, Lines
 from truetalent.limits import HEADER_ROWS, MAX_COLUMNS, MAX_FEATURES, MAX_PLAYERS, MAX_ROWS, check_limit
+from truetalent.sides.file_options import ROLES
 
 NAMING = ("name", "last_name", "first_name", "id")
 # Few enough rows to stay in the processor's cache while each column is picked out of them.

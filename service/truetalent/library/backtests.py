@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from truetalent.analysis import backtesting as scoring
-from truetalent.intake.given import FileOptions, opened
+from truetalent.intake.given import opened
 from truetalent.library.loading import load_players
 from truetalent.output.backtests import findings
 from truetalent.output.replies import local_job
 from truetalent.results.backtests import Backtest
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.options import BacktestOptions, Text, with_models
 from truetalent.sides.players import Players
 

@@ -9,7 +9,7 @@ from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board
 from truetalent.errors import InvalidInputError
 from truetalent.intake.dating import dating
-from truetalent.intake.given import FileOptions, Files, opened
+from truetalent.intake.given import Files, opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import resolved
@@ -20,6 +20,7 @@ from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 from truetalent.sides.board_options import BoardOptions, FitOptions
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note, of_sent_file
 from truetalent.sides.options import CompareOptions, PredictOptions, Shaped, Text
 from truetalent.sides.values import plain

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from truetalent.errors import InvalidInputError, Problem
-from truetalent.intake.given import FileOptions, Files
+from truetalent.intake.given import Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_PLAYERS
 from truetalent.sides.board_options import FitOptions
 from truetalent.sides.checks import checked_players
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.values import plain
 
 

@@ -7,7 +7,16 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from truetalent.limits import MAX_OPTIONS, MAX_PLAYERS
-from truetalent.sides.options import ModelOptions, Options, PredictOptions, Shaped, StatNames, Text, listed
+from truetalent.sides.option_forms import Shown
+from truetalent.sides.options import (
+    ModelOptions,
+    Options,
+    PredictOptions,
+    Shaped,
+    StatNames,
+    Text,
+    split_text,
+)
 
 DAY_SHAPE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
@@ -27,7 +36,7 @@ def day_text(value: object) -> object:
 
 def _texts(value: object, info: ValidationInfo) -> object:
     """One may stand for a list of one, and a whole number for its text."""
-    items = listed(value, info)
+    items = split_text(value, info)
     items = items if isinstance(items, list | tuple) else [items]
     return [str(item) if type(item) is int else item for item in items]
 
@@ -44,7 +53,9 @@ class FitOptions(ModelOptions):
     season: int | None = Field(
         None, ge=0, le=9999, description="This season's year. Default: a file's latest, else that of as_of."
     )
-    as_of: Day | None = Field(None, description="The last day played. Default: a dated file's last day.")
+    as_of: Annotated[Day | None, Shown("Last day played")] = Field(
+        None, description="The last day played. Default: a dated file's last day."
+    )
 
 
 class BoardOptions(PredictOptions, Shaped):
@@ -53,10 +64,10 @@ class BoardOptions(PredictOptions, Shaped):
     ids: Ids | None = Field(None, description="Only these players, in this order.")
     team: Choices = Field([], description="Only these clubs. A traded man is found by each of his.")
     position: Choices = Field([], description="Only these positions, such as SS or OF.")
-    sort: Text | None = Field(
+    sort: Annotated[Text | None, Shown(metavar="COLUMN")] = Field(
         None, description="A stat, or a column such as woba_change. A minus before it puts the highest first."
     )
-    limit: int | None = Field(None, ge=1, le=MAX_PLAYERS, description="Only the first so many.")
+    limit: int | None = Field(None, ge=1, le=MAX_PLAYERS, description="Only the first so many, once sorted.")
 
     @property
     def sets_order(self) -> bool:
@@ -66,4 +77,4 @@ class BoardOptions(PredictOptions, Shaped):
 class TrajectoryOptions(Options):
     beside = ()
 
-    stats: StatNames = Field(default_factory=list, description="Adds `stats`, with these.")
+    stats: StatNames = Field(default_factory=list, description="The stats to give.")

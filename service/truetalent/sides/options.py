@@ -17,6 +17,7 @@ from pydantic_core import from_json
 
 from truetalent.errors import InvalidInputError, Problem, quoted
 from truetalent.limits import MAX_AT_BATS, MAX_COVARIATES, MAX_MODELS, MAX_OPTIONS, MAX_TEXT
+from truetalent.sides.option_forms import Shown
 from truetalent.sides.stat_table import STATS
 
 
@@ -53,7 +54,7 @@ def _reachable(thresholds: dict[str, float]) -> dict[str, float]:
     return thresholds
 
 
-def listed(value: object, info: ValidationInfo) -> object:
+def split_text(value: object, info: ValidationInfo) -> object:
     """As text, `obp,woba` or JSON."""
     if not (info.context and isinstance(value, str)):
         return value
@@ -62,24 +63,36 @@ def listed(value: object, info: ValidationInfo) -> object:
     return [part.strip() for part in value.split(",") if part.strip()]
 
 
-def _paired(value: object, info: ValidationInfo) -> object:
-    """As text, `obp:0.35,woba:0.34` or JSON."""
-    parts = listed(value, info)
-    if parts is value or not isinstance(parts, list):
-        return parts
-    pairs = [str(part).replace("=", ":").split(":") for part in parts]
-    if any(len(pair) != 2 for pair in pairs):
-        raise ValueError("write each as a stat and a number, such as woba:0.34")
-    return dict(pairs)
+def written_as_pairs(each: str) -> BeforeValidator:
+    """Lets a mapping come as text, `obp:0.35,woba:0.34` or JSON. `each` says how a pair is written."""
+
+    def paired(value: object, info: ValidationInfo) -> object:
+        parts = split_text(value, info)
+        if parts is value or not isinstance(parts, list):
+            return parts
+        pairs = [str(part).replace("=", ":").split(":") for part in parts]
+        if any(len(pair) != 2 for pair in pairs):
+            raise ValueError(f"write each as {each}")
+        return dict(pairs)
+
+    return BeforeValidator(paired)
 
 
 StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*STATS]})]
-StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(listed)]
+StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(split_text)]
 Thresholds = Annotated[
-    dict[StatName, float], Field(max_length=len(STATS)), BeforeValidator(_paired), AfterValidator(_reachable)
+    dict[StatName, float],
+    Field(max_length=len(STATS)),
+    written_as_pairs("a stat and a number, such as woba:0.34"),
+    AfterValidator(_reachable),
 ]
+Share = Annotated[float, Field(gt=0, lt=1), Shown(metavar="SHARE")]
 
-
+_LEAGUES = {
+    "auto": "Tell from the players",
+    "mlb": "Major leaguers, however picked",
+    "own": "A league of its own",
+}
 _EXAMPLES = {"level": "0.9", "threshold": "0.300", "stats": '["woba"]', "thresholds": '{"woba": 0.34}'}
 
 
@@ -129,31 +142,40 @@ class Options(BaseModel):
 class ModelOptions(Options):
     """A method and its options. One that the method can't honour is refused; `GET /methods` lists them."""
 
-    method: Text | None = Field(None, description="The estimator. Default: hierarchical.")
-    league: Literal["auto", "mlb", "own"] | None = Field(
+    method: Text | None = Field(
+        None, description="The estimator; `truetalent methods` lists them. Default: hierarchical."
+    )
+    league: Annotated[Literal["auto", "mlb", "own"] | None, Shown(wording=_LEAGUES)] = Field(
         None, description="mlb: major leaguers, however they were picked. own: learn the league from them."
     )
     covariates: Annotated[list[Text], Field(max_length=MAX_COVARIATES)] | None = Field(
-        None, description="Terms beside the intercept: pitcher, at_bats, a feature's name, or a:b, a product."
+        None,
+        description="Such as pitcher, at_bats, a feature or its header, or a:b, a product. Empty for none.",
     )
-    min_at_bats: AtBats | None = Field(None, description="Players with fewer are predicted but not fitted.")
-    by_group: bool | None = Field(None, description="Fit pitchers and nonpitchers separately.")
-    solver: Literal["smooth", "exact"] | None = Field(None, description="How a GMLEB method finds Ĝ.")
+    min_at_bats: Annotated[AtBats | None, Shown("Least at-bats to be fitted")] = Field(
+        None, description="Players with fewer are predicted but not fitted."
+    )
+    solver: Literal["smooth", "exact"] | None = Field(None, description="How a GMLEB method finds the prior.")
     scale: Literal["arcsine", "average"] | None = Field(None, description="The scale that is shrunk.")
+    by_group: Annotated[bool | None, Shown("Pitchers fitted separately")] = Field(
+        None, description="Fit pitchers and nonpitchers separately."
+    )
 
 
 class PredictOptions(Options):
-    level: float = Field(0.9, gt=0, lt=1, description="The share that the intervals hold.")
+    level: Share = Field(0.9, description="The share that the intervals hold.")
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
-    threshold: float | None = Field(None, ge=0, le=1, description="An average; adds chance_above.")
-    stats: StatNames = Field(default_factory=list, description="Adds `stats`, with these.")
-    thresholds: Thresholds = Field(
-        default_factory=dict, description="By stat; adds that stat and its chances."
+    threshold: Annotated[float | None, Shown(metavar="AVERAGE")] = Field(
+        None, ge=0, le=1, description="Add each player's chance of hitting above this average."
     )
-    max_shift: float | None = Field(
+    stats: StatNames = Field(default_factory=list, description="The stats to give.")
+    thresholds: Annotated[Thresholds, Shown(metavar="STAT:VALUE,...")] = Field(
+        default_factory=dict, description="Add each stat and the chance of beating it, as in woba:0.34."
+    )
+    max_shift: Annotated[float | None, Shown(metavar="K")] = Field(
         None, ge=0, le=1000, description="Stay within this many standard errors of the player's own line."
     )
-    explain: bool = Field(False, description="Split each prediction into its parts.")
+    explain: bool = Field(False, description="Say what moved each prediction.")
 
     @property
     def stats_asked(self) -> tuple[str, ...]:
@@ -173,7 +195,7 @@ class CompareOptions(Options):
     beside = ("players", "a", "b")
 
     stat: StatName = Field("avg", description="The stat by which they are compared.")
-    level: float = Field(0.9, gt=0, lt=1, description="The share that the intervals hold.")
+    level: Share = Field(0.9, description="The share that the intervals hold.")
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
 
     @classmethod
@@ -195,17 +217,26 @@ def with_models(options: Mapping[str, Any]) -> dict[str, Any]:
     return rest
 
 
+Models = Annotated[list[ModelOptions], Field(min_length=1, max_length=MAX_MODELS)]
+
+
 class BacktestOptions(Options):
-    models: Annotated[list[ModelOptions], Field(min_length=1, max_length=MAX_MODELS)] | None = Field(
-        None, description="The models to score. Default: a spread of those that suit the stat."
+    models: Annotated[Models | None, Shown(on_page=False)] = Field(
+        None, description="The models to score. Default: eight methods; for other stats than avg, two."
     )
-    stat: StatName = Field("avg", description="The stat to score.")
-    rows: bool = Field(False, description="Add each scored player's predictions and result.")
-    min_later_at_bats: AtBats = Field(11, description="Players with fewer later at-bats are not scored.")
-    min_earlier_at_bats: Annotated[int, BeforeValidator(_whole)] = Field(
-        11, ge=0, le=MAX_AT_BATS, description="Nor are those with fewer earlier ones, except on opening day."
+    stat: Annotated[StatName, Shown("Stat to score")] = Field("avg", description="The stat to score.")
+    rows: Annotated[bool, Shown(on_page=False)] = Field(
+        False, description="Add each scored player's predictions and result; they are then the CSV."
     )
-    level: float = Field(0.9, gt=0, lt=1, description="The outcome interval whose coverage is scored.")
+    min_later_at_bats: Annotated[AtBats, Shown("Least at-bats after the cut")] = Field(
+        11, description="Players with fewer later at-bats are not scored."
+    )
+    min_earlier_at_bats: Annotated[
+        int, Field(ge=0, le=MAX_AT_BATS), BeforeValidator(_whole), Shown("Least at-bats before the cut")
+    ] = Field(11, description="Nor are those with fewer earlier ones, except on opening day.")
+    level: Annotated[Share, Shown("Interval to score", metavar="SHARE")] = Field(
+        0.9, description="The outcome interval whose coverage is scored."
+    )
 
     def covariates_named(self) -> list[str]:
         return [term for model in self.models or () for term in model.covariates or ()]

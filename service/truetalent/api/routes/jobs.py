@@ -20,7 +20,6 @@ from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute, query, take_turn, write
 from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
 from truetalent.intake.dating import dating
-from truetalent.intake.given import FileOptions
 from truetalent.jobs.submitting import Submission
 from truetalent.limits import MAX_TEXT, MAX_WAIT_SECONDS
 from truetalent.models.fitting import check_population
@@ -28,6 +27,7 @@ from truetalent.models.registry import resolved
 from truetalent.output.backtests import flat_findings, stored_findings
 from truetalent.output.flat import columns_csv
 from truetalent.output.replies import fit_details
+from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note
 from truetalent.sides.options import unknown_name
 from truetalent.store import catalog

@@ -10,10 +10,10 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from truetalent.api.service import service_of
-from truetalent.intake.given import Encoding
 from truetalent.plots.assets import STATIC, document, plotly_script, policy
 from truetalent.plots.fits import MARKS, USUAL
 from truetalent.resources import shipped
+from truetalent.sides.file_options import Encoding
 
 router = APIRouter(include_in_schema=False)
 

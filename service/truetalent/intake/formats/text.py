@@ -12,9 +12,10 @@ import chardet
 
 from truetalent.errors import refusal
 from truetalent.intake.formats import Sheet
-from truetalent.intake.given import Encoding, Request
+from truetalent.intake.given import Request
 from truetalent.intake.headers import Layout
 from truetalent.limits import HEADER_ROWS, MAX_CELLS, check_limit
+from truetalent.sides.file_options import Encoding
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ACCENTED_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
