@@ -72,7 +72,7 @@ def test_runs_are_woba_above_the_league_over_plate_appearances():
     slugger = line | {"hits": 70, "home_runs": 25, "future_at_bats": 450}
     first, second = fit.compare(slugger, "1", stat="woba").players
     league = (0.69 * 20 + 0.88 * 35 + 1.25 * 10 + 2.03 * 5) / 200
-    assert first.expected_runs == pytest.approx((first.stats["woba"].predicted - league) / 1.2 * 500)
+    assert first.expected_runs == pytest.approx((first.stats["woba"].predicted - league) / 1.23 * 500)
     assert second.expected_runs == pytest.approx(0, abs=1e-9)
     assert (first.future_at_bats, second.future_at_bats, list(first.stats)) == (450, 250, ["woba"])
     assert fit.compare("1", "2").a.expected_runs is None

@@ -15,12 +15,13 @@ from truetalent.errors import InvalidInputError, quoted
 from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief
+from truetalent.sides.batting import WOBA_SCALE
 from truetalent.sides.checks import checked_players
 from truetalent.sides.names import slug, without_suffix
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
-from truetalent.sides.stat_table import STATS, WOBA_SCALE, Stat
+from truetalent.sides.stat_table import STATS, Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Floats

@@ -1,52 +1,18 @@
-"""The one table of a player's fields. It drives the checks, the OpenAPI schemas, storage and intake."""
+"""Every field of a player: those of any side, and each side's own.
 
-from dataclasses import dataclass
-from typing import Literal
+The table drives the checks, the OpenAPI schemas, storage and intake.
+"""
 
-from truetalent.limits import MAX_AT_BATS, MAX_FEATURE_SIZE
+from truetalent.limits import MAX_FEATURE_SIZE
+from truetalent.sides.batting import BATTING
+from truetalent.sides.side import Field as Field
+from truetalent.sides.side import FieldKind
 
 # A history's `level` is stored as its place here. The first is taken for the fit's own.
 LEVELS = ("MLB", "AAA", "AA")
 LATER = "later_"
 
-# `stats` and `named` are objects of numbers: under the stats' names, and under the user's own.
-Kind = Literal["id", "text", "flag", "count", "whole", "number", "level", "history", "stats", "named"]
-
-
-@dataclass(frozen=True)
-class Field:
-    name: str
-    kind: Kind
-    meaning: str
-    low: float = 0
-    high: float = MAX_AT_BATS
-    required: bool = False
-    in_history: bool = False
-    backtest_only: bool = False
-    # Whether it tells of his talent, so that a method that does not read it should say so.
-    is_evidence: bool = False
-
-
-def _count(name: str, meaning: str, required: bool = False) -> Field:
-    return Field(name, "count", meaning, required=required, in_history=True, is_evidence=not required)
-
-
-def _expected(name: str, meaning: str, high: float) -> Field:
-    return Field(name, "number", meaning, high=high, in_history=True, is_evidence=True)
-
-
-_COUNTS = (
-    _count("at_bats", "0 if he has not batted yet.", required=True),
-    _count("hits", "At most at_bats.", required=True),
-    _count("doubles", "Within those hits."),
-    _count("triples", "Within those hits."),
-    _count("home_runs", "Within those hits."),
-    _count("walks", "The intentional ones too."),
-    _count("intentional_walks", "Within those walks."),
-    _count("hit_by_pitch", "Times hit by a pitch."),
-    _count("sacrifice_flies", "Not bunts."),
-    _count("strikeouts", "Within those at-bats."),
-)
+_COUNTS = tuple(field for field in BATTING.fields if field.kind == "count")
 
 
 def _later(count: Field) -> Field:
@@ -61,12 +27,10 @@ FIELDS: dict[str, Field] = {
         Field("name", "text", "Comes back as sent."),
         Field("team", "text", "Comes back as sent."),
         Field("position", "text", "Comes back as sent."),
+        Field("level", "text", "That of this season's line, such as AAA. Default: the fit's."),
         Field("pitcher", "flag", "Left out, a hitter if anyone is marked true, and otherwise unknown."),
         Field("age", "number", "On June 30 of this season.", low=4, high=100, is_evidence=True),
-        *_COUNTS,
-        _expected("xba", "Statcast's expected average for this line.", 1),
-        # In some seasons Statcast weighs a home run above our 2.03.
-        _expected("xwoba", "Statcast's expected wOBA for this line.", 2.5),
+        *BATTING.fields,
         Field("history", "history", "Earlier seasons, and this one's in the minors.", is_evidence=True),
         Field("preseason_projection", "stats", "Stats as projected before the season.", is_evidence=True),
         Field(
@@ -91,11 +55,11 @@ HISTORY_FIELDS: dict[str, Field] = {
 }
 
 
-def _of_kind(*kinds: Kind) -> tuple[str, ...]:
+def _of_kind(*kinds: FieldKind) -> tuple[str, ...]:
     return tuple(name for name, field in FIELDS.items() if field.kind in kinds)
 
 
-COUNTS = tuple(field.name for field in _COUNTS)
+COUNTS = BATTING.counts
 LATER_COUNTS = tuple(LATER + name for name in COUNTS)
 NUMBER_FIELDS = _of_kind("flag", "count", "whole", "number")
 MAPPING_FIELDS = _of_kind("stats", "named")

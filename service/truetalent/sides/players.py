@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
 from truetalent.sides.names import without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -124,7 +124,7 @@ class Players(_Lines):
     preseason_projection: Columns = field(default_factory=dict)
     current_projection: Columns = field(default_factory=dict)
     baselines: Columns = field(default_factory=dict)
-    # `team` and `position`, if somebody has them.
+    # `team`, `position` and `level`, if somebody has them.
     labels: Mapping[str, Texts] = field(default_factory=dict)
     # A file's further id columns, by id system.
     other_ids: Mapping[str, Texts] = field(default_factory=dict)
@@ -166,6 +166,13 @@ class Players(_Lines):
     @property
     def position(self) -> Texts:
         return self.labels.get("position") or [None] * len(self)
+
+    @cached_property
+    def level(self) -> str:
+        """The level that is predicted: the one that they all share, or else the majors."""
+        levels = {each.upper() for each in set(self.labels.get("level", ())) if each}
+        is_shared = len(levels) == 1 and all(self.labels["level"])
+        return levels.pop() if is_shared else LEVELS[0]
 
     @property
     def pitcher(self) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import Counts, Stat
+from truetalent.sides.stats import Counts, Stat
 from truetalent.sides.transform import observed_theta, sampling_variance
 from truetalent.stats.arrays import Floats
 

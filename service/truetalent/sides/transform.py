@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Floats, namespace
+
+# The filter keeps θ this far inside its range, where sin² has a slope.
+_EDGE = 0.02
 
 
 def observed_theta(hits: Floats, at_bats: Floats) -> Floats:
@@ -20,6 +23,12 @@ def sampling_variance(at_bats: Floats) -> Floats:
 def bounded(theta: Floats) -> Floats:
     """θ kept in [0, π/2], where sin² rises."""
     return np.minimum(np.maximum(theta, 0.0), np.pi / 2)
+
+
+def inside(theta: Floats) -> Floats:
+    xp = namespace(theta)
+    held: Floats = xp.minimum(xp.maximum(theta, _EDGE), np.pi / 2 - _EDGE)
+    return held
 
 
 def to_average(theta: Floats) -> Floats:
@@ -48,5 +57,5 @@ def apart(successes: Floats, trials: Floats, theta: Floats) -> Floats:
 
 def logistic(log_odds: Floats) -> Floats:
     """The chance at these odds. By tanh, which can't overflow."""
-    chance: Floats = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    chance: Floats = 0.5 + 0.5 * namespace(log_odds).tanh(0.5 * log_odds)
     return chance

@@ -1,4 +1,6 @@
-"""Names for the array types."""
+"""Names for the array types, and the functions that go with an array."""
+
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,3 +8,16 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+
+class Namespace:
+    """The functions that the filter takes from its arrays' own library, typed as numpy has them."""
+
+    sin, cos, asin, tanh, exp, log, log1p = np.sin, np.cos, np.asin, np.tanh, np.exp, np.log, np.log1p
+    sqrt, square, minimum, maximum, linalg = np.sqrt, np.square, np.minimum, np.maximum, np.linalg
+    concat, stack, einsum = staticmethod(np.concatenate), staticmethod(np.stack), staticmethod(np.einsum)
+
+
+def namespace(array: Floats) -> Namespace:
+    """numpy; or jax, while constants are derived by differentiating the filter."""
+    return cast(Namespace, array.__array_namespace__())

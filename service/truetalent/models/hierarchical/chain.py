@@ -11,8 +11,10 @@ import numpy as np
 
 from truetalent.sides.fields import COUNTS
 from truetalent.sides.players import History, Players
-from truetalent.sides.stat_table import MINOR_COUNTS, STATS
+from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Floats
+
+MINOR_COUNTS = STATS["avg"].endings.rare
 
 
 class Link(NamedTuple):

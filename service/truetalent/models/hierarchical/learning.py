@@ -23,7 +23,6 @@ from truetalent.models.hierarchical.surveying import Choice, Population, Survey,
 from truetalent.models.hierarchical.talent import Careers
 from truetalent.models.hierarchical.terms import fit_roles, terms_of
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import MINOR_COUNTS
 from truetalent.stats.arrays import Floats
 from truetalent.stats.kalman import Gaussian
 
@@ -106,7 +105,7 @@ def _scorebook(players: Players) -> chain.Scorebook:
     def given(name: str) -> bool:
         return any(name in each and not np.isnan(each[name]).all() for each in sources)
 
-    recorded = np.array([given(name) or name not in MINOR_COUNTS for name in chain.LINKS], np.float64)
+    recorded = np.array([given(name) or name not in chain.MINOR_COUNTS for name in chain.LINKS], np.float64)
     flies, chances = _FLY_CHANCES * _USUAL_FLIES, _FLY_CHANCES
     for each in sources:
         has = ~np.isnan(each["sacrifice_flies"])

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS
+from truetalent.sides.batting import BATTING, PLATE_APPEARANCES
 from truetalent.sides.players import Columns, History, Players
-from truetalent.sides.stat_table import PLATE_APPEARANCES, total
+from truetalent.sides.stats import total
 from truetalent.stats.arrays import Bools, Floats
 
 # This season and the three before it.
 SEASON_WEIGHTS = np.array([6.0, 5.0, 4.0, 3.0])
+_COUNTS = tuple(name for name in BATTING.counts if any(name in each for each in BATTING.outcomes))
 # They don't overlap: as an outcome, `hits` is his singles and `walks` the unintentional ones.
-OUTCOMES = tuple(name for name in COUNTS if name != "at_bats")
+OUTCOMES = tuple(name for name in _COUNTS if name != "at_bats")
 _WITHIN = {"doubles": "hits", "triples": "hits", "home_runs": "hits", "intentional_walks": "walks"}
 
 
@@ -29,7 +30,7 @@ class Totals:
 
 
 def this_season(players: Players) -> History:
-    counts = {name: players[name] for name in COUNTS if name in players}
+    counts = {name: players[name] for name in _COUNTS if name in players}
     return History(np.arange(len(players)), {**counts, "seasons_ago": np.zeros(len(players))})
 
 

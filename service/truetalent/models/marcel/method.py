@@ -45,7 +45,7 @@ class Marcel:
         "and adjusted for age."
     )
     options: Mapping[str, Any] = MappingProxyType({})
-    stats = tuple(STATS)
+    stats = tuple(_FURTHER_SD)
 
     def reads(self, model: Model) -> Collection[str]:
         return (*OUTCOMES, "age", "history")

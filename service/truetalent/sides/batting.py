@@ -1,0 +1,114 @@
+"""Batting: what a line records, the links of talent behind it, and the stats that are asked of it.
+
+A new count, link or stat is one entry here.
+"""
+
+from truetalent.sides.batting_skills import skill_by_skill
+from truetalent.sides.side import Field, Link, Side, count
+from truetalent.sides.stats import Ratio, Stat, Weights
+
+# Runs are a difference in wOBA, over this, times plate appearances. It goes with the weights below.
+WOBA_SCALE = 1.23
+PLATE_APPEARANCES: Weights = {"at_bats": 1, "walks": 1, "hit_by_pitch": 1, "sacrifice_flies": 1}
+
+
+def _expected(name: str, stat: str, meaning: str, high: float, headers: str) -> Field:
+    return Field(name, "number", meaning, 0, high, headers, in_history=True, is_evidence=True, expects=stat)
+
+
+_FIELDS = (
+    count(
+        "at_bats",
+        "0 if he has not batted yet.",
+        "ab abs atbats atbat vb turnos turnosalbate vecesalbate 打数 打數 타수",
+        required=True,
+    ),
+    count("hits", "At most at_bats.", "h hits hit basehits bh 安打 안타", required=True),
+    count("doubles", "Within those hits.", "2b x2b h2b b2 doubles double dobles 二塁打 二壘安打 2루타"),
+    count("triples", "Within those hits.", "3b x3b h3b b3 triples triple 三塁打 三壘安打 3루타"),
+    count(
+        "home_runs", "Within those hits.", "hr hrs homeruns homerun homers hmrun jonrones 本塁打 全壘打 홈런"
+    ),
+    count("walks", "The intentional ones too.", "bb walks walk baseonballs basesonballs boletos 四球 볼넷"),
+    count(
+        "intentional_walks",
+        "Within those walks.",
+        "ibb intentionalwalks intentionalwalk intentwalk 故意四 敬遠 고의4구",
+    ),
+    count("hit_by_pitch", "Times hit by a pitch.", "hbp hp hitbypitch hitbypitches 死球 사구"),
+    count("sacrifice_flies", "Not bunts.", "sf sacflies sacfly sacrificeflies sacrificefly 犠飛 희비"),
+    count("strikeouts", "Within those at-bats.", "so k ks strikeouts strikeout struckout ponches 三振 삼진"),
+    _expected("xba", "avg", "Statcast's expected average for this line.", 1, "xba estba"),
+    # In some seasons Statcast weighs a home run above our 2.03.
+    _expected("xwoba", "woba", "Statcast's expected wOBA for this line.", 2.5, "xwoba estwoba"),
+)
+
+_OUTCOMES = (
+    ("at_bats",),
+    ("at_bats", "strikeouts"),
+    ("at_bats", "hits"),
+    ("at_bats", "hits", "doubles"),
+    ("at_bats", "hits", "triples"),
+    ("at_bats", "hits", "home_runs"),
+    ("walks",),
+    ("walks", "intentional_walks"),
+    ("hit_by_pitch",),
+    ("sacrifice_flies",),
+)
+
+_NO_WALK = ("at_bats", "hit_by_pitch", "sacrifice_flies")
+_LONG_HITS = ("doubles", "triples")
+# Given θ the links are independent, and each needs only its own counts, so a missing count is a missing link.
+# Hits in at-bats lead: a line of hits alone measures one coordinate, and the average is its sin².
+_LINKS = (
+    Link("hits", ("hits",), ("at_bats",), usual=0.25, spread=0.025),
+    Link("strikeouts", ("strikeouts",), ("at_bats",), ("hits",), usual=0.3, spread=0.065),
+    Link("home_runs", ("home_runs",), ("hits",), skill="power", usual=0.13, spread=0.085),
+    Link("walks", ("walks",), ("walks", *_NO_WALK), usual=0.085, spread=0.04),
+    Link("doubles", _LONG_HITS, ("hits",), ("home_runs",), skill="power", usual=0.25, spread=0.04),
+    Link("triples", ("triples",), _LONG_HITS, skill="power", usual=0.09, spread=0.09),
+    Link("hit_by_pitch", ("hit_by_pitch",), _NO_WALK, skill="walks", usual=0.011, spread=0.03),
+    Link("intentional_walks", ("intentional_walks",), ("walks",), skill="walks", usual=0.06, spread=0.08),
+)
+_FLIES = Link("sacrifice_flies", ("sacrifice_flies",), ("sacrifice_flies", "at_bats"), usual=0.008)
+
+
+def _hits_worth(single: float, double: float, triple: float, home_run: float) -> Weights:
+    """`hits` holds the longer ones too, so each of those weighs what it adds to a single."""
+    longer = {"doubles": double, "triples": triple, "home_runs": home_run}
+    return {"hits": single} | {name: worth - single for name, worth in longer.items()}
+
+
+def _rate(name: str, label: str, of: str, headers: str, higher_is_better: bool = True) -> Stat:
+    ratio = Ratio({of: 1}, PLATE_APPEARANCES)
+    return Stat(name, label, (ratio,), higher_is_better=higher_is_better, is_rate=True, headers=headers)
+
+
+_ON_BASE = Ratio({"hits": 1, "walks": 1, "hit_by_pitch": 1}, PLATE_APPEARANCES)
+_SLUGGING = Ratio(_hits_worth(1, 2, 3, 4), {"at_bats": 1})
+_WEIGHTED_ON_BASE = Ratio(
+    {**_hits_worth(0.88, 1.25, 1.58, 2.03), "walks": 0.69, "intentional_walks": -0.69, "hit_by_pitch": 0.72},
+    {**PLATE_APPEARANCES, "intentional_walks": -1},
+)
+_STATS = (
+    Stat("avg", "AVG", (Ratio({"hits": 1}, {"at_bats": 1}),), headers="avg ba battingavg battingaverage"),
+    Stat("obp", "OBP", (_ON_BASE,), headers="obp onbasepercent"),
+    Stat("slg", "SLG", (_SLUGGING,), ceiling=4.0, headers="slg slgpercent"),
+    Stat("ops", "OPS", (_ON_BASE, _SLUGGING), ceiling=5.0, headers="ops"),
+    Stat("woba", "wOBA", (_WEIGHTED_ON_BASE,), ceiling=2.03, headers="woba"),
+    _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", higher_is_better=False),
+    _rate("bb_rate", "BB%", "walks", "bbrate bb% bbpct"),
+    _rate("hr_rate", "HR%", "home_runs", "hrrate hr%"),
+)
+
+BATTING = Side(
+    name="batting",
+    fields=_FIELDS,
+    outcomes=_OUTCOMES,
+    rare_counts=("triples", "intentional_walks", "hit_by_pitch", "sacrifice_flies"),
+    talents=_LINKS,
+    chances=(_FLIES,),
+    rates=_STATS,
+    outsider="pitcher",
+    skill_by_skill=skill_by_skill,
+)
