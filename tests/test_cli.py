@@ -15,6 +15,7 @@ from benchmarks.rig.processes import TRUETALENT
 from benchmarks.rig.whole_lines import whole_lines
 from tests.data import ROOT, data_file, read_rows
 from tests.intake.exports import EXPORTS, totals
+from tests.made_up import with_made_up_options
 from truetalent.cli import app
 from truetalent.cli.flags import ASKS
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
@@ -76,6 +77,39 @@ def test_every_option_is_a_flag(command):
     options = {*ASKS[command].model_fields, *of_fit.model_fields, *FileOptions.model_fields, *FURTHER_FILES}
     flags = {flag.replace("-", "_") for flag in flags_of(command)}
     assert options - flags - {"shape"} == {left_out}
+
+
+def test_a_new_option_is_a_flag_of_each_command_that_takes_its_class(tmp_path):
+    command = with_made_up_options(tmp_path)
+
+    def said(*arguments):
+        done = subprocess.run([*command, *arguments], capture_output=True, text=True)
+        return " ".join((done.stdout + done.stderr).split())
+
+    wind = "--wind N Blowing out. Default: 2."
+    mascots = "--mascots NAME:VALUE,... By club."
+    scouts = "--scouts FILE What the scouts saw."
+    made_up = {
+        wind,
+        mascots,
+        scouts,
+        "--players-mascots",
+        "--innings",
+        "--board-innings",
+        "--rain / --no-rain",
+    }
+    for name, expected in (
+        ("predict", {wind, mascots, scouts, "--players-mascots", "--innings"}),
+        ("board", {wind, mascots, scouts, "--innings", "--board-innings"}),
+        ("backtest", {mascots, scouts, "--rain / --no-rain"}),
+    ):
+        text = said(name, "--help")
+        assert {each for each in made_up if each in text} == expected
+
+    board = ("board", LEAGUE, "--method=eb_ml", "--limit=1", "--quiet")
+    assert " Sim " in said(*board, "--wind=9", "--innings=9", "--mascots=SEA:2", "--mascots=NYY:0")
+    assert "error: --wind: input should be less than or equal to 9" in said(*board, "--wind=10")
+    assert "less than or equal to 5" in said(*board, "--board-innings=6")
 
 
 def test_flags_reach_the_model_and_the_prediction():

@@ -1,11 +1,15 @@
 """The form, the stored lists, the key and the connection, in Chromium, against a real server."""
 
+import json
+from urllib.parse import parse_qsl, urlsplit
+
 from playwright.sync_api import expect
 
 from benchmarks.rig.browsing import BACKTEST_FIGURES
 from benchmarks.rig.leagues import league
 from benchmarks.rig.processes import Server, Worker, eventually
 from tests.data import ROOT
+from tests.made_up import with_made_up_options
 from tests.page.clubs import as_csv
 
 SMALL = as_csv(league(30))
@@ -126,7 +130,9 @@ def test_a_saved_request_is_fitted_found_among_the_stored_and_deleted(visitor, s
     page.go_back()
     visitor.field("Search stored fits").fill("dropped 19")
     listed = page.locator(".fits li")
-    expect(listed).to_contain_text(["Dropped 1970current", "Dropped 1970Through Apr 26, 1970 · eb_ml method"])
+    expect(listed).to_contain_text(
+        ["Dropped 1970current", "Dropped 1970Through Apr 26, 1970 · 1970 season · eb_ml method"]
+    )
     listed.first.get_by_role("link").click()
     visitor.press("Delete")
     visitor.press("Delete it")
@@ -171,6 +177,41 @@ def test_a_backtest_of_another_stat_through_a_date(visitor, server):
     results = server.http.get(f"/backtests/{page.url.rpartition('/')[2]}").json()["results"]
     best = min(results, key=lambda result: result["rank"])
     assert visitor.rows(".scores")[0]["Typical miss"] == f"{100 * best['talent_error']:.2f}"
+
+
+def test_a_saved_request_can_go_without_its_name(visitor, server):
+    held = server.fit(league(40), name="In the body")["id"]
+    visitor.visit(server)
+    visitor.drop({"body.json": json.dumps({"name": "In the body", "players": league(30)}).encode()})
+    visitor.press("Predict")
+    visitor.press("Go on without a name")
+    expect(visitor.page.locator("#result h1")).to_have_text("Unnamed fit")
+    assert [fit["id"] for fit in named(server, "In the body")] == [held]
+
+
+def test_a_new_option_is_a_field_and_is_sent_with_its_job(visitor, sqlite_url, tmp_path):
+    page = visitor.page
+
+    def sent_by(button):
+        with page.expect_response(lambda reply: reply.request.method == "POST") as sent:
+            visitor.press(button)
+        assert sent.value.status == 202
+        return dict(parse_qsl(urlsplit(sent.value.url).query))
+
+    with Server(sqlite_url, workers=0, command=with_made_up_options(tmp_path)) as changed:
+        visitor.visit(changed)
+        visitor.choose("new.csv", as_csv(league(30, later=True)))
+        expect(visitor.field("What new.csv holds")).to_contain_text("Scouting")
+        visitor.field("Innings").fill("7")
+        visitor.unfold("How to read the files")
+        visitor.field("Mascots").fill("SEA:2")
+        visitor.unfold("For a backtest")
+        visitor.field("Rain").uncheck()
+        assert sent_by("Predict") == {"name": "new.csv", "innings": "7", "mascots": "SEA:2"}
+        expect(page.locator("#result")).to_contain_text("Waiting for a worker")
+        page.go_back()
+        assert sent_by("Backtest") == {"name": "new.csv", "rain": "false", "mascots": "SEA:2"}
+        page.goto("about:blank")
 
 
 def test_under_a_sub_path_a_lost_reply_and_a_second_try_make_one_fit(visitor, server, proxy, tmp_path):

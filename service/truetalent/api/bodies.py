@@ -21,14 +21,16 @@ from truetalent.intake.given import Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings
+from truetalent.sides.board_options import BoardOptions, FitOptions
 from truetalent.sides.checks import checked_players
 from truetalent.sides.file_options import FileOptions
-from truetalent.sides.options import BacktestOptions, Options, PredictOptions, with_models
+from truetalent.sides.option_forms import offered
+from truetalent.sides.options import BacktestOptions, CompareOptions, Options, PredictOptions, with_models
 
 Asked = TypeVar("Asked", bound=Options)
 
 JSON_TYPE = "application/json"
-_LISTS = ("covariates", "models", "columns", "baselines", "stats", "thresholds", "ids", "team", "position")
+_QUERIED = (FitOptions, FileOptions, BoardOptions, CompareOptions, BacktestOptions)
 
 
 @dataclass(frozen=True)
@@ -166,10 +168,11 @@ def query_options(query: bytes, in_form: Iterable[tuple[str, str]] = ()) -> dict
     given: dict[str, Any] = {}
     for name in list(parameters)[: MAX_OPTIONS + 1]:
         values = parameters.getlist(name)
-        if len(values) > 1 and name not in _LISTS:
+        option = next((offered(each)[name] for each in _QUERIED if name in each.model_fields), None)
+        if len(values) > 1 and not (option and option.repeats):
             raise InvalidInputError.at(name[:40], "is in the query twice; give it once")
         text = ",".join(values)
-        given[name] = _listed(name, text) if name in ("covariates", "models") else text
+        given[name] = _listed(name, text) if option and option.form == "names" else text
     return given
 
 

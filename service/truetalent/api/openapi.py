@@ -15,7 +15,7 @@ from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
 from truetalent.limits import MAX_COMPARED
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
-from truetalent.sides.file_options import ROLES, FileOptions
+from truetalent.sides.file_options import FURTHER_FILES, ROLES, FileOptions
 from truetalent.sides.options import ModelOptions, Options
 
 _PROBLEMS = {
@@ -87,7 +87,8 @@ def _request(request: type[Options], files: bool) -> Schema:
     if not files:
         return {"requestBody": {"required": True, "content": content}}
     file = {"type": "string", "format": "binary"}
-    parts: Schema = dict.fromkeys(ROLES, file) | {"history": {"type": "array", "items": file}}
+    parts: Schema = dict.fromkeys(ROLES, file)
+    parts |= {role: {"type": "array", "items": file} for role, each in FURTHER_FILES.items() if each.several}
     content |= {media_type: {"schema": file} for media_type in FILE_TYPES}
     content[FORM_TYPE] = {"schema": {"type": "object", "properties": parts, "required": ["players"]}}
     in_query: tuple[type[Options], ...] = (

@@ -64,18 +64,14 @@ class Flag:
         return option.shown.metavar or _METAVARS.get(option.form, "")
 
     @property
-    def repeats(self) -> bool:
-        return self.option.form in ("names", "pairs") or self.metavar.endswith(",...")
-
-    @property
     def help(self) -> str:
         option = self.option
         if self.part == "of_players":
             return f"As {_dashed(option.name)}, for the --players file."
         sentences = [option.description]
         if option.choices and "|" not in self.metavar:
-            sentences.append(f"{'Any' if self.repeats else 'One'} of {', '.join(option.choices)}.")
-        if option.default not in (None, []) and option.form != "switch":
+            sentences.append(f"{'Any' if option.repeats else 'One'} of {', '.join(option.choices)}.")
+        if option.default is not None and option.form != "switch":
             sentences.append(f"Default: {option.default}.")
         return " ".join(sentences)
 
@@ -83,12 +79,12 @@ class Flag:
         spelling = _dashed(self.name)
         if self.option.default is True:
             spelling += "/" + _dashed(f"no_{self.name}")
-        kind = list[str] if self.repeats else _TYPES.get(self.option.form, str)
+        kind = list[str] if self.option.repeats else _TYPES.get(self.option.form, str)
         return _parameter(self.name, kind, Option(spelling, metavar=self.metavar or None, help=self.help))
 
     def value(self, typed: Any) -> Any:
         """What was typed, as the library takes it."""
-        if not self.repeats:
+        if not self.option.repeats:
             return typed
         name, text = self.option.name, ",".join(typed)
         if self.option.form == "names":

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -24,7 +25,7 @@ class Shown:
 
     # On the page. Default: the name, as words.
     label: str | None = None
-    # What stands for the value in --help. One that ends in ",..." lets the flag be repeated.
+    # What stands for the value in --help. One that ends in ",..." lets the option be repeated.
     metavar: str | None = None
     # What the page's field shows while it is empty.
     hint: str | None = None
@@ -42,6 +43,7 @@ class Offered:
     name: str
     description: str
     form: Form
+    # None, too, for an empty list or mapping.
     default: Any
     choices: tuple[str, ...]
     low: float | None
@@ -52,20 +54,27 @@ class Offered:
     def label(self) -> str:
         return self.shown.label or self.name.replace("_", " ").capitalize()
 
+    @property
+    def repeats(self) -> bool:
+        """Whether it may be given several times, which is as if once with commas between."""
+        return self.form in ("names", "pairs") or (self.shown.metavar or "").endswith(",...")
 
-def offered(options: type[BaseModel]) -> dict[str, Offered]:
+
+@cache
+def offered(options: type[BaseModel]) -> Mapping[str, Offered]:
     """A class's options, by name."""
     schemas = options.model_json_schema()["properties"]
     found = {}
     for name, declared in options.model_fields.items():
         # An option that may be left out is "this, or null".
         schema = schemas[name].get("anyOf", [schemas[name]])[0]
+        default = schemas[name].get("default")
         shown = [each for each in declared.metadata if isinstance(each, Shown)]
         found[name] = Offered(
             name=name,
             description=declared.description or "",
             form=_form_of(schema),
-            default=schemas[name].get("default"),
+            default=None if default in ([], {}) else default,
             choices=tuple(schema.get("items", schema).get("enum", ())),
             low=schema.get("minimum"),
             high=schema.get("maximum"),

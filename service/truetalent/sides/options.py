@@ -93,6 +93,7 @@ _LEAGUES = {
     "mlb": "Major leaguers, however picked",
     "own": "A league of its own",
 }
+_STAT_LABELS = {name: stat.label for name, stat in STATS.items()}
 _EXAMPLES = {"level": "0.9", "threshold": "0.300", "stats": '["woba"]', "thresholds": '{"woba": 0.34}'}
 
 
@@ -224,7 +225,9 @@ class BacktestOptions(Options):
     models: Annotated[Models | None, Shown(on_page=False)] = Field(
         None, description="The models to score. Default: eight methods; for other stats than avg, two."
     )
-    stat: Annotated[StatName, Shown("Stat to score")] = Field("avg", description="The stat to score.")
+    stat: Annotated[StatName, Shown("Stat to score", wording=_STAT_LABELS)] = Field(
+        "avg", description="The stat to score."
+    )
     rows: Annotated[bool, Shown(on_page=False)] = Field(
         False, description="Add each scored player's predictions and result; they are then the CSV."
     )

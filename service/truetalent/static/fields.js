@@ -1,66 +1,32 @@
-// The form's options. The controls hold their values, and nothing clears one unasked; a folded group shows those set.
+// The form's options, as plots/form.py describes them.
+// The controls hold their values, and nothing clears one unasked; a folded group shows those set.
 
 import { el, fill, given, options } from "./dom.js";
-import { optionLabel, optionText } from "./labels.js";
+import { optionText } from "./labels.js";
 
-const FROM_THE_FILE = ["", "Tell from the file"];
-const GROUPS = [
-  {
-    key: "file",
-    title: "How to read the files",
-    fields: {
-      season: { type: "number", min: 0, max: 9999, placeholder: "Latest; each in a backtest" },
-      target_level: { placeholder: "MLB, or the only one there" },
-      through_month: { type: "number", min: 1, max: 12, placeholder: "All; 6 in a backtest" },
-      through_date: { type: "date" },
-      columns: { placeholder: "hits:MarApr_H,at_bats:MarApr_AB" },
-      sheet: { placeholder: "Its name or number" },
-      repeated_rows: [
-        FROM_THE_FILE,
-        ["add", "Are one man's: add them"],
-        ["separate", "Are separate men"],
-        ["last", "Replace each other: take the last"],
-      ],
-      encoding: [FROM_THE_FILE, ...given.encodings.map((name) => [name])],
-      keep_absent: { type: "checkbox" },
-      skip_bad_rows: { type: "checkbox" },
-    },
-  },
-  {
-    key: "model",
-    title: "The method",
-    fields: {
-      method: given.methods
-        .toSorted((a, b) => b.default - a.default)
-        .map((each) => (each.default ? ["", `${each.name} (default)`] : [each.name])),
-      league: [
-        ["", "Tell from the players"],
-        ["mlb", "Major leaguers, however picked"],
-        ["own", "A league of its own"],
-      ],
-      covariates: { title: "With commas between, or “none”" },
-      min_at_bats: { type: "number", min: 1 },
-      solver: [["", "smooth"], ["exact"]],
-      scale: [["", "arcsine"], ["average"]],
-      by_group: { type: "checkbox" },
-    },
-  },
-  {
-    key: "backtest",
-    title: "For a backtest",
-    fields: {
-      stat: given.stats.map(({ name, label }) => [name === "avg" ? "" : name, label]),
-      baselines: { placeholder: "Their columns: steamer,zips" },
-    },
-  },
-];
+const FOLDED_GROUPS = { file: "How to read the files", model: "The method", backtest: "For a backtest" };
+const INPUTS = {
+  switch: { type: "checkbox" },
+  whole: { type: "number" },
+  number: { type: "number", step: "any" },
+  day: { type: "date" },
+  names: { title: "With commas between, or “none”" },
+};
 
-/** Builds the groups in `within`, which is part of `form`. */
+const fieldsIn = (group) => given.fields.filter((field) => field.group === group);
+
+/** Builds the folded groups in `within`. A fit's own options stand open, by its name. */
 export function addOptions(form, within) {
+  const naming = document.getElementById("naming");
+  // The hint about names is about dates too, and so follows the date.
+  for (const field of fieldsIn("fit")) {
+    if (field.form === "day") naming.before(labelledControl(field));
+    else naming.parentElement.append(labelledControl(field));
+  }
   const about = el("p.hint.about");
-  const groups = GROUPS.map(({ key, title, fields }) => {
+  const groups = Object.entries(FOLDED_GROUPS).map(([key, title]) => {
     const inForce = el("span.chips");
-    const controls = el("div.fields", Object.entries(fields).map(field), key === "model" && about);
+    const controls = el("div.fields", fieldsIn(key).map(labelledControl), key === "model" && about);
     return { key, inForce, element: el("details", el("summary", title, inForce), controls) };
   });
 
@@ -69,12 +35,12 @@ export function addOptions(form, within) {
       (each) => each.name === form.elements.method.value || (each.default && !form.elements.method.value),
     );
     about.textContent = method.summary;
-    for (const name of namesIn("model").filter((name) => name !== "method")) {
+    for (const { name, hint } of fieldsIn("model").filter(({ name }) => name !== "method")) {
       const control = form.elements[name];
       control.disabled = control.parentElement.hidden = !(name in method.options);
-      control.placeholder = String(method.options[name] ?? "");
+      control.placeholder = String(method.options[name] ?? hint ?? "");
     }
-    for (const { key, inForce } of groups) fill(inForce, Object.entries(optionsIn(form, key)).map(chip));
+    for (const { key, inForce } of groups) fill(inForce, Object.entries(valuesOf(form, fieldsIn(key))).map(chip));
   }
 
   function chip([name, value]) {
@@ -82,7 +48,7 @@ export function addOptions(form, within) {
     const text = optionText(name, control.selectedOptions?.[0].text ?? value);
     function onclick(event) {
       event.preventDefault();
-      if (control.type === "checkbox") control.checked = false;
+      if (control.type === "checkbox") control.checked = control.defaultChecked;
       else control.value = "";
       show();
     }
@@ -96,30 +62,34 @@ export function addOptions(form, within) {
   show();
 }
 
-function field([name, shape]) {
-  if (Array.isArray(shape)) return el("label", optionLabel(name), el("select", { name }, options(shape)));
-  const input = el("input", { name, spellcheck: "false", ...shape });
-  return shape.type === "checkbox"
-    ? el("label.check", input, optionLabel(name))
-    : el("label", optionLabel(name), input);
+function labelledControl({ name, label, description, form, usual, hint, min, max, menu }) {
+  if (menu) return el("label", label, el("select", { name, title: description }, options(menu)));
+  const shared = { name, title: description, ...INPUTS[form] };
+  if (form === "switch") return el("label.check", el("input", { ...shared, checked: usual === true }), label);
+  return el("label", label, el("input", { ...shared, min, max, placeholder: hint ?? usual, spellcheck: "false" }));
 }
 
-const namesIn = (group) => Object.keys(GROUPS.find(({ key }) => key === group).fields);
+/** What is set for a `job`, "fit" or "backtest": the `model`'s options, and the `others`. */
+export function optionsFor(form, job) {
+  const taken = given.fields.filter(({ jobs }) => jobs.includes(job));
+  const { model, others } = Object.groupBy(taken, ({ group }) => (group === "model" ? "model" : "others"));
+  return { model: valuesOf(form, model), others: valuesOf(form, others) };
+}
 
-/** The options that are set in one group, as a request takes them. */
-export function optionsIn(form, group) {
-  const controls = namesIn(group).map((name) => form.elements[name]);
-  const entries = controls.filter((control) => !control.disabled).map((control) => [control.name, valueOf(control)]);
+/** Those of the fields that are set, as a request takes them. */
+function valuesOf(form, fields) {
+  const usable = fields.filter(({ name }) => !form.elements[name].disabled);
+  const entries = usable.map((field) => [field.name, valueOf(field, form.elements[field.name])]);
   return Object.fromEntries(entries.filter(([, value]) => value !== ""));
 }
 
-function valueOf({ name, type, value, checked }) {
-  if (type === "checkbox") return checked || "";
+function valueOf({ name, form }, { type, value, checked, defaultChecked }) {
+  if (type === "checkbox") return checked === defaultChecked ? "" : checked;
   if (type === "number" && value) return Number(value);
   // An error's remedy reads columns=hits:H, and may be pasted whole.
   const typed = value.trim();
   const text = typed.startsWith(`${name}=`) ? typed.slice(name.length + 1) : typed;
-  if (name !== "covariates" || !text) return text;
+  if (form !== "names" || !text) return text;
   return text
     .split(",")
     .map((term) => term.trim())

@@ -1,15 +1,6 @@
 // The chosen files, and what each one holds. Only a lone file is taken for anything unasked.
 
-import { el, fill, options } from "./dom.js";
-
-const ROLES = {
-  players: "This season",
-  history: "Earlier seasons",
-  minors: "Minor leagues",
-  statcast: "Statcast",
-  preseason_projection: "Preseason projection",
-  current_projection: "Current projection",
-};
+import { el, fill, given, options } from "./dom.js";
 
 export class ChosenFiles {
   /** Each has a `file` and its `role`. */
@@ -65,8 +56,8 @@ export class ChosenFiles {
   }
 
   #setRole(entry, role) {
-    // Only history can come in several files.
-    for (const other of this.#chosen) if (other.role === role && role !== "history") other.role = "";
+    const several = given.roles.find((each) => each.role === role)?.several;
+    for (const other of this.#chosen) if (other.role === role && !several) other.role = "";
     entry.role = role;
   }
 
@@ -85,7 +76,7 @@ export class ChosenFiles {
       const { name } = entry.file;
       const ago = history.indexOf(entry) + 1;
       const onchange = then(({ target }) => this.#setRole(entry, target.value));
-      const roles = options([["", "What does it hold?"], ...Object.entries(ROLES)]);
+      const roles = options([["", "What does it hold?"], ...given.roles.map(({ role, label }) => [role, label])]);
       const role = el("select", { "aria-label": `What ${name} holds`, "data-focus": `role ${at}`, onchange }, roles);
       role.value = entry.role;
       const later =

@@ -30,5 +30,6 @@ export const shortDay = (date) => written(date, { month: "short", day: "numeric"
 /** An option's value. */
 export function valueText(value) {
   if (Array.isArray(value)) return value.join(", ") || "none";
+  if (value?.constructor === Object) return valueText(Object.entries(value).map((pair) => pair.join(":")));
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 }

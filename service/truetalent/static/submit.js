@@ -1,6 +1,6 @@
 // Files and options, sent as a fit or a backtest.
 
-import { asJson, request, withQuery } from "./api.js";
+import { request, withQuery } from "./api.js";
 import { given } from "./dom.js";
 import { fileMark } from "./files.js";
 import { storedFacts } from "./heading.js";
@@ -13,10 +13,12 @@ let unanswered;
 
 const orderMark = ({ parts, ...order }) => JSON.stringify([order, parts.map(([role, file]) => [role, fileMark(file)])]);
 
-/** An order has `kind`, `parts`, `options` and `fileOptions`. Resolves to the job, or to null if the user drew back. */
+/** An order has `kind`, `parts` and `options`. Resolves to the job, or to null if the user drew back. */
 export async function submit(order) {
   const parts = await readParts(order.parts);
-  const saved = parts.length === 1 && !Object.keys(order.fileOptions).length ? await savedRequest(parts[0][1]) : null;
+  const saved = await savedRequest(parts[0][1]);
+  // Its own name would otherwise be taken by one who chose to go on without.
+  if (saved) parts[0][1] = new File([JSON.stringify({ ...saved, name: undefined })], parts[0][1].name);
   if (unanswered?.mark !== orderMark(order)) {
     // A name must be printable, and a file's may hold such things as a no-break space.
     const wanted =
@@ -30,11 +32,7 @@ export async function submit(order) {
     if (name === undefined) return null;
     unanswered = { mark: orderMark(order), name, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   }
-  const set = Object.entries(order.options).filter(([, value]) => value !== undefined);
-  const options = { ...Object.fromEntries(set), name: unanswered.name };
-  const sending = saved
-    ? [order.kind, asJson({ ...saved, ...options })]
-    : asForm(order.kind, parts, { ...options, ...order.fileOptions });
+  const sending = asForm(order.kind, parts, { ...order.options, name: unanswered.name });
   try {
     const job = await send(...sending, { "Idempotency-Key": unanswered.key });
     unanswered = null;
@@ -50,12 +48,12 @@ export function send(path, call, headers) {
   return request(path, { ...call, headers: { ...call.headers, ...headers, Prefer: WAIT } });
 }
 
-export function asForm(kind, parts, { models, ...options }) {
+export function asForm(kind, parts, options) {
   const body = new FormData();
   for (const [role, file] of parts) body.append(role, file);
   // As JSON a list can be empty.
-  const lists = { models: JSON.stringify(models), covariates: JSON.stringify(options.covariates) };
-  return [withQuery(kind, { ...options, ...lists }), { method: "POST", body }];
+  const asText = ([name, value]) => [name, Array.isArray(value) ? JSON.stringify(value) : value];
+  return [withQuery(kind, Object.fromEntries(Object.entries(options).map(asText))), { method: "POST", body }];
 }
 
 /** The job that a name points to, or else the last that was sent under it. */

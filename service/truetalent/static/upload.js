@@ -2,7 +2,7 @@
 
 import { el, fill, problem, progress } from "./dom.js";
 import { example } from "./example.js";
-import { addOptions, optionsIn } from "./fields.js";
+import { addOptions, optionsFor } from "./fields.js";
 import { ChosenFiles } from "./files.js";
 import { optionLabel } from "./labels.js";
 import { submit } from "./submit.js";
@@ -66,15 +66,13 @@ async function sendForm(kind) {
   // The browser's own message can't be shown on a control that is folded away.
   const invalid = form.querySelector("input:invalid");
   if (invalid) throw { errors: [{ field: invalid.name, option: invalid.name, message: invalid.validationMessage }] };
-  const model = optionsIn(form, "model");
-  const { stat, baselines } = optionsIn(form, "backtest");
-  const [name, as_of] = ["name", "as_of"].map((each) => form.elements[each].value.trim() || undefined);
-  const fileOptions = { ...optionsIn(form, "file"), ...(kind === "backtest" && baselines && { baselines }) };
-  const options = kind === "fit" ? { name, as_of, ...model } : { name, stat, models: backtestModels(model, stat) };
+  const { model, others } = optionsFor(form, kind);
+  const name = form.elements.namedItem("name").value.trim() || undefined;
+  const options = { name, ...others, ...(kind === "fit" ? model : { models: backtestModels(model, others.stat) }) };
   const parts = files.parts();
   await run(kind, `“${parts[0][1].name}”`, () => {
     files.markSent();
-    return submit({ kind, parts, options, fileOptions });
+    return submit({ kind, parts, options });
   });
 }
 

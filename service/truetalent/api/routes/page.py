@@ -3,7 +3,7 @@
 import mimetypes
 import os
 from functools import cache
-from typing import Any, get_args
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
@@ -12,8 +12,8 @@ from fastapi.staticfiles import StaticFiles
 from truetalent.api.service import service_of
 from truetalent.plots.assets import STATIC, document, plotly_script, policy
 from truetalent.plots.fits import MARKS, USUAL
+from truetalent.plots.form import file_roles
 from truetalent.resources import shipped
-from truetalent.sides.file_options import Encoding
 
 router = APIRouter(include_in_schema=False)
 
@@ -52,7 +52,7 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
         "maxBytes": max_bytes,
         "options": USUAL.model_dump() | {"thresholds": MARKS},
         "example": _EXAMPLE,
-        "encodings": get_args(Encoding),
+        "roles": file_roles(),
     }
     return document("page.html", "truetalent", given)
 
