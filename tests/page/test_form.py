@@ -148,7 +148,7 @@ def test_a_backtest_opens_with_its_sentence_and_shows_the_options_chosen(visitor
     visitor.menu("Method").select_option("gmleb")
     visitor.menu("Solver").select_option("exact")
     visitor.unfold("For a backtest")
-    visitor.field("Projections to score beside it").fill("vendor")
+    visitor.field("Projections to score too").fill("vendor")
     visitor.press("Backtest")
     visitor.wait_for_figures(BACKTEST_FIGURES)
     served = server.http.get(f"/backtests/{page.url.rpartition('/')[2]}").json()

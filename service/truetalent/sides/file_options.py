@@ -58,7 +58,7 @@ class FileOptions(Options):
     baselines: Annotated[
         Headers | None,
         Shown(
-            "Projections to score beside it",
+            "Projections to score too",
             metavar="HEADER,...",
             hint="Their columns: steamer,zips",
             only_in="backtest",
