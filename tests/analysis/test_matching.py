@@ -110,3 +110,63 @@ def test_by_name_he_is_predicted_as_by_id(ids):
         assert [each.ids for each in found.warnings if each.code == "matched_by_name"] == [
             ["star" if ids else "1"]
         ]
+
+
+TYPED = [
+    {"id": "cron", "name": "C. J. Sim", "team": "COL", "hits": 60, "at_bats": 240},
+    {"id": "oak", "name": "Michael A. Oak", "team": "MIN", "hits": 50, "at_bats": 230},
+    *FIT,
+]
+
+
+@pytest.mark.parametrize(
+    ("typed", "his_id"),
+    [
+        ("C.J. Sim", "cron"),
+        ("cj sim", "cron"),
+        ("Sim, C J", "cron"),
+        ("Mike Oak", "oak"),
+        ("jose sim", "star"),
+    ],
+)
+def test_a_name_as_it_is_typed_finds_him_everywhere(typed, his_id):
+    fit = truetalent.fit(TYPED, method="marcel")
+    by_id = fit.predict([{"id": his_id, "future_at_bats": 99}])
+    by_name = fit.predict([{"name": typed, "future_at_bats": 99}])
+    assert by_name["predictions"] == by_id["predictions"]
+    assert by_name.notes == by_id.notes
+    assert fit.compare(typed, "arm")["players"][0]["id"] == his_id
+    assert fit.compare({"name": typed}, "arm")["players"][0]["id"] == his_id
+    assert truetalent.trajectory([fit], typed).id == his_id
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("Wil Smtih", "did you mean 'Will Smith'"),
+        ("Smith", "did you mean 'Will Smith'"),
+        ("Jose Sim Sr.", "did you mean 'José Sim Jr.'"),
+        ("Luis Garcia", r"use an id: 'g1' \(WSN, 70 for 250\), 'g2'"),
+    ],
+)
+def test_a_near_miss_gets_suggestions_everywhere(typed, advice):
+    fit = truetalent.fit(TYPED, method="marcel")
+    for ask in (
+        lambda: fit.predict([{"name": typed}]),
+        lambda: fit.compare(typed, "arm"),
+        lambda: truetalent.trajectory([fit], typed),
+    ):
+        with pytest.raises(truetalent.TruetalentError, match=advice):
+            ask()
+
+
+def test_a_club_chooses_between_bare_namesakes():
+    fit = truetalent.fit(TYPED, method="marcel")
+    assert fit.predict([{"name": "Luis Garcia", "team": "HOU"}]).columns["id"] == ["g2"]
+
+
+def test_another_form_of_a_name_needs_something_beside_it():
+    sent = {"name": "Mike Oak", "hits": 55, "at_bats": 250}
+    assert found(players([sent]), players(TYPED))[0] == [-1]
+    assert found(players([sent | {"team": "MIN"}]), players(TYPED))[0] == [1]
+    assert found(players([sent | {"name": "Mike B. Oak", "team": "MIN"}]), players(TYPED))[0] == [-1]

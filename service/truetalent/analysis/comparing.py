@@ -8,22 +8,20 @@ import numpy as np
 
 from truetalent.analysis.chances import Binned, Normal, chance_of_more, chances_best, count_chances
 from truetalent.analysis.columns import PredictionColumns
-from truetalent.analysis.matching import as_known_to
+from truetalent.analysis.matching import as_known_to, position_named
 from truetalent.analysis.predicting import forecast, future_at_bats
 from truetalent.analysis.uncertainty import Outlook
-from truetalent.errors import InvalidInputError, quoted
+from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief
 from truetalent.sides.batting import WOBA_SCALE
 from truetalent.sides.checks import checked_players
-from truetalent.sides.names import slug, without_suffix
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
 from truetalent.sides.stat_table import STATS, Stat
 from truetalent.sides.transform import bounded, to_average
-from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Floats
 
 _WHO = "an id in the fit, a name that only one has, or a player with hits and at_bats"
@@ -111,31 +109,7 @@ def _sent(fitted: Fitted, record: dict[str, Any], field: str, row: int) -> tuple
 def _position(players: Players, given: Any, field: str) -> int:
     if type(given) not in (str, int):
         raise InvalidInputError.at(field, f"must be {_WHO}")
-    text = str(given)[: MAX_TEXT + 1]
-    if text in players.position_of:
-        return players.position_of[text]
-    if text.isdecimal() and text in players.ids:
-        return players.ids.index(text)
-    namesakes = players.named.get(without_suffix(text), [])
-    namesakes = [at for at in namesakes if slug(players.names[at] or "") == slug(text)] or namesakes
-    if len(namesakes) == 1:
-        return namesakes[0]
-    if not namesakes:
-        message = f"no player in the fit has the id or name {quoted(given)}; check it, or send his line"
-        raise InvalidInputError.at(field, message)
-
-    def described(at: int) -> str:
-        facts = (
-            players.team[at],
-            players.position[at],
-            f"{players.hits[at]:.0f} for {players.at_bats[at]:.0f}",
-        )
-        return f"{players.ids[at]!r} ({', '.join(filter(None, facts))})"
-
-    message = (
-        f"{len(namesakes):,} players are named {quoted(given)}; use an id: {listed(namesakes, described)}"
-    )
-    raise InvalidInputError.at(field, message)
+    return position_named(str(given)[: MAX_TEXT + 1], players, field)
 
 
 def _chances(stat: Stat, belief: Belief, at_bats: Floats) -> tuple[Floats, Floats]:

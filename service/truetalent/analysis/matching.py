@@ -1,104 +1,111 @@
 """Players who are sent to a fit, found in it: by id, by a site's id that both have, or else by name."""
 
-from collections import Counter
 from collections.abc import Iterator
-from itertools import repeat
+from dataclasses import replace
+from itertools import islice, repeat
 
 import numpy as np
 
 from truetalent.analysis.inheriting import inherited, with_fitted_lines
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
-from truetalent.sides.names import without_suffix
-from truetalent.sides.namesakes import Man, doubts
+from truetalent.identity.finding import Found, answering_to, found_among, named, several_named, suggestion
+from truetalent.identity.roll import roll_of
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
+from truetalent.sides.roster import teams_of
 from truetalent.sides.wording import counted, listed
-from truetalent.stats.arrays import Ints
+from truetalent.stats.arrays import Bools, Ints
 
-# Past this many, a name says too little to go by, and setting each against each would take too long.
-_MOST_NAMESAKES = 10
+_OR_HIS_LINE = "check it, or send his hits and at_bats (0 if he has none)"
 
 
 def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]:
     """These players, with what the fit knows of them. One who has no line is as he was fitted."""
-    found, bare = positions_in(players, fitted), np.isnan(players.at_bats)
-    notes: list[Note] = []
+    positions, bare = positions_in(players, fitted), np.isnan(players.at_bats)
     if np.count_nonzero(bare):
-        players = with_fitted_lines(players, fitted, np.where(bare, found, -1))
-    # An id that was made from a name is no surer than the name.
-    if np.count_nonzero(unsure := (found < 0) | players.id_from_name):
-        found[unsure] = -1
-        _find_by_site_ids(players, fitted, found)
-        if any(players.names):
-            notes += _find_by_name(players, fitted, found)
-    return (inherited(players, fitted, found) if np.count_nonzero(found >= 0) else players), notes
+        players = _as_fitted(players, fitted, positions, bare)
+    notes: list[Note] = []
+    if np.count_nonzero(players.id_from_name) or (np.count_nonzero(positions < 0) and _can_be_told(players)):
+        found = found_among(roll_of(players), roll_of(fitted), positions)
+        positions, notes = found.positions, list(_notes(found, players, fitted))
+    return (inherited(players, fitted, positions) if np.count_nonzero(positions >= 0) else players), notes
+
+
+def _can_be_told(players: Players) -> bool:
+    return bool(players.other_ids) or any(players.names)
 
 
 def positions_in(players: Players, fitted: Players) -> Ints:
-    """Where each one's id stands in the fit, or -1. A bare id that is not there is refused."""
+    """Where each one's id stands in the fit, or -1. One who has no line must be there, by id or by name."""
     found = np.fromiter(map(fitted.position_of.get, players.given_ids, repeat(-1)), np.int64, len(players))
     if np.count_nonzero(lost := found < 0):
-        _find_bare_ids(players, fitted, found, np.flatnonzero(lost & np.isnan(players.at_bats)).tolist())
+        bare = np.flatnonzero(lost & np.isnan(players.at_bats)).tolist()
+        if problems := list(islice(_find_bare(players, fitted, found, bare), MAX_PROBLEMS)):
+            raise InvalidInputError(problems)
     return found
 
 
-def _find_bare_ids(players: Players, fitted: Players, found: Ints, lost: list[int]) -> None:
-    """A bare id can only mean the player who was answered under it, so here a row number matches too."""
-    if lost:
-        answered = {each: position for position, each in enumerate(fitted.ids)}
-        found[lost] = [answered.get(players.ids[at], -1) for at in lost]
-    message = "no player in the fit has the id {}; check it, or send his hits and at_bats (0 if he has none)"
-    if unknown := [at for at in lost if found[at] < 0][:MAX_PROBLEMS]:
-        raise InvalidInputError(
-            Problem(int(players.rows[at]), "id", message.format(quoted(players.ids[at]))) for at in unknown
-        )
+def _find_bare(players: Players, fitted: Players, found: Ints, bare: list[int]) -> Iterator[Problem]:
+    """Writes their positions into `found`, and yields a problem for each who has none."""
+    # A bare id can only mean the player who was answered under it, so here a row number matches too.
+    answered = {each: position for position, each in enumerate(fitted.ids)} if bare else {}
+    for at in bare:
+        his_id, name = players.given_ids[at], players.names[at]
+        choices = [answered[his_id]] if his_id in answered else _meant_by(players, at, fitted)
+        if len(choices) == 1:
+            found[at] = choices[0]
+            continue
+        field, asked = ("name", name) if name else ("id", his_id or "")
+        lacking = f"no player in the fit has the {field} {quoted(asked)}{suggestion(asked, fitted)}"
+        message = several_named(asked, fitted, choices) if choices else f"{lacking}; {_OR_HIS_LINE}"
+        yield Problem(int(players.rows[at]), field, message)
 
 
-def _find_by_site_ids(players: Players, fitted: Players, found: Ints) -> None:
+def _meant_by(players: Players, at: int, fitted: Players) -> list[int]:
+    known = roll_of(fitted)
     for system, ids in players.other_ids.items():
-        if system in fitted.other_ids and (lost := np.flatnonzero(found < 0).tolist()):
-            theirs = {each: position for position, each in enumerate(fitted.other_ids[system]) if each}
-            found[lost] = [theirs.get(ids[at] or "", -1) for at in lost]
+        if (holder := known.holders.get(system, {}).get(ids[at] or "")) is not None:
+            return [holder]
+    choices = named(players.names[at] or "", known)
+    clubs = teams_of(players.team[at]) if len(choices) > 1 else set()
+    return [each for each in choices if clubs & teams_of(fitted.team[each])] or choices
 
 
-def _find_by_name(players: Players, fitted: Players, found: Ints) -> Iterator[Note]:
-    taken = set(found.tolist())
-    choices: dict[int, int | None] = {}
-    for at in np.flatnonzero(found < 0).tolist():
-        namesakes = fitted.named.get(without_suffix(name), ()) if (name := players.names[at]) else ()
-        same_id = fitted.position_of.get(players.given_ids[at])
-        if len(namesakes) > _MOST_NAMESAKES:
-            choices[at] = same_id
-        elif free := [each for each in namesakes if each not in taken]:
-            choices[at] = _likeliest(Man.at(players, at), fitted, free, same_id)
-        elif same_id not in taken and same_id is not None:
-            # The fit has his id and not his name.
-            found[at] = same_id
-    claims = Counter(choices.values())
-    matched = {at: each for at, each in choices.items() if each is not None and claims[each] == 1}
-    found[list(matched)] = list(matched.values())
+def _as_fitted(players: Players, fitted: Players, positions: Ints, bare: Bools) -> Players:
+    """Those who came without a line are answered under the fit's own id and name."""
+    ids, names = list(players.given_ids), list(players.names)
+    for at in np.flatnonzero(bare).tolist():
+        if ids[at] != fitted.ids[positions[at]]:
+            ids[at], names[at] = fitted.ids[positions[at]], fitted.names[positions[at]]
+    players = replace(players, given_ids=ids, names=names, id_from_name=players.id_from_name & ~bare)
+    return with_fitted_lines(players, fitted, np.where(bare, positions, -1))
 
+
+def _notes(found: Found, players: Players, fitted: Players) -> Iterator[Note]:
     def name_of(at: int) -> str:
         return quoted(players.names[at])
 
-    if matched:
+    if len(matched := np.flatnonzero(found.by_name)):
         message = (
-            f"Found {counted(len(matched), 'player')} in the fit by name: {listed(list(matched), name_of)}. "
+            f"Found {counted(len(matched), 'player')} in the fit by name: {listed(matched, name_of)}. "
             "The fit's ids are surer."
         )
-        yield Note(message, "matched_by_name", fitted.ids_of(found[list(matched)]))
-    if strangers := [at for at in choices if at not in matched]:
+        yield Note(message, "matched_by_name", fitted.ids_of(found.positions[matched]))
+    if len(strangers := np.flatnonzero(found.doubtful)):
         message = (
             f"Took {counted(len(strangers), 'player')} for new, though the fit has the name: "
             f"{listed(strangers, name_of)}. The name is shared, or an id, team, age or position points to "
             "another man. If it is the same man, send the id that he has in the fit."
         )
-        yield Note(message, "unmatched_players", players.ids_of(np.array(strangers)))
+        yield Note(message, "unmatched_players", players.ids_of(strangers))
 
 
-def _likeliest(sent: Man, fitted: Players, namesakes: list[int], same_id: int | None) -> int | None:
-    """The one namesake against whom least speaks. An id made from name and team breaks a tie."""
-    weighed = ((doubts(sent, Man.at(fitted, each)), each) for each in namesakes)
-    ranked = sorted(((count, each != same_id), each) for count, each in weighed if count is not None)
-    is_clear = len(ranked) == 1 or (len(ranked) > 1 and ranked[0][0] < ranked[1][0])
-    return ranked[0][1] if is_clear else None
+def position_named(asked: str, fitted: Players, field: str) -> int:
+    """Of the one player who has this id or name."""
+    choices = answering_to(asked, fitted)
+    if len(choices) > 1:
+        raise InvalidInputError.at(field, several_named(asked, fitted, choices))
+    if not choices:
+        lacking = f"no player in the fit has the id or name {quoted(asked)}{suggestion(asked, fitted)}"
+        raise InvalidInputError.at(field, f"{lacking}; check it, or send his line")
+    return choices[0]

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from truetalent.analysis.columns import PredictionColumns
+from truetalent.analysis.predicting import own_predictions
 from truetalent.errors import InvalidInputError, NotFoundError, quoted
+from truetalent.identity.finding import answering_to, several_named, suggestion
+from truetalent.identity.names import slug
 from truetalent.models.fitting import Fitted
-from truetalent.sides.names import slug
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
@@ -32,10 +35,7 @@ def every_stat(fitted: Fitted) -> PredictOptions:
 
 
 def keys_of(players: Players, fit: str) -> list[str]:
-    """What each is known by from fit to fit: his id, else a name that only he has, as in a file with no ids.
-
-    A row number means another man in another fit, so a player with neither gets a key that no other fit has.
-    """
+    """What each one's prediction is stored under: his id, else a name that only he has, else his row."""
     if all(players.given_ids):
         return players.ids
     named = [given or slug(name or "") for given, name in zip(players.given_ids, players.names, strict=True)]
@@ -46,15 +46,21 @@ def keys_of(players: Players, fit: str) -> list[str]:
     ]
 
 
-def key_for(asked: str, players: Players, fit: str) -> str:
-    """The key of the one who answers to this id in a fit, or else to this name. He may be in others only."""
-    if asked in players.position_of:
-        return asked
-    names = [slug(name or "") for name in players.names]
-    for column, wanted in ((players.ids, asked), (names, slug(asked))):
-        if wanted and column.count(wanted) == 1:
-            return keys_of(players, fit)[column.index(wanted)]
-    return asked
+def every_prediction(fitted: Fitted) -> PredictionColumns:
+    return own_predictions(fitted, None, every_stat(fitted))
+
+
+def position_asked(asked: str, players: Players) -> int | None:
+    """Of the one who answers to this id or name. He may be in other fits only."""
+    choices = answering_to(asked, players)
+    if len(choices) > 1:
+        raise NotFoundError(f"{several_named(asked, players, choices)}.")
+    return choices[0] if choices else None
+
+
+def nobody_is(asked: str, players: Players) -> NotFoundError:
+    lacking = f"None of these fits has the player {quoted(asked)}{suggestion(asked, players)}"
+    return NotFoundError(f"{lacking}. Take his id from the board.")
 
 
 def trajectory_reply(

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 
 from truetalent.errors import quoted, refusal
+from truetalent.identity.names import parsed, slug
 from truetalent.intake.lines import PERIOD, YEAR, Column, Groups, Lines
 from truetalent.intake.rows import TEAMS
 from truetalent.limits import MAX_TEXT
-from truetalent.sides.names import slug, without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Nobody has had more in a season; and a trade adds only a few games to the most that anyone else has.
@@ -152,7 +152,10 @@ def joined(lines: Lines, other: Lines) -> Lines:
         same = np.where(found >= 0, found, same)
     same = np.where(by_id := Groups(same).size == 2, same, everyone)
     is_recent = ~is_theirs | (both["latest"] >= lines["season"].min() - LONG_GONE)
-    for names in (both.text("name").mapped(slug), stems := both.text("name").mapped(without_suffix)):
+    for names in (
+        both.text("name").mapped(slug),
+        stems := both.text("name").mapped(lambda name: "-".join(parsed(name).words)),
+    ):
         bearers, is_free = Groups(names.codes, is_recent * 1), names.filled & (Groups(same).size == 1)
         is_pair = (bearers.size == 2) & (bearers.sum(is_free) == 2) & is_theirs & ~is_theirs[bearers.first]
         unlike = bearers.differ(both["pitcher"]) | (abs(both["born"] - both["born"][bearers.first]) > 1)

@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from truetalent.errors import InvalidInputError, Problem, quoted
+from truetalent.identity.names import slug
 from truetalent.intake import cells
 from truetalent.intake.given import Request
 from truetalent.intake.headers import Layout
-from truetalent.sides.names import slug
 from truetalent.sides.values import ColumnReader
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints

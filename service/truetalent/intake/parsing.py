@@ -9,6 +9,7 @@ import numpy as np
 from dateutil import parser
 
 from truetalent.errors import quoted, refusal
+from truetalent.identity.names import slug
 from truetalent.intake import cells, vocabulary
 from truetalent.intake.headers import PAIR
 from truetalent.intake.lines import Column, Faults, Lines
@@ -17,7 +18,6 @@ from truetalent.intake.sources import ALL_TEAMS
 from truetalent.limits import MAX_AT_BATS, MAX_HISTORY
 from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
 from truetalent.sides.line_checks import check_line
-from truetalent.sides.names import slug
 from truetalent.sides.roster import pitches
 from truetalent.sides.stat_table import STATS
 from truetalent.sides.wording import listed

@@ -12,16 +12,18 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.backtesting import backtest
+from truetalent.analysis.trajectory import every_prediction, keys_of
 from truetalent.errors import TruetalentError
+from truetalent.identity.following import index_of
 from truetalent.logs import configure_logs, log
-from truetalent.models.fitting import fit_population
+from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.registry import METHODS, resolved
 from truetalent.output.backtests import findings
 from truetalent.sides.checks import checked_players
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, ModelOptions
 from truetalent.store.forms import load_players
-from truetalent.store.snapshots import Snapshot, snapshot_of
+from truetalent.store.snapshots import Snapshot, of_index, of_predictions
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def compute(task: Task) -> Outcome:
             scored = backtest(players, options)
             return Outcome(findings(scored, options.stat), scored.notes)
         fitted = fit_population(players, resolved(ModelOptions.read(task.options)), task.season)
-        snapshot = snapshot_of(fitted, task.id) if task.named else {}
+        snapshot = _snapshot(fitted, task.id) if task.named else {}
         return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)
     except TruetalentError as error:
         return Outcome(error=str(error))
@@ -80,6 +82,11 @@ def compute(task: Task) -> Outcome:
     except Exception as error:
         log("job raised", level=logging.ERROR, error=error, job_id=task.id)
         return Outcome(error=f"An internal error ({type(error).__name__}); the worker's log has the place.")
+
+
+def _snapshot(fitted: Fitted, fit_id: str) -> Snapshot:
+    keys = keys_of(fitted.players, fit_id)
+    return of_predictions(every_prediction(fitted), keys) | of_index(index_of(fitted.players, keys))
 
 
 def _warm_up() -> None:

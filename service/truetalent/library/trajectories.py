@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from truetalent.analysis.predicting import own_predictions
-from truetalent.analysis.trajectory import Stamp, every_stat, key_for, keys_of, trajectory_reply
+from truetalent.analysis.trajectory import Stamp, every_stat, nobody_is, position_asked, trajectory_reply
 from truetalent.errors import InvalidInputError
+from truetalent.identity.following import Followed
+from truetalent.identity.roll import roll_of
 from truetalent.library.fits import fitted_here
+from truetalent.models.fitting import Fitted
 from truetalent.output.replies import as_records
 from truetalent.results.board import Trajectory
 from truetalent.results.fits import Fit
@@ -18,19 +21,25 @@ from truetalent.sides.board_options import TrajectoryOptions
 def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajectory:
     """One player's prediction in each of these fits that has him, by `as_of` and then in the order given.
 
-    `player` is his id, or a name that only he has in the last of them. The one option is `stats`.
+    `player` is his id, or a name that only he has in the last that has it. The one option is `stats`.
     """
     asked, fits = TrajectoryOptions.read(options), list(fits)
     populations = [fitted_here(fit, "fits") for fit in fits]
     if not fits:
         raise InvalidInputError.at("fits", "is empty; give what truetalent.fit returned for each date")
-    # Every local fit has the same id, so its place in the list stands in for one.
-    key = key_for(str(player), populations[-1].players, str(len(fits) - 1))
+    home, position = _last_to_have(str(player), populations)
+    followed = Followed.at(home.players, position)
     found = []
-    for place, (fit, fitted) in enumerate(zip(fits, populations, strict=True)):
-        if key in (keys := keys_of(fitted.players, str(place))):
-            (prediction,) = as_records(
-                own_predictions(fitted, np.array([keys.index(key)]), every_stat(fitted))
-            )
+    for fit, fitted in zip(fits, populations, strict=True):
+        at = position if fitted is home else followed.position_in(roll_of(fitted.players))
+        if at is not None:
+            (prediction,) = as_records(own_predictions(fitted, np.array([at]), every_stat(fitted)))
             found.append((Stamp(fit.id, fit["as_of"], fit["finished_at"]), prediction))
     return Trajectory.of(*trajectory_reply(fits[-1].name, str(player), found, asked.stats))
+
+
+def _last_to_have(asked: str, populations: list[Fitted]) -> tuple[Fitted, int]:
+    for fitted in reversed(populations):
+        if (position := position_asked(asked, fitted.players)) is not None:
+            return fitted, position
+    raise nobody_is(asked, populations[-1].players)

@@ -43,7 +43,7 @@ def checked_players(
 
     A column is a list, with None for a value not given, or a float array, with NaN. `history` may be a
     ready `History`, and a field such as `features` a mapping of columns. `rows` are the numbers that name
-    the players. With `bare_ids`, a player who has an id may have no line: matching will give him the fit's.
+    the players. With `bare_ids`, one who has an id or a name may have no line: matching gives him the fit's.
     """
     count = _count(given)
     if count > max_players:
@@ -57,7 +57,7 @@ def checked_players(
     numbers = checked_numbers(columns, FIELDS, reader)
     ids_alone = bare_ids and count > 0 and list(columns) == ["id"] and None not in ids
     if not ids_alone:
-        require(("hits", "at_bats"), numbers, reader, ids if bare_ids else None)
+        require(("hits", "at_bats"), numbers, reader, _known_by(ids, columns) if bare_ids else None)
     if backtest:
         require(("later_hits", "later_at_bats"), numbers, reader)
         check_line(numbers, reader, LATER)
@@ -87,6 +87,11 @@ def checked_players(
     reader.finish()
     _check_unique(players, backtest)
     return players
+
+
+def _known_by(ids: list[str | None], columns: Mapping[str, Any]) -> list[Any]:
+    names = columns.get("name")
+    return ids if names is None else [each or name or None for each, name in zip(ids, names, strict=False)]
 
 
 def _count(given: Any) -> int:

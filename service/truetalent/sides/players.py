@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 
 from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
-from truetalent.sides.names import without_suffix
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Columns = Mapping[str, Floats]
@@ -151,13 +150,9 @@ class Players(_Lines):
         return {given: position for position, given in enumerate(self.given_ids) if given is not None}
 
     @cached_property
-    def named(self) -> dict[str, list[int]]:
-        """Where those of each name stand, by `without_suffix`."""
-        positions: dict[str, list[int]] = {}
-        for position, name in enumerate(self.names):
-            if name and (key := without_suffix(name)):
-                positions.setdefault(key, []).append(position)
-        return positions
+    def kept(self) -> dict[str, Any]:
+        """What other parts have worked out from these players, such as their index by name."""
+        return {}
 
     @property
     def team(self) -> Texts:

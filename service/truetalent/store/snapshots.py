@@ -3,10 +3,12 @@
 Players are sorted by the hash of their keys and cut into chunks, each stored under its last hash, so one
 step of the index finds a man's chunk in a fit of any size. A chunk is a line of JSON, which holds the keys
 and the columns with null in place of each column of floats, and then those floats, a player at a time.
-All of it follows from the fit, so a fit that has no snapshot is given one when it is first wanted.
+
+Beside them, under negative hashes, lies an index by name and by sites' ids, for a man whose key has changed.
+All of it follows from the fit, so a fit that lacks either part is given it when it is first wanted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from typing import Any
@@ -14,10 +16,8 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
-from truetalent.analysis.columns import mapped, taken
-from truetalent.analysis.predicting import predict
-from truetalent.analysis.trajectory import every_stat, keys_of
-from truetalent.models.fitting import Fitted
+from truetalent.analysis.columns import PredictionColumns, mapped, taken
+from truetalent.identity.following import Card
 from truetalent.output.replies import to_json
 from truetalent.store.damage import stored_json
 from truetalent.store.database import reading
@@ -39,12 +39,14 @@ _CHUNK = (
     .order_by(snapshots.c.last_hash)
     .limit(1)
 )
-_CHUNKS = sa.select(jobs.c.id, _CHUNK.scalar_subquery()).where(
-    jobs.c.id.in_(sa.bindparam("ids", expanding=True))
+_OF_FITS = jobs.c.id.in_(sa.bindparam("ids", expanding=True))
+_CHUNKS = sa.select(jobs.c.id, _CHUNK.scalar_subquery()).where(_OF_FITS)
+_INDEX_CHUNKS = sa.select(jobs.c.id, _CHUNK.where(snapshots.c.last_hash < 0).scalar_subquery()).where(
+    _OF_FITS
 )
 
 
-def snapshot_of(fitted: Fitted, fit_id: str) -> Snapshot:
+def of_predictions(predictions: PredictionColumns, keys: list[str]) -> Snapshot:
     floats: list[Any] = []
 
     def unless_floats(column: Any) -> Any:
@@ -53,10 +55,9 @@ def snapshot_of(fitted: Fitted, fit_id: str) -> Snapshot:
         floats.append(column)
         return None
 
-    keys = keys_of(fitted.players, fit_id)
     hashes = np.fromiter(map(_hash, keys), np.int64, len(keys))
     order = hashes.argsort()
-    others = mapped(predict(fitted, None, every_stat(fitted)), unless_floats)
+    others = mapped(predictions, unless_floats)
     # All that is cut into chunks is at the top, so the nulls beneath are not gone through for each.
     cut = {name: column for name, column in others.items() if not isinstance(column, dict | None)}
     cut, matrix = taken(cut | {"key": keys}, order), np.stack(floats, axis=1, dtype=_FLOAT)
@@ -67,6 +68,16 @@ def snapshot_of(fitted: Fitted, fit_id: str) -> Snapshot:
         last = int(hashes[order[end - 1]]) if end < len(keys) else _PAST_EVERY_HASH
         snapshot[last] = head + b"\n" + matrix[order[part]].tobytes()
     return snapshot
+
+
+def of_index(index: Mapping[str, list[Card]]) -> Snapshot:
+    """Hashes are cut into equal ranges, each a chunk."""
+    count = len(index) // PLAYERS_IN_A_CHUNK + 1
+    width = -(-_PAST_EVERY_HASH // count)
+    chunks: list[dict[str, list[Card]]] = [{} for _ in range(count)]
+    for key, cards in index.items():
+        chunks[(-1 - _index_hash(key)) // width][key] = cards
+    return {-1 - place * width: to_json(chunk) for place, chunk in enumerate(chunks)}
 
 
 def insert(connection: sa.Connection, fit_id: str, snapshot: Snapshot) -> None:
@@ -82,6 +93,20 @@ def read(engine: sa.Engine, fit_ids: Sequence[str], key: str) -> tuple[dict[str,
     return found, [fit_id for fit_id, chunk in chunks if chunk is None]
 
 
+def read_cards(
+    engine: sa.Engine, fit_ids: Sequence[str], keys: Sequence[str]
+) -> tuple[dict[str, list[Card]], list[str]]:
+    """The cards under any of these keys in each fit; and the fits that have no index to look in."""
+    found: dict[str, list[Card]] = {}
+    with reading(engine) as connection:
+        for key in keys:
+            chunks = connection.execute(_INDEX_CHUNKS, {"ids": list(fit_ids), "hash": _index_hash(key)}).all()
+            for fit_id, chunk in chunks:
+                if chunk is not None:
+                    found.setdefault(fit_id, []).extend(stored_json(chunk).get(key, ()))
+    return found, [fit_id for fit_id in fit_ids if fit_id not in found]
+
+
 def keep(engine: sa.Engine, fit_id: str, snapshot: Snapshot) -> None:
     require_room(engine, sum(map(len, snapshot.values())))
     # Another request may have stored it, or deleted the fit, meanwhile.
@@ -92,6 +117,18 @@ def keep(engine: sa.Engine, fit_id: str, snapshot: Snapshot) -> None:
 def look_up(snapshot: Snapshot, key: str) -> Prediction | None:
     wanted = _hash(key)
     return _prediction(next(chunk for last, chunk in snapshot.items() if last >= wanted), key)
+
+
+def look_up_cards(index: Snapshot, keys: Sequence[str]) -> list[Card]:
+    cards: list[Card] = []
+    for key in keys:
+        chunk = index[min(last for last in index if last >= _index_hash(key))]
+        cards += stored_json(chunk).get(key, ())
+    return cards
+
+
+def _index_hash(key: str) -> int:
+    return -1 - _hash(key)
 
 
 def _hash(key: str) -> int:

@@ -1,37 +1,31 @@
 """Following a league: a fit's board, and a player's trajectory through the fits of a name."""
 
-from contextlib import suppress
 from typing import Annotated
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Path, Request, Response
 
 from truetalent import schemas
 from truetalent.analysis.board import board
-from truetalent.analysis.trajectory import Stamp, key_for, trajectory_reply
+from truetalent.analysis.trajectory import trajectory_reply
 from truetalent.api import views
 from truetalent.api.bodies import query_options
-from truetalent.api.fit_cache import players_of
+from truetalent.api.following import predictions_of
 from truetalent.api.openapi import looking_up
 from truetalent.api.requests import BoardRequest, Reference
 from truetalent.api.routes.jobs import shown_job
 from truetalent.api.routes.predictions import predictions_response
 from truetalent.api.service import service_of
-from truetalent.api.threads import aside, compute, query
-from truetalent.errors import InvalidInputError, NotFoundError, UnavailableError, quoted
+from truetalent.api.threads import compute, query
+from truetalent.errors import InvalidInputError, NotFoundError, quoted
 from truetalent.limits import MAX_TEXT
 from truetalent.output.flat import columns_csv, trajectory_columns
 from truetalent.sides.board_options import TrajectoryOptions
 from truetalent.sides.notes import told
-from truetalent.store import catalog, names, snapshots
-from truetalent.store.database import AWAY
-from truetalent.store.forms import load_fit
+from truetalent.store import catalog, names
 
 router = APIRouter(tags=["board"])
 
 PLAYERS = "/players"
-# So many fits are looked in at a time, which bounds the memory that a name with thousands takes.
-FITS_AT_A_TIME = 250
 
 
 @router.get("/fits/{id:path}/players", **looking_up(BoardRequest, schemas.Board, csv=True))
@@ -102,31 +96,9 @@ async def _trajectory(request: Request, reference: str, player: str, options: Tr
     service = service_of(request)
     stored, _ = await service.fits.get(reference)
     request.scope["job_id"] = stored.id
-    players = stored.fitted.players
-    key = await compute(len(players), key_for, player, players, stored.id)
     name, stamps = await query(names.fits_beside, service.engine, stored.id)
-    found: list[tuple[Stamp, snapshots.Prediction]] = []
-    for start in range(0, len(stamps), FITS_AT_A_TIME):
-        part = stamps[start : start + FITS_AT_A_TIME]
-        his, without = await query(snapshots.read, service.engine, [stamp.fit for stamp in part], key)
-        for fit_id in without:
-            # It may have been deleted meanwhile.
-            with suppress(NotFoundError):
-                if prediction := snapshots.look_up(await _new_snapshot(service.engine, fit_id), key):
-                    his[fit_id] = prediction
-        found += [(stamp, his[stamp.fit]) for stamp in part if stamp.fit in his]
+    found = await predictions_of(service, player, stored, stamps)
     reply, notes = trajectory_reply(name, player, found, options.stats)
     if views.wants_csv(request):
         return views.csv_response(columns_csv(trajectory_columns(reply["trajectory"])), stored.id, notes)
     return views.json_response(reply | told(notes))
-
-
-async def _new_snapshot(engine: sa.Engine, fit_id: str) -> snapshots.Snapshot:
-    """For a fit of format 1, or with no name. The fit itself stays out of the cache."""
-    job = await query(catalog.read, engine, "fit", fit_id)
-    fitted = load_fit(job, await players_of(engine, job))
-    snapshot = await aside(job.submitted, snapshots.snapshot_of, fitted, fit_id)
-    # A database that can't be written can still be read.
-    with suppress(UnavailableError, TimeoutError, *AWAY):
-        await query(snapshots.keep, engine, fit_id, snapshot)
-    return snapshot

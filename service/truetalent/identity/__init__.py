@@ -1,0 +1,1 @@
+"""Who is who: the one matcher, for files, fits and trajectories."""

@@ -1,0 +1,73 @@
+"""One man, looked for in a league's other fits, and the index by which that needs none of them whole."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from truetalent.identity.finding import found_among
+from truetalent.identity.names import Name
+from truetalent.identity.pairing import MOST_NAMESAKES
+from truetalent.identity.roll import Roll, is_given, roll_of
+from truetalent.sides.players import Players
+
+# The key that a man's prediction is stored under, and then `Roll.cards`.
+Card = Sequence[Any]
+
+
+def name_keys(name: Name) -> list[str]:
+    return [f"name {key}" for key in name.keys]
+
+
+def index_of(players: Players, keys: Sequence[str]) -> dict[str, list[Card]]:
+    """Each player's card, under his name and each of his sites' ids."""
+    roll = roll_of(players)
+    cards = [(key, *card) for key, card in zip(keys, roll.cards(), strict=True)]
+    # One past the most that are weighed shows that there are too many.
+    index: dict[str, list[Card]] = {
+        f"name {key}": [cards[at] for at in bearers[: MOST_NAMESAKES + 1]]
+        for key, bearers in roll.bearers.items()
+    }
+    for system, holders in roll.holders.items():
+        index |= {f"{system} {each}": [cards[at]] for each, at in holders.items()}
+    return index
+
+
+@dataclass(frozen=True)
+class Followed:
+    # He, and then his namesakes, since a record that is likelier one of theirs is not his.
+    roll: Roll
+
+    @classmethod
+    def at(cls, players: Players, position: int) -> Self:
+        roll = roll_of(players)
+        others = [at for at in roll.namesakes_of(roll.spellings[position]) if at != position]
+        return cls(roll.take(np.array([position, *others[:MOST_NAMESAKES]])))
+
+    @property
+    def index_keys(self) -> list[str]:
+        ids = [f"{system} {each[0]}" for system, each in self.roll.site_ids.items() if each[0]]
+        return name_keys(self.roll.spellings[0]) + ids
+
+    def is_settled_by_id(self, prediction: Mapping[str, Any]) -> bool:
+        """Whether this is his by its id alone. One made from a name counts only where the name can't."""
+        name_is_useless = not prediction["name"] or len(self.roll) > MOST_NAMESAKES
+        trusted = self.roll.own_ids[0] or (self.roll.made_ids[0] if name_is_useless else None)
+        return bool(trusted == prediction["id"])
+
+    def position_in(self, known: Roll) -> int | None:
+        position_of = {each: at for at, each in enumerate(_ids(known)) if each}
+        same_ids = np.array([position_of.get(each, -1) for each in _ids(self.roll)], np.int64)
+        position = int(found_among(self.roll, known, same_ids).positions[0])
+        return position if position >= 0 else None
+
+    def key_among(self, cards: Sequence[Card]) -> str | None:
+        """The key of his prediction, if he is among the cards that `index_keys` found in a fit."""
+        distinct = {card[0]: card[1:] for card in cards}
+        position = self.position_in(Roll.of_cards(list(distinct.values()))) if distinct else None
+        return None if position is None else list(distinct)[position]
+
+
+def _ids(roll: Roll) -> list[Any]:
+    return list(np.where(is_given(roll.own_ids), roll.own_ids, roll.made_ids))

@@ -1,0 +1,53 @@
+"""How two lists differ for nearly everyone, as their sure pairs show: in ages, and in spelling clubs."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from truetalent.identity.roll import Roll
+from truetalent.sides.names import fold
+from truetalent.sides.roster import teams_of
+from truetalent.stats.arrays import Floats
+
+# Fewer pairs than this may agree by chance.
+_ENOUGH = 3
+
+
+@dataclass(frozen=True)
+class Habits:
+    # Some sites give a man's age on the day of the download, which may be years after the season.
+    age_gap: float = 0.0
+    # Our spelling of their clubs: cws for chw.
+    our_clubs: Mapping[str, str] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=4096)
+def clubs_of(team: str | None) -> frozenset[str]:
+    return frozenset(teams_of(fold(team or "")))
+
+
+def age_gaps(ours: Roll, theirs: Roll) -> Floats:
+    """Row by row, how much older our man is, once the seasons between the two are allowed for."""
+    gaps: Floats = ours.age - theirs.age - np.nan_to_num(ours.last_season - theirs.last_season)
+    return gaps
+
+
+def habits_of(ours: Roll, theirs: Roll) -> Habits:
+    """From two rolls that hold, row by row, the same men."""
+    gaps = age_gaps(ours, theirs)
+    years, counts = np.unique(np.rint(gaps[~np.isnan(gaps)]), return_counts=True)
+    usual = float(years[counts.argmax()]) if counts.max(initial=0) >= _ENOUGH else 0.0
+    return Habits(usual, _our_clubs(ours, theirs))
+
+
+def _our_clubs(ours: Roll, theirs: Roll) -> dict[str, str]:
+    together = Counter(zip(ours.teams.tolist(), theirs.teams.tolist(), strict=True))
+    spelled: dict[str, str] = {}
+    # Most men stay where they were, so a club's commonest partner is itself.
+    for (our_team, their_team), count in together.most_common():
+        if count >= _ENOUGH and len(clubs_of(our_team)) == len(clubs_of(their_team)) == 1:
+            spelled.setdefault(*clubs_of(their_team), *clubs_of(our_team))
+    return spelled

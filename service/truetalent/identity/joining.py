@@ -1,0 +1,152 @@
+"""Several lists joined into one set of men: as the user says, then by ids, and then by names.
+
+Every two lists are paired by themselves, so their order doesn't matter, and a further list takes a link
+away only by showing it to be false.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from truetalent.identity import pairing
+from truetalent.identity.clusters import Clusters, Links, all_of
+from truetalent.identity.habits import Habits, age_gaps, habits_of
+from truetalent.identity.pairing import Candidates
+from truetalent.identity.roll import Roll, no_words
+from truetalent.identity.systems import with_systems
+from truetalent.stats.arrays import Bools, Floats, Ints
+
+# A list's place among the lists, and a man's in that list.
+Record = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Joined:
+    rolls: Sequence[Roll]
+    clusters: Clusters
+    # As they stood before any name was looked at.
+    by_ids: Clusters
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.cumsum([0, *map(len, self.rolls)])
+
+    def men(self, place: int) -> Ints:
+        """A number for each man of a list. Those of the first list have their positions in it."""
+        return self.clusters.man[self._starts[place] : self._starts[place + 1]]
+
+    def found_by_id(self, place: int) -> Bools:
+        """Which men of a list were found in the first without their names."""
+        return self.by_ids.man[self._starts[place] : self._starts[place + 1]] < len(self.rolls[0])
+
+    def alike(self, place: int) -> Candidates:
+        """Those of the first list and this one who are alike in name, and have no partner in the other."""
+        our_free, their_free = self._free(0, place)
+        habits = self._habits(0, place, *self._partners(0, place))
+        return pairing.alike(self.rolls[0], self.rolls[place], our_free, their_free, habits)
+
+    def with_names_paired(self, places: Iterable[tuple[int, int]]) -> "Joined":
+        links, apart = [], []
+        for ours, theirs in places:
+            candidates = self._candidates(ours, theirs)
+            links.append(self._links(ours, theirs, pairing.one_to_one(candidates)))
+            apart.append(self._links(ours, theirs, candidates.take(candidates.ruled_out)))
+        return replace(self, clusters=self.clusters.linked(all_of(links), all_of(apart)))
+
+    def _links(self, ours: int, theirs: int, pairs: Candidates) -> Links:
+        return Links(pairs.ours + self._starts[ours], pairs.theirs + self._starts[theirs], pairs.weights)
+
+    def _free(self, ours: int, theirs: int) -> tuple[Bools, Bools]:
+        our_men, their_men = self.men(ours), self.men(theirs)
+        return ~np.isin(our_men, their_men), ~np.isin(their_men, our_men)
+
+    def _partners(self, ours: int, theirs: int) -> tuple[Ints, Ints]:
+        _, our_side, their_side = np.intersect1d(self.men(ours), self.men(theirs), True, True)
+        return our_side, their_side
+
+    def _habits(self, ours: int, theirs: int, our_side: Ints, their_side: Ints) -> Habits:
+        return habits_of(self.rolls[ours].take(our_side), self.rolls[theirs].take(their_side))
+
+    def _candidates(self, ours: int, theirs: int) -> Candidates:
+        our_roll, their_roll = self.rolls[ours], self.rolls[theirs]
+        our_side, their_side = pairing.same_named(our_roll, their_roll, *self._free(ours, theirs))
+        if not len(our_side):
+            return pairing.NO_CANDIDATES
+        alone = _are_alone(our_side, their_side)
+        our_partners, their_partners = self._partners(ours, theirs)
+        sure = np.append(our_partners, our_side[alone]), np.append(their_partners, their_side[alone])
+        return pairing.weighed(our_roll, their_roll, our_side, their_side, self._habits(ours, theirs, *sure))
+
+
+def joined(rolls: Sequence[Roll], same: Sequence[tuple[Record, Record]] = ()) -> Joined:
+    """The first roll is the players'. `same` has the pairs that the user has said are one man."""
+    rolls = with_systems(rolls)
+    starts = np.cumsum([0, *map(len, rolls)])
+    lists = np.repeat(np.arange(len(rolls)), np.diff(starts))
+    systems = sorted({system for roll in rolls for system in roll.site_ids})
+    first_holders = [_first_holders(rolls, system) for system in systems]
+    told = np.array([[starts[place] + at for place, at in pair] for pair in same], np.int64).reshape(-1, 2)
+    # The user's word goes before the ids.
+    clusters = Clusters(np.arange(len(lists)), lists, ids=())
+    clusters = clusters.linked(Links(told[:, 0], told[:, 1], np.ones(len(told))))
+    clusters = replace(clusters, ids=first_holders).linked(_id_links(first_holders))
+    everyone = Joined(_with_every_id(rolls, clusters, systems), clusters, clusters)
+    further = range(1, len(rolls))
+    everyone = everyone.with_names_paired((0, place) for place in further)
+    return everyone.with_names_paired(combinations(further, 2))
+
+
+def usual_age_gaps(ours: Roll, theirs: Roll) -> Floats:
+    """How much older we make each man whom both rolls surely have and give an age."""
+    if np.isnan(ours.age).all() or np.isnan(theirs.age).all():
+        return np.empty(0)
+    # Their ages are what is in doubt, so they must not decide who is paired.
+    ageless = joined([replace(roll, age=np.full(len(roll), np.nan)) for roll in (ours, theirs)]).men(1)
+    at = np.flatnonzero(ageless < len(ours))
+    gaps = age_gaps(ours.take(ageless[at]), theirs.take(at))
+    return gaps[~np.isnan(gaps)]
+
+
+def _are_alone(our_side: Ints, their_side: Ints) -> Bools:
+    alone: Bools = (np.bincount(our_side)[our_side] == 1) & (np.bincount(their_side)[their_side] == 1)
+    return alone
+
+
+def _all_ids(rolls: Sequence[Roll], system: str) -> list[str | None]:
+    ids: list[str | None] = []
+    for roll in rolls:
+        ids += roll.site_ids[system].tolist() if system in roll.site_ids else [None] * len(roll)
+    return ids
+
+
+def _first_holders(rolls: Sequence[Roll], system: str) -> Ints:
+    """For each record, the first that has his id in this system, or -1 if he has none."""
+    ids = _all_ids(rolls, system)
+    first: dict[str | None, int] = {None: -1}
+    return np.fromiter(map(first.setdefault, ids, range(len(ids))), np.int64, len(ids))
+
+
+def _id_links(first_holders: Sequence[Ints]) -> Links:
+    links = []
+    for first in first_holders:
+        at = np.flatnonzero((first >= 0) & (first != np.arange(len(first))))
+        links.append(Links(first[at], at, np.ones(len(at))))
+    return all_of(links)
+
+
+def _with_every_id(rolls: Sequence[Roll], clusters: Clusters, systems: Sequence[str]) -> list[Roll]:
+    """Each man with the ids that other lists have for him, which tell him from his namesakes."""
+    ends = np.cumsum(list(map(len, rolls)))[:-1]
+    by_system = {}
+    for system, first in zip(systems, clusters.ids, strict=True):
+        his = no_words(len(first))
+        has_one = np.flatnonzero(first >= 0)
+        his[clusters.man[has_one]] = np.array(_all_ids(rolls, system), object)[has_one]
+        by_system[system] = np.split(his[clusters.man], ends)
+    return [
+        replace(roll, site_ids={system: parts[place] for system, parts in by_system.items()})
+        for place, roll in enumerate(rolls)
+    ]
