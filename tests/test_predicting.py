@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks.rig.leagues import league
 from benchmarks.rig.whole_lines import whole_lines
+from truetalent.analysis.columns import flat_columns
 from truetalent.analysis.predicting import predict
 from truetalent.models.fitting import fit_population
 from truetalent.models.registry import resolved
-from truetalent.output.flat import flat_columns
 from truetalent.sides.checks import checked_players
 from truetalent.sides.options import ModelOptions, PredictOptions
 

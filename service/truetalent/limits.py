@@ -18,6 +18,8 @@ MAX_MODELS = 50
 MAX_SEASONS = 200
 # In a backtest's `rows`: the players scored, times the models and baselines.
 MAX_ROW_PREDICTIONS = 250_000
+# In the report that the server makes of a fit. A browser hardly opens more.
+MAX_REPORT_PLAYERS = 20_000
 MAX_COMPARED = 20
 MAX_TEXT = 200
 MAX_OPTIONS = 50

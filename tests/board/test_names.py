@@ -1,6 +1,9 @@
 """Which fit a name points to, and what the list says of each."""
 
 import itertools
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -16,14 +19,18 @@ from truetalent.store.tables import jobs
 PLAYERS = league(30)
 
 
+def is_warned(result):
+    return "name_not_taken" in [warning.code for warning in result.warnings]
+
+
 def test_the_holder_is_as_if_each_fit_had_come_in_turn(database_url):
-    """Every order of four fits, each sent no date, an early one or a late one, or failed."""
+    """Every order of four fits, each with no date, an early one or a late one, or failed."""
     orders = list(itertools.product((None, "2026-05-01", "2026-06-01", "failed"), repeat=4))
     blank = dict.fromkeys(("attempts", "created_at", "format_version", "submitted"), 1)
     blank |= {"kind": "fit", "queue": "quick", "options": {}, "notes": [], "results": []}
     rows = [
         blank
-        | {"id": f"{name} {turn}", "name": str(name), "as_of_sent": sent}
+        | {"id": f"{name} {turn}", "name": str(name), "as_of": sent}
         | {"status": "failed" if sent == "failed" else "succeeded"}
         for name, order in enumerate(orders)
         for turn, sent in enumerate(order)
@@ -66,13 +73,43 @@ def test_a_date_is_written_one_way(server, as_of):
     assert (reply.status_code, reply.json()["errors"][0]["option"]) == (422, "as_of")
 
 
-def test_a_dated_files_last_day_is_its_date_but_does_not_guard_the_name(server):
+def test_a_date_guards_the_name_however_it_was_known(each_server):
     name = new_name()
-    with truetalent.Client(server.url) as client:
-        for query, as_of in ({}, "2026-05-08"), ({"through_date": "2026-05-06"}, "2026-05-06"):
-            fit = client.fit(GAMES, name=name, **query)
-            assert fit["as_of"] == truetalent.fit(GAMES, **query)["as_of"] == as_of
-            assert client.get_fit(name).id == fit.id
+    with truetalent.Client(each_server.url) as client:
+        whole = client.fit(GAMES, name=name)
+        cut = client.fit(GAMES, name=name, through_date="2026-05-06")
+        assert (whole["as_of"], cut["as_of"], client.get_fit(name).id) == (
+            "2026-05-08",
+            "2026-05-06",
+            whole.id,
+        )
+        assert (is_warned(whole), is_warned(cut), is_warned(client.predict(cut))) == (False, True, False)
+        assert whole.id in cut.warnings[-1].message
+        month = client.fit(GAMES, name=name, through_month=5)
+        assert is_warned(client.fit(GAMES, name=name))
+        assert client.get_fit(name).id == month.id
+
+
+def test_a_name_answers_while_its_newest_fit_is_being_deleted(each_server):
+    name, players = new_name(), league(30)
+    each_server.fit(players, name=name, as_of="2026-05-01")
+    paths = [f"/fits/{name}/players{rest}" for rest in ("/sim1", "?since=2026-05-01", "?since=2026-06-01")]
+    statuses, done = Counter(), Event()
+
+    def keep_asking(path):
+        while not done.is_set():
+            statuses[path, each_server.http.get(path).status_code] += 1
+
+    with ThreadPoolExecutor(8) as pool:
+        callers = [pool.submit(keep_asking, path) for path in (*paths, *paths, f"/plots/fits/{name}")]
+        try:
+            for day in ("2026-05-01", "2026-06-01") * 4:
+                newest = each_server.fit(players, name=name, as_of=day, method="eb_ml")
+                each_server.http.delete(f"/fits/{newest['id']}")
+        finally:
+            done.set()
+    assert [caller.result() for caller in callers] == [None] * 7
+    assert {status for _, status in statuses} == {200}, statuses
 
 
 def test_the_list_is_searched_and_says_what_each_fit_is(each_server):

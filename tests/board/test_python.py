@@ -43,6 +43,15 @@ def test_a_board_is_the_same_everywhere(server, client, fits):
         assert "all 0" in str(each[6].board(team="Nowhere"))
 
 
+def test_local_fits_keep_the_order_of_their_days(fits):
+    _, local = fits
+    with pytest.raises(truetalent.InvalidInputError, match="later than this one"):
+        local[4].board(since=local[6])
+    mended = truetalent.fit(league_on(6), as_of=WEEKS[4])
+    points = truetalent.trajectory([local[4], local[6], mended], "sim3")
+    assert [point.prediction.at_bats for point in points] == [league_on(6)[3]["at_bats"]] * 2
+
+
 def test_a_trajectory_is_the_same_everywhere(client, fits):
     stored, local = fits
     there = client.trajectory(stored[6].name, "sim3", stats=["woba"])

@@ -112,10 +112,42 @@ def test_since_gives_each_stat_its_change(each_server, since, week):
     assert changes == sorted(changes, reverse=True)
 
 
-def test_since_takes_the_last_sent_of_a_days_fits(server):
+def test_the_last_sent_of_a_days_fits_replaces_the_other(server):
     name = new_name()
-    _, mended, _ = (server.fit(league(30), name=name, as_of=DAYS[week])["id"] for week in (4, 4, 5))
+    _, mended, last = (server.fit(league(30), name=name, as_of=DAYS[week])["id"] for week in (4, 4, 5))
     assert get(server, f"{name}/players", since=DAYS[4])["since"]["fit"] == mended
+    assert [point["fit"] for point in get(server, f"{name}/players/sim1")["trajectory"]] == [mended, last]
+
+
+def test_since_is_never_a_later_fit(server):
+    _, fits = followed(server)
+    last_year, this_year = (server.fit(league(30), season=season)["id"] for season in (2025, 2026))
+    for fit, since in (fits[4], DAYS[6]), (fits[4], fits[6]), (last_year, this_year):
+        reply = server.http.get(f"/fits/{fit}/players", params={"since": since})
+        assert (reply.status_code, "later than this one" in reply.text) == (422, True)
+    assert get(server, f"{fits[6]}/players", since="2026-12-31")["since"]["fit"] == fits[6]
+
+
+def test_every_column_of_the_csv_can_be_sorted_by(server):
+    players = league_on(4)
+    players[:3] = [
+        player | {"future_at_bats": own} for player, own in zip(players, (100, 9, 20), strict=False)
+    ]
+    fit = server.fit(players)["id"]
+    query = {"thresholds": "hr_rate:0.03", "threshold": 0.3, "since": fit}
+
+    def table(**more):
+        reply = server.http.get(f"/fits/{fit}/players", params=query | more, headers={"Accept": "text/csv"})
+        assert reply.status_code == 200, reply.text
+        return rows_of(reply)
+
+    columns = list(table(explain=True, stats="woba")[0])
+    assert {"flags", "explanation.history", "woba_step_league", "future_at_bats"} < set(columns)
+    for column in columns:
+        cells = [row[column] for row in table(sort=f"-{column}")]
+        is_text = column in ("id", "name", "team", "position", "pitcher", "flags")
+        filled = sorted(filter(None, cells), key=str.lower if is_text else float, reverse=True)
+        assert cells == filled + [""] * (len(cells) - len(filled)), column
 
 
 def test_the_board_as_csv_and_as_columns(server):

@@ -5,9 +5,11 @@ import re
 import psutil
 import pytest
 
+import truetalent
 from benchmarks.rig.leagues import league, league_columns
 from benchmarks.rig.limits import JSON, LINE, PAST_A_LIMIT, cap_memory
 from benchmarks.rig.processes import Server
+from truetalent import limits
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +35,14 @@ def test_a_file_of_too_many_unnamed_players_is_refused_and_empty_rows_are_no_pla
     refused = post(b"1,4\n" * 1_400_000)
     assert (refused.status_code, "250,000 players" in refused.text) == (413, True)
     assert post(b"1,4\n" * 20 + b",\n" * 300_000).json()["submitted"] == 20
+
+
+def test_a_report_of_too_many_players_is_refused_with_what_would_do(capped):
+    fit = capped.fit(league_columns(limits.MAX_REPORT_PLAYERS + 1), method="naive")["id"]
+    reply = capped.http.get(f"/reports/fits/{fit}")
+    assert (reply.status_code, "at most 20,000 players" in reply.text) == (413, True)
+    with truetalent.Client(capped.url) as client:
+        assert b"sim9" in client.board(fit, limit=10).to_report()
 
 
 def test_memory_stays_flat_as_fits_pass_through_the_cache(capped):

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.columns import PredictionColumns, taken
+from truetalent.analysis.chronology import check_not_later
+from truetalent.analysis.columns import PredictionColumns, flat_columns, taken
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.predicting import own_predictions
 from truetalent.errors import InvalidInputError, quoted
@@ -19,19 +20,20 @@ from truetalent.sides.players import Players, Texts
 from truetalent.sides.roster import positions_named, positions_of, teams_of
 from truetalent.sides.stat_table import STATS
 from truetalent.sides.wording import counted, listed
-from truetalent.stats.arrays import Bools, Ints
+from truetalent.stats.arrays import Bools, Floats, Ints
 
 
 def board(
     fitted: Fitted, options: BoardOptions, earlier: Fitted | None = None
 ) -> tuple[Ints, PredictionColumns, list[Note]]:
     """The positions in the fit of those who are shown, their predictions, and notes on the choice."""
-    options = _with_stats_implied(fitted, options, earlier is not None)
+    options = _with_implied(fitted, options, earlier is not None)
     chosen, notes = _chosen(fitted.players, options)
     if options.sort is None:
         chosen = chosen[: options.limit]
     columns = own_predictions(fitted, chosen, options)
     if earlier is not None:
+        check_not_later(earlier.season, fitted.season)
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
         notes += [replace(note, message=f"Of the earlier fit: {note.message}") for note in matching]
@@ -42,15 +44,17 @@ def board(
     return chosen[order], taken(columns, order), notes
 
 
-def _with_stats_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
-    """The stat that is sorted by is shown, and a change is of the average unless a stat is named."""
+def _with_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
+    """What is sorted by is shown, and a change is of the average unless a stat is named."""
     key = _sort_key(options.sort or "")
-    implied = [stat for stat in STATS if key == stat or key.startswith(f"{stat}_")]
+    # One stat's name may begin another's.
+    implied = sorted((stat for stat in STATS if f"{key}_".startswith(f"{stat}_")), key=len)[-1:]
     for stat in implied:
         fitted.check_stat(stat, "sort")
     if since and not implied and not options.stats_asked:
         implied = ["avg"]
-    return options.model_copy(update={"stats": [*options.stats, *implied]})
+    explain = options.explain or key.startswith("explanation.") or "_step_" in key
+    return options.model_copy(update={"stats": [*options.stats, *implied], "explain": explain})
 
 
 def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
@@ -117,23 +121,21 @@ def _sort_key(sort: str) -> str:
 def _order(columns: PredictionColumns, sort: str) -> Ints:
     """Ties keep their order and nulls come last, in either direction."""
     stats = columns.get("stats", {})
-    sortable = {
-        name: column for name, column in columns.items() if name not in ("stats", "explanation", "flags")
-    }
-    for stat, fields in stats.items():
-        sortable[stat] = fields["predicted"]
-        sortable |= {f"{stat}_{field}": column for field, column in fields.items() if field != "steps"}
+    sortable = flat_columns(columns) | {stat: fields["predicted"] for stat, fields in stats.items()}
     key = _sort_key(sort)
     if key not in sortable:
         message = unknown_name(key, list(dict.fromkeys([*STATS, *sortable])), "column")
         if key.endswith("_change") and key.removesuffix("_change") in stats:
             raise InvalidInputError.at("sort", f"{key} needs an earlier fit; add `since`", option="since")
         raise InvalidInputError.at("sort", message, option="sort")
-    values = _ranks(sortable[key]) if isinstance(sortable[key], list) else sortable[key].astype(float)
+    values = _as_numbers(sortable[key])
     return np.argsort(-values if sort.startswith("-") else values, kind="stable")
 
 
-def _ranks(texts: list[Any]) -> Any:
-    folded = [None if text is None else fold(str(text)) for text in texts]
+def _as_numbers(column: Any) -> Floats:
+    """Text as its ranks, and a null or an empty cell as NaN."""
+    if isinstance(column, np.ndarray) or not any(isinstance(cell, str) for cell in column):
+        return np.array(column, float)
+    folded = [None if text is None else fold(text) for text in column]
     rank_of = {text: rank for rank, text in enumerate(sorted(filter(None, set(folded))))}
     return np.array([rank_of.get(text or "", np.nan) for text in folded], float)

@@ -29,7 +29,7 @@ def _usable_name(name: str) -> str:
 
 class Named(Options):
     name: Annotated[Text, AfterValidator(_usable_name)] | None = Field(
-        None, description="The job takes it on succeeding, unless the holder was sent a later `as_of`."
+        None, description="The job takes it on succeeding, unless the holder has a later `as_of`."
     )
 
 

@@ -35,7 +35,7 @@ def summary(job: Row) -> dict[str, Any]:
     } | ({"as_of": job.as_of} | (job.details or _FORMAT_1_DETAILS) if job.kind == "fit" else {})
 
 
-def listed(job: Row) -> dict[str, Any]:
+def list_entry(job: Row) -> dict[str, Any]:
     """Only a list says which job holds its name, since a finished job's own reply never changes."""
     return summary(job) | {"holds_name": bool(job.holds_name)}
 

@@ -13,7 +13,7 @@ from truetalent.errors import InvalidInputError, QueueFullError
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
 from truetalent.store import catalog
-from truetalent.store.catalog import Kind, Row
+from truetalent.store.catalog import JobKind, Row
 from truetalent.store.changes import announce
 from truetalent.store.database import AWAY, now, reading
 from truetalent.store.forms import FORMAT_VERSION, dump_notes, dump_players
@@ -32,7 +32,7 @@ MOST_PLAYERS_IN_A_QUICK_FIT = 5000
 
 @dataclass(frozen=True)
 class Submission:
-    kind: Kind
+    kind: JobKind
     name: str | None
     options: dict[str, Any]
     players: Players
@@ -41,7 +41,6 @@ class Submission:
     request_digest: str | None = None
     # A fit's, as in its table.
     as_of: str | None = None
-    as_of_sent: str | None = None
     details: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -83,7 +82,7 @@ class Submitter:
             # Its twin was committed between our look and our insert.
             return self._repeated(submission) or self._create(submission, given_up)
 
-    def withdraw(self, kind: Kind, job_id: str) -> None:
+    def withdraw(self, kind: JobKind, job_id: str) -> None:
         """Delete a job, and its place in the queue."""
         if catalog.delete(self._engine, kind, job_id) == "queued":
             # If this fails, the next worker finds the job gone and drops its place.
@@ -104,8 +103,8 @@ class Submitter:
 
     def _create(self, submission: Submission, given_up: Callable[[], bool]) -> Row:
         job_id, queue = str(uuid4()), submission.queue
-        copied = ("kind", "name", "options", "idempotency_key", "request_digest", "queue")
-        row = {name: getattr(submission, name) for name in (*copied, "as_of", "as_of_sent", "details")}
+        copied = ("kind", "name", "options", "idempotency_key", "request_digest", "queue", "as_of", "details")
+        row = {name: getattr(submission, name) for name in copied}
         row["notes"] = dump_notes(submission.notes)
         players = dump_players(submission.players)
         require_room(self._engine, len(players))

@@ -7,6 +7,7 @@ from typing import Any
 
 from truetalent.analysis import comparing, predicting
 from truetalent.analysis.board import board
+from truetalent.analysis.chronology import check_not_later
 from truetalent.errors import InvalidInputError
 from truetalent.intake.dating import dating
 from truetalent.intake.given import Files, opened
@@ -90,9 +91,10 @@ class ThisProcess:
 
     def board(self, fit: Fit, since: Any = None, **options: Any) -> Board:
         asked = BoardOptions.read(plain(options))
-        positions, columns, notes = board(
-            self.fitted, asked, None if since is None else fitted_here(since, "since")
-        )
+        earlier = None if since is None else fitted_here(since, "since")
+        if earlier is not None:
+            check_not_later(since["as_of"], fit["as_of"])
+        positions, columns, notes = board(self.fitted, asked, earlier)
         result = Board.of_columns(
             _head(fit) | ({} if since is None else {"since": {"fit": since.id, "as_of": since["as_of"]}}),
             columns,

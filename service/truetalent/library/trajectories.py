@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.chronology import unreplaced
 from truetalent.analysis.predicting import own_predictions
 from truetalent.analysis.trajectory import Stamp, every_stat, nobody_is, position_asked, trajectory_reply
 from truetalent.errors import InvalidInputError
@@ -19,11 +20,14 @@ from truetalent.sides.board_options import TrajectoryOptions
 
 
 def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajectory:
-    """One player's prediction in each of these fits that has him, by `as_of` and then in the order given.
+    """One player's prediction in each of these fits that has him, by `as_of`. Of two for a day, the last.
 
     `player` is his id, or a name that only he has in the last that has it. The one option is `stats`.
     """
     asked, fits = TrajectoryOptions.read(options), list(fits)
+    for fit in fits:
+        fitted_here(fit, "fits")
+    fits = unreplaced(fits, lambda fit: fit["as_of"])
     populations = [fitted_here(fit, "fits") for fit in fits]
     if not fits:
         raise InvalidInputError.at("fits", "is empty; give what truetalent.fit returned for each date")

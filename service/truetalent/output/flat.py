@@ -6,28 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.columns import mapped
+from truetalent.analysis.columns import flat_columns, mapped
 from truetalent.output.replies import to_json
 
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
 _ROWS_AT_A_TIME = 1000
-
-
-def flat_columns(predictions: Mapping[str, Any]) -> dict[str, Any]:
-    """One plain column a field: `stats` and `explanation` are taken apart, and `flags` are joined."""
-    flat: dict[str, Any] = {}
-    for name, column in predictions.items():
-        if name == "stats":
-            for stat, fields in column.items():
-                flat |= {f"{stat}_{field}": values for field, values in fields.items() if field != "steps"}
-                flat |= {f"{stat}_step_{step['step']}": step["change"] for step in fields.get("steps", ())}
-        elif isinstance(column, dict):
-            flat |= {f"{name}.{part}": values for part, values in column.items()}
-        else:
-            flat[name] = list(map(" ".join, column)) if name == "flags" else column
-    return flat
 
 
 def trajectory_columns(points: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.analysis.columns import PredictionColumns, mapped
-from truetalent.output.flat import flat_columns, predictions_csv
+from truetalent.analysis.columns import PredictionColumns, flat_columns, mapped
+from truetalent.output.flat import predictions_csv
 from truetalent.output.replies import as_records, to_json
 
 # A few milliseconds' work.

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from truetalent import schemas
+from truetalent.analysis.columns import flat_columns
 from truetalent.errors import InvalidInputError
 from truetalent.output.comparisons import comparison_display
 from truetalent.output.display import Display
-from truetalent.output.flat import flat_columns
 from truetalent.results.base import TableResult
 
 

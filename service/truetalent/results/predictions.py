@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
 
 from truetalent import schemas
-from truetalent.analysis.columns import PredictionColumns
+from truetalent.analysis.columns import PredictionColumns, flat_columns
 from truetalent.output.display import Display
-from truetalent.output.flat import flat_columns
 from truetalent.output.ranking import prediction_display
 from truetalent.output.replies import as_records, to_json
 from truetalent.results.base import DrawnResult, TableResult

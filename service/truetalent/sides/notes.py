@@ -16,6 +16,7 @@ Code = Literal[
     "unmarked_pitchers",
     "not_converged",
     "newer_job",
+    "name_not_taken",
 ]
 
 

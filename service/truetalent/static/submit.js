@@ -68,7 +68,7 @@ async function agreedName(kind, name) {
   if (!holder) return name;
   const about =
     `There is a ${kind} of that name (${storedFacts(kind, holder)}). Links and programs that use the name would get ` +
-    `this one instead${holder.as_of ? ", unless both were given a last day played and this one's is earlier" : ""}.`;
+    `this one instead${holder.as_of ? ", unless this one's last day played is earlier" : ""}.`;
   const answer = await choose(
     `“${name}” is in use`,
     about,

@@ -15,7 +15,7 @@ from truetalent.store.names import holder
 from truetalent.store.space import make_room_to_delete
 from truetalent.store.tables import jobs, populations
 
-Kind = Literal["fit", "backtest"]
+JobKind = Literal["fit", "backtest"]
 Row = sa.Row[*tuple[Any, ...]]
 ID_SHAPE = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 
@@ -50,7 +50,7 @@ class Found:
     notes: tuple[Note, ...] = ()
 
 
-def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
+def find(engine: sa.Engine, kind: JobKind, reference: str) -> Found:
     """The job with this id, or the one that holds this name."""
     is_id = ID_SHAPE.fullmatch(reference)
     if not reference.isprintable():
@@ -69,30 +69,30 @@ def find(engine: sa.Engine, kind: Kind, reference: str) -> Found:
     return replace(good, notes=(Note(note, "newer_job"),))
 
 
-def find_succeeded(engine: sa.Engine, kind: Kind, reference: str) -> Found:
+def find_succeeded(engine: sa.Engine, kind: JobKind, reference: str) -> Found:
     found = find(engine, kind, reference)
     if found.status != "succeeded":
         raise NotReadyError(standing_of(kind, found))
     return found
 
 
-def standing_of(kind: Kind, job: Found | Row) -> str:
+def standing_of(kind: JobKind, job: Found | Row) -> str:
     if job.status == "failed":
         return f"The {kind} {job.id} failed: {job.error}"
     return f"The {kind} {job.id} is unfinished ({job.status}); ask again shortly."
 
 
-def read(engine: sa.Engine, kind: Kind, job_id: str) -> Row:
+def read(engine: sa.Engine, kind: JobKind, job_id: str) -> Row:
     return _one(engine, _WHOLE, kind, job_id)
 
 
-def read_players(engine: sa.Engine, kind: Kind, job_id: str) -> bytes:
+def read_players(engine: sa.Engine, kind: JobKind, job_id: str) -> bytes:
     players: bytes = _one(engine, _PLAYERS, kind, job_id).players
     return players
 
 
 def page(
-    engine: sa.Engine, kind: Kind, name: str | None, search: str | None, before: int | None, limit: int
+    engine: sa.Engine, kind: JobKind, name: str | None, search: str | None, before: int | None, limit: int
 ) -> Sequence[Row]:
     """Jobs newest first, without their notes and results."""
     query = _LISTED.limit(limit)
@@ -106,7 +106,7 @@ def page(
         return connection.execute(query, {"kind": kind}).all()
 
 
-def delete(engine: sa.Engine, kind: Kind, job_id: str) -> str:
+def delete(engine: sa.Engine, kind: JobKind, job_id: str) -> str:
     """Delete a job and its players, and return the status that it had. Its worker, if any, stops."""
     if not ID_SHAPE.fullmatch(job_id):
         raise NotFoundError(f"No {kind} has the id {quoted(job_id)}. Delete by id: a name may cover many.")
@@ -120,7 +120,7 @@ def delete(engine: sa.Engine, kind: Kind, job_id: str) -> str:
     return status
 
 
-def _one(engine: sa.Engine, query: sa.Executable, kind: Kind, job_id: str) -> Row:
+def _one(engine: sa.Engine, query: sa.Executable, kind: JobKind, job_id: str) -> Row:
     with reading(engine) as connection:
         job = connection.execute(query, {"id": job_id}).first()
     if job is None:
@@ -128,5 +128,5 @@ def _one(engine: sa.Engine, query: sa.Executable, kind: Kind, job_id: str) -> Ro
     return job
 
 
-def _not_found(kind: Kind, reference: str) -> NotFoundError:
+def _not_found(kind: JobKind, reference: str) -> NotFoundError:
     return NotFoundError(f"No {kind} has the id or name {quoted(reference)}. GET /{kind}s lists them.")

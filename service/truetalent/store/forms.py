@@ -102,4 +102,6 @@ def season_of(job: Any) -> int | None:
 def load_fit(job: Any, players: Players) -> Fitted:
     """From a succeeded fit's row."""
     frozen = Format1() if job.format_version == 1 else None
-    return Fitted(job.options, job.results, load_notes(job.notes), players, frozen, season_of(job))
+    # That was news to its sender. It says nothing of the predictions, and the name may have moved since.
+    notes = [note for note in load_notes(job.notes) if note.code != "name_not_taken"]
+    return Fitted(job.options, job.results, notes, players, frozen, season_of(job))

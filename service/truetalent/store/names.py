@@ -6,8 +6,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from truetalent.analysis.trajectory import Stamp
+from truetalent.errors import quoted
 from truetalent.limits import MAX_TEXT
 from truetalent.output.replies import timestamp
+from truetalent.sides.notes import Note
 from truetalent.store.database import reading
 from truetalent.store.tables import jobs
 
@@ -21,24 +23,38 @@ _STAMPS = (
 def holder(kind: Any, name: Any) -> sa.ColumnElement[int]:
     """The number of the job that a name points to; null if none has succeeded.
 
-    In the order submitted, each succeeded job takes the name, unless both it and the holder were sent an
-    `as_of` and its own is earlier. So the last that was sent none took it, and then the latest date since.
+    In the order submitted, each succeeded job takes the name, unless both it and the holder have an
+    `as_of` and its own is earlier. So the last that has none took it, and then the latest date since.
     """
 
     def latest(job: sa.FromClause, *conditions: sa.ColumnElement[bool]) -> sa.ScalarSelect[int]:
         return (
             sa.select(job.c.number)
             .where(job.c.kind == kind, job.c.name == name, job.c.status == "succeeded", *conditions)
-            .order_by(job.c.as_of_sent.desc(), job.c.number.desc())
+            .order_by(job.c.as_of.desc(), job.c.number.desc())
             .limit(1)
             .correlate_except(job)
             .scalar_subquery()
         )
 
     one, other = jobs.alias(), jobs.alias()
-    undated = latest(one, one.c.as_of_sent.is_(None))
-    dated = latest(other, other.c.as_of_sent.is_not(None), other.c.number > sa.func.coalesce(undated, 0))
+    undated = latest(one, one.c.as_of.is_(None))
+    dated = latest(other, other.c.as_of.is_not(None), other.c.number > sa.func.coalesce(undated, 0))
     return sa.func.coalesce(dated, undated)
+
+
+def unless_taken(connection: sa.Connection, fit_id: str, name: str) -> list[Note]:
+    """A warning for a fit that has just succeeded, if its name points to another."""
+    query = sa.select(jobs.c.id, jobs.c.as_of).where(jobs.c.number == holder("fit", name))
+    held_by = connection.execute(query).one()
+    if held_by.id == fit_id:
+        return []
+    why = f"is dated {held_by.as_of}" if held_by.as_of else "was sent later"
+    message = (
+        f"The name {quoted(name)} stays with the fit {held_by.id}, which {why}. "
+        "Ask for this one by its id, or delete that one if it was a mistake."
+    )
+    return [Note(message, "name_not_taken")]
 
 
 def known(engine: sa.Engine, references: Collection[str]) -> set[str]:

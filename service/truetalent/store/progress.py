@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from truetalent.sides.notes import Note
-from truetalent.store import snapshots
+from truetalent.store import names, snapshots
 from truetalent.store.catalog import Row
 from truetalent.store.changes import announce
 from truetalent.store.database import now, reading
@@ -56,21 +56,29 @@ def succeed(
 ) -> None:
     """An older release may have queued it, so the options as they were run and the format are written too."""
     outcome = {"options": options, "results": results, "notes": dump_notes(notes)}
-    _finish(engine, job_id, snapshot, status="succeeded", format_version=FORMAT_VERSION, **outcome)
+    with engine.begin() as connection:
+        job = _finish(connection, job_id, status="succeeded", format_version=FORMAT_VERSION, **outcome)
+        if job is None:
+            return
+        if snapshot:
+            snapshots.insert(connection, job_id, snapshot)
+        if job.kind == "fit" and job.name and (warnings := names.unless_taken(connection, job_id, job.name)):
+            connection.execute(
+                jobs.update().where(jobs.c.id == job_id), {"notes": dump_notes(notes + warnings)}
+            )
 
 
 def fail(engine: sa.Engine, job_id: str, reason: str) -> None:
-    _finish(engine, job_id, status="failed", error=reason)
-
-
-def _finish(
-    engine: sa.Engine, job_id: str, snapshot: snapshots.Snapshot | None = None, **values: Any
-) -> None:
     with engine.begin() as connection:
-        finished = connection.execute(_UPDATE_LIVE.values(finished_at=now(engine)), {"job": job_id, **values})
-        if finished.rowcount and snapshot:
-            snapshots.insert(connection, job_id, snapshot)
-        announce(connection)
+        _finish(connection, job_id, status="failed", error=reason)
+
+
+def _finish(connection: sa.Connection, job_id: str, **values: Any) -> Row | None:
+    """Its kind and name; None if it is over already."""
+    update = _UPDATE_LIVE.values(finished_at=now(connection)).returning(jobs.c.kind, jobs.c.name)
+    job = connection.execute(update, {"job": job_id, **values}).first()
+    announce(connection)
+    return job
 
 
 def live_among(engine: sa.Engine, job_ids: Collection[str]) -> set[str]:

@@ -30,9 +30,8 @@ jobs = sa.Table(
     # A fit's model, or a backtest's options.
     sa.Column("options", sa.JSON, nullable=False),
     sa.Column("notes", sa.JSON, nullable=False),
-    # The last day played, as 2026-06-30; and the same again if it was sent and not read from a file.
+    # The last day played, as 2026-06-30.
     sa.Column("as_of", sa.Text),
-    sa.Column("as_of_sent", sa.Text),
     # What else a list shows of a fit. Null in format 1.
     sa.Column("details", sa.JSON),
     # A fit's groups, or a backtest's results. Last, so that SQLite need not read it to list jobs.
@@ -41,7 +40,7 @@ jobs = sa.Table(
     sa.UniqueConstraint("kind", "idempotency_key", name="truetalent_jobs_idempotency_key"),
     sa.Index("truetalent_jobs_kind", "kind", "number"),
     sa.Index("truetalent_jobs_name", "kind", "name", "number"),
-    sa.Index("truetalent_jobs_holder", "kind", "name", "status", "as_of_sent", "number"),
+    sa.Index("truetalent_jobs_holder", "kind", "name", "status", "as_of", "number"),
     sa.Index("truetalent_jobs_status", "status", "queue"),
     sqlite_autoincrement=True,
 )

@@ -1,14 +1,19 @@
 """Following a league: a fit's board, and a player's trajectory through the fits of a name."""
 
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Path, Request, Response
 
 from truetalent import schemas
 from truetalent.analysis.board import board
-from truetalent.analysis.trajectory import trajectory_reply
+from truetalent.analysis.chronology import check_not_later, unreplaced
+from truetalent.analysis.trajectory import Stamp, trajectory_reply
 from truetalent.api import views
 from truetalent.api.bodies import query_options
+from truetalent.api.fit_cache import FitCache, StoredFit
 from truetalent.api.following import predictions_of
 from truetalent.api.openapi import looking_up
 from truetalent.api.requests import BoardRequest, Reference
@@ -20,10 +25,12 @@ from truetalent.errors import InvalidInputError, NotFoundError, quoted
 from truetalent.limits import MAX_TEXT
 from truetalent.output.flat import columns_csv, trajectory_columns
 from truetalent.sides.board_options import TrajectoryOptions
-from truetalent.sides.notes import told
+from truetalent.sides.notes import Note, told
 from truetalent.store import catalog, names
 
 router = APIRouter(tags=["board"])
+
+T = TypeVar("T")
 
 PLAYERS = "/players"
 
@@ -42,7 +49,7 @@ async def get_trajectory(
     reference: Reference,
     player: Annotated[str, Path(description="His id, or a name that only he has.", examples=["clemente"])],
 ) -> Response:
-    """His prediction in each of the name's fits that has him, by `as_of` and then as submitted."""
+    """His prediction in each of the name's fits that has him, by `as_of`, and one for each day."""
     return await _answer(request, f"{reference}{PLAYERS}/{player}")
 
 
@@ -58,16 +65,20 @@ async def _answer(request: Request, path: str) -> Response:
     if path == reference + PLAYERS:
         return await _board(request, reference, BoardRequest.read(given, from_text=True))
     player = path.removeprefix(f"{reference}{PLAYERS}/")
-    return await _trajectory(request, reference, player, TrajectoryOptions.read(given, from_text=True))
+    options = TrajectoryOptions.read(given, from_text=True)
+    return await _in_league(request, reference, partial(_trajectory, request, player, options))
 
 
 async def _board(request: Request, reference: str, options: BoardRequest) -> Response:
-    fits = service_of(request).fits
-    stored, notes = await fits.get(reference)
+    fits, earlier = service_of(request).fits, None
+    if options.since is None or catalog.ID_SHAPE.fullmatch(options.since):
+        stored, notes = await fits.get(reference)
+        if options.since:
+            earlier, _ = await fits.get(options.since)
+            check_not_later(earlier.as_of, stored.as_of)
+    else:
+        stored, notes, earlier = await _in_league(request, reference, partial(_since, fits, options.since))
     request.scope["job_id"] = stored.id
-    earlier = None
-    if options.since:
-        earlier, _ = await fits.get(await _earlier_id(request, stored.id, options.since))
     size = max(len(each.fitted.players) for each in (stored, earlier) if each)
 
     def respond() -> Response:
@@ -80,25 +91,52 @@ async def _board(request: Request, reference: str, options: BoardRequest) -> Res
     return await compute(size, respond)
 
 
-async def _earlier_id(request: Request, fit_id: str, since: str) -> str:
-    if catalog.ID_SHAPE.fullmatch(since):
-        return since
-    name, stamps = await query(names.fits_beside, service_of(request).engine, fit_id)
-    if name is None:
+@dataclass(frozen=True)
+class _League:
+    """A fit, and those under its name at one moment, as submitted."""
+
+    stored: StoredFit
+    notes: list[Note]
+    name: str | None
+    stamps: list[Stamp]
+
+
+async def _in_league(request: Request, reference: str, answer: Callable[[_League], Awaitable[T]]) -> T:
+    """Fits come and go between the steps of an answer. A refusal stands only if none that it rests on did."""
+    service = service_of(request)
+    while True:
+        stored, notes = await service.fits.get(reference)
+        request.scope["job_id"] = stored.id
+        name, stamps = await query(names.fits_beside, service.engine, stored.id)
+        if all(stamp.fit != stored.id for stamp in stamps):
+            continue
+        try:
+            return await answer(_League(stored, notes, name, stamps))
+        except (NotFoundError, InvalidInputError):
+            now, _ = await service.fits.get(reference)
+            _, left = await query(names.fits_beside, service.engine, stored.id)
+            if now.id == stored.id and set(stamps) <= set(left):
+                raise
+
+
+async def _since(fits: FitCache, day: str, league: _League) -> tuple[StoredFit, list[Note], StoredFit]:
+    """The fit, its notes, and the name's last fit by that day."""
+    if league.name is None:
         message = "is a date, and this fit has no name to look under; send the earlier fit's id"
         raise InvalidInputError.at("since", message, option="since")
-    if not (earlier := [stamp for stamp in stamps if stamp.day <= since]):
-        raise NotFoundError(f"No fit named {quoted(name)} is dated on or before {since}. Send a later day.")
-    return max(reversed(earlier), key=lambda stamp: stamp.day).fit
+    if not (by_then := [stamp for stamp in league.stamps if stamp.day <= day]):
+        message = f"No fit named {quoted(league.name)} is dated on or before {day}. Send a later day."
+        raise NotFoundError(message)
+    last = max(reversed(by_then), key=lambda stamp: stamp.day)
+    check_not_later(last.as_of, league.stored.as_of)
+    earlier, _ = await fits.get(last.fit)
+    return league.stored, league.notes, earlier
 
 
-async def _trajectory(request: Request, reference: str, player: str, options: TrajectoryOptions) -> Response:
-    service = service_of(request)
-    stored, _ = await service.fits.get(reference)
-    request.scope["job_id"] = stored.id
-    name, stamps = await query(names.fits_beside, service.engine, stored.id)
-    found = await predictions_of(service, player, stored, stamps)
-    reply, notes = trajectory_reply(name, player, found, options.stats)
+async def _trajectory(request: Request, player: str, options: TrajectoryOptions, league: _League) -> Response:
+    stored, stamps = league.stored, unreplaced(league.stamps, lambda stamp: stamp.as_of)
+    found = await predictions_of(service_of(request), player, stored, stamps)
+    reply, notes = trajectory_reply(league.name, player, found, options.stats)
     if views.wants_csv(request):
         return views.csv_response(columns_csv(trajectory_columns(reply["trajectory"])), stored.id, notes)
     return views.json_response(reply | told(notes))

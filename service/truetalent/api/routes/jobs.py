@@ -31,7 +31,7 @@ from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note
 from truetalent.sides.options import unknown_name
 from truetalent.store import catalog
-from truetalent.store.catalog import Kind, Row
+from truetalent.store.catalog import JobKind, Row
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_notes
 from truetalent.store.tables import LIVE
@@ -63,8 +63,7 @@ def _checked_fit(body: Body) -> Submission:
     check_population(players, model)
     season, as_of = dating(reading, sent.options, sent.file_options)
     details = fit_details(model, players, FileOptions.given_in(sent.file_options), season)
-    submission = Submission("fit", sent.options.name, dict(model), players, notes, details=details)
-    return replace(submission, as_of=as_of, as_of_sent=sent.options.as_of)
+    return Submission("fit", sent.options.name, dict(model), players, notes, as_of=as_of, details=details)
 
 
 def _checked_backtest(body: Body) -> Submission:
@@ -117,7 +116,7 @@ def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response
     return views.json_response(views.whole(job, notes))
 
 
-async def shown_job(request: Request, kind: Kind, reference: str) -> Response:
+async def shown_job(request: Request, kind: JobKind, reference: str) -> Response:
     engine = service_of(request).engine
     while True:
         found = await query(catalog.find, engine, kind, reference)
@@ -135,7 +134,7 @@ def _text(description: str) -> Any:
     return Query(max_length=MAX_TEXT, pattern=r"^[^\x00]*$", description=description)
 
 
-def _add_collection(kind: Kind, page: type[schemas.Reply], one: type[schemas.Reply]) -> None:
+def _add_collection(kind: JobKind, page: type[schemas.Reply], one: type[schemas.Reply]) -> None:
     plural = f"{kind}s"
 
     @router.get(f"/{plural}", name=f"list_{plural}", tags=[plural], **described(page, 422))
@@ -152,7 +151,9 @@ def _add_collection(kind: Kind, page: type[schemas.Reply], one: type[schemas.Rep
         before = None if cursor is None else int(cursor)
         rows = await query(catalog.page, service_of(request).engine, kind, name, search, before, limit + 1)
         following = str(rows[limit - 1].number) if len(rows) > limit else None
-        return views.json_response({plural: [views.listed(row) for row in rows[:limit]], "next": following})
+        return views.json_response(
+            {plural: [views.list_entry(row) for row in rows[:limit]], "next": following}
+        )
 
     # A name may hold a slash.
     path = f"/{plural}/{{id:path}}"

@@ -1,5 +1,6 @@
 """The plots and the report of a stored fit or backtest."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,8 @@ from truetalent.api.openapi import described
 from truetalent.api.requests import Reference
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, query
+from truetalent.errors import NotFoundError, TooLargeError
+from truetalent.limits import MAX_REPORT_PLAYERS
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.fits import fit_plots
 from truetalent.plots.report import backtest_report, fit_report
@@ -91,10 +94,15 @@ async def plot_backtest(request: Request, reference: Reference) -> Response:
     return views.json_response({"backtest": job["id"]} | plots)
 
 
-@router.get("/reports/fits/{id:path}", **described("text/html", 404, 409))
+@router.get("/reports/fits/{id:path}", **described("text/html", 404, 409, 413))
 async def report_fit(request: Request, reference: Reference) -> Response:
     """A fit's table and figures as one file, which opens with no server."""
     job, stored = await _stored_fit(request, reference)
+    if job["submitted"] > MAX_REPORT_PLAYERS:
+        raise TooLargeError(
+            f"A report holds at most {MAX_REPORT_PLAYERS:,} players, and this fit has {job['submitted']:,}. "
+            "Take its board as CSV, or report on a part with the client's board(fit, limit=...).to_report()."
+        )
     return HTMLResponse(
         await aside(len(stored.fitted.players), fit_report, job, partial(predict, stored.fitted, None)),
         headers=_AS_FILE,
@@ -111,17 +119,23 @@ async def report_backtest(request: Request, reference: Reference, title: Text | 
 
 async def _stored_fit(request: Request, reference: str) -> tuple[dict[str, Any], StoredFit]:
     service = service_of(request)
-    stored, notes = await service.fits.get(reference)
-    request.scope["job_id"] = stored.id
-    return views.whole(await query(catalog.read, service.engine, "fit", stored.id)) | told(notes), stored
+    while True:
+        stored, notes = await service.fits.get(reference)
+        request.scope["job_id"] = stored.id
+        # If it has been deleted since, a name may stand for an older job now.
+        with suppress(NotFoundError):
+            job = await query(catalog.read, service.engine, "fit", stored.id)
+            return views.whole(job) | told(notes), stored
 
 
 async def _stored_backtest(
     request: Request, reference: str
 ) -> tuple[dict[str, Any], Players, BacktestOptions]:
     engine = service_of(request).engine
-    found = await query(catalog.find_succeeded, engine, "backtest", reference)
-    request.scope["job_id"] = found.id
-    job = await query(catalog.read, engine, "backtest", found.id)
-    players = await players_of(engine, job)
-    return views.whole(job, found.notes), players, BacktestOptions.read(job.options)
+    while True:
+        found = await query(catalog.find_succeeded, engine, "backtest", reference)
+        request.scope["job_id"] = found.id
+        with suppress(NotFoundError):
+            job = await query(catalog.read, engine, "backtest", found.id)
+            players = await players_of(engine, job)
+            return views.whole(job, found.notes), players, BacktestOptions.read(job.options)
