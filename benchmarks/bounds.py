@@ -1,30 +1,35 @@
 """The API under hoarding and stalling callers, with its memory capped: python -m benchmarks.bounds
 
-Each load must leave it answering small requests, within its memory, and refusing only with a 503.
+Each load must leave it answering small requests, within its memory, and refusing only with a 503. After
+those come each route's heaviest requests, from four callers at once.
 Words after the command pick the loads whose names hold them.
 """
 
 import json
 import resource
+import shutil
 import sys
 import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
+from functools import partial
+from http.client import HTTPResponse, IncompleteRead
 from pathlib import Path
 
 import psutil
 
 from benchmarks.rig.leagues import league
 from benchmarks.rig.processes import Server, head
-from benchmarks.rig.whole_lines import whole_lines
+from benchmarks.rig.routes import heavy_requests, store_jobs
 from benchmarks.tables import duration
 from truetalent.api.budget import LONGEST_WAIT_SECONDS
-from truetalent.sides.stat_table import STATS
+from truetalent.limits import MAX_REPORT_PLAYERS
 
 CAP = 2 * 2**30
 PLAYERS = 250_000
+ROUTE_MEGABYTES = {"report_fit": 1000}
 JSON = {"Content-Type": "application/json"}
 ONE_PLAYER = [{"hits": 30, "at_bats": 100}]
 
@@ -32,6 +37,27 @@ ONE_PLAYER = [{"hits": 30, "at_bats": 100}]
 def at_once(count, call):
     with ThreadPoolExecutor(count) as pool:
         return Counter(pool.map(lambda _: call(), range(count)))
+
+
+def stats_of(server):
+    return server.http.get("/fits/large").json()["stats"]
+
+
+def read_through(server, **request):
+    with server.http.stream(**request, timeout=4 * LONGEST_WAIT_SECONDS) as reply:
+        sum(map(len, reply.iter_raw()))
+        return reply.status_code
+
+
+def heaviest_of(route, server):
+    """Each kind of request must be answered at least once, whoever else is refused for now."""
+    answers = Counter()
+    for request in heavy_requests(PLAYERS, stats_of(server))[route]:
+        statuses = at_once(4, partial(read_through, server, **request))
+        expected = {404} if request["method"] == "DELETE" else {200, 202}
+        answers.update("answered" if status in expected else status for status in statuses.elements())
+        answers.update([] if expected & statuses.keys() else ["never answered"])
+    return answers
 
 
 def large_bodies(server):
@@ -57,12 +83,31 @@ def unread_replies(server, **options):
 
 
 def cold_callers(server, count=32, **options):
-    def call():
-        with server.http.stream("POST", "/predict", json={"fit": "large", **options}) as reply:
-            sum(map(len, reply.iter_raw()))
-            return reply.status_code
+    request = {"method": "POST", "url": "/predict", "json": {"fit": "large", **options}}
+    return at_once(count, partial(read_through, server, **request))
 
-    return at_once(count, call)
+
+def report_of_the_largest_fit(server):
+    return at_once(4, partial(read_through, server, method="GET", url="/reports/fits/large"))
+
+
+def slow_readers(server):
+    """Each keeps to his rate for five minutes, and then reads the rest at once."""
+
+    def call(rate):
+        with server.connect(b"GET /fits/reported/players HTTP/1.1\r\nHost: localhost\r\n\r\n") as caller:
+            reply = HTTPResponse(caller)
+            reply.begin()
+            began, received = time.monotonic(), b""
+            for second in range(300):
+                time.sleep(max(began + second - time.monotonic(), 0))
+                received += reply.read(rate)
+            with suppress(IncompleteRead, ConnectionError):
+                return len(json.loads(received + reply.read())["predictions"])
+            return "cut off"
+
+    with ThreadPoolExecutor(4) as pool:
+        return Counter(pool.map(call, (1000, 2000, 5000, 10_000)))
 
 
 def explained_under_a_lower_cap(server):
@@ -105,15 +150,24 @@ LOADS = {
     "1 GiB, and one caller reading them explained": (explained_under_a_lower_cap, 1000, {200}, set()),
     "20 unread replies": (unread_replies, 1500, {200}, {503}),
     "the same with every stat explained": (
-        lambda server: unread_replies(server, explain=True, stats=list(STATS)),
+        lambda server: unread_replies(server, explain=True, stats=stats_of(server)),
         1500,
         {200},
         {503},
     ),
+    "a report of the largest fit": (report_of_the_largest_fit, 1000, {413}, set()),
+    "readers at 1, 2, 5 and 10 KB/s": (slow_readers, 500, {MAX_REPORT_PLAYERS}, set()),
     "endless trailers": (trailers, 350, {"cut off"}, set()),
     "1,100 stalled connections": (stalled_connections, 350, {408}, {503}),
     "40 bodies of 62 MB": (large_bodies, 2000, {202}, {503}),
 }
+for _route in heavy_requests(PLAYERS, []):
+    LOADS[f"route {_route}"] = (
+        partial(heaviest_of, _route),
+        ROUTE_MEGABYTES.get(_route, 1500),
+        {"answered"},
+        {503},
+    )
 
 
 def measured(database_url, load):
@@ -140,11 +194,15 @@ def main():
         url = f"sqlite:///{folder}/bounds.db"
         with Server(url, max_body_bytes=CAP) as server:
             server.fit(league(600), name="small")
-            server.fit(whole_lines(PLAYERS, 0), name="large")
+            store_jobs(server, PLAYERS)
+            server.terminate()
         for name, (load, most, needed, allowed) in LOADS.items():
             if words and not any(word in name for word in words):
                 continue
-            answers, peak, longest = measured(url, load)
+            # A copy, so that no load finds the jobs that another has left queued.
+            with tempfile.TemporaryDirectory(dir=folder) as own:
+                shutil.copy(f"{folder}/bounds.db", own)
+                answers, peak, longest = measured(f"sqlite:///{own}/bounds.db", load)
             held = peak < most and needed <= answers.keys() <= needed | allowed
             failed |= not held
             print(

@@ -1,12 +1,10 @@
-"""Fits from many clients while workers, the API and Postgres are killed: python -m benchmarks.soak"""
+"""Fits from many clients while processes are killed and Postgres fails over: python -m benchmarks.soak"""
 
 import argparse
 import sys
 import tempfile
-from contextlib import closing
 
-from benchmarks.rig.processes import Postgres
-from benchmarks.rig.soaking import soak
+from benchmarks.rig.soaking import soak, soak_postgres
 
 
 def main():
@@ -14,10 +12,10 @@ def main():
     parser.add_argument("--fits", type=int, default=500, choices=range(20, 951), metavar="20..950")
     parser.add_argument("--kills", type=int, default=10)
     options = vars(parser.parse_args())
-    with tempfile.TemporaryDirectory() as folder, closing(Postgres()) as postgres:
+    with tempfile.TemporaryDirectory() as folder:
         runs = {
             "SQLite": soak(f"sqlite:///{folder}/soak.db", **options),
-            "Postgres": soak(postgres.new_database(), postgres, **options),
+            "Postgres": soak_postgres(**options),
         }
     for name, (report, faults) in runs.items():
         print(f"{name}: {report}; faults: {', '.join(faults) or 'none'}")

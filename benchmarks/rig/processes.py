@@ -60,8 +60,12 @@ def postgres_binaries():
     return debians[-1].parent if debians else on_path and Path(on_path).parent
 
 
+def nginx_binary():
+    return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+
+
 class Postgres:
-    def __init__(self, *, durable=True):
+    def __init__(self, *, durable=True, standby_of=None):
         """One that is not `durable` never waits for the disk, which only a benchmark would notice."""
         self.port, self._durable = free_port(), durable
         self._folder = Path(tempfile.mkdtemp(prefix="truetalent-postgres-"))
@@ -71,8 +75,13 @@ class Postgres:
         if self._user:
             shutil.chown(self._folder, self._user)
         options = ("--username=truetalent", "--pwfile=password", "--auth=scram-sha-256", "--no-sync")
-        self._run("initdb", "--pgdata=data", "--encoding=UTF8", "--locale=C", *options)
-        self.start()
+        if standby_of is None:
+            self._run("initdb", "--pgdata=data", "--encoding=UTF8", "--locale=C", *options)
+            self.start()
+        else:
+            source = f"--dbname={standby_of.url('postgres')}"
+            self._run("pg_basebackup", "--pgdata=data", source, "--checkpoint=fast", "--no-sync")
+            self.start_as_standby_of(standby_of)
 
     def _run(self, program, *arguments, check=True):
         command = [postgres_binaries() / program, *arguments]
@@ -82,6 +91,21 @@ class Postgres:
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         options += "" if self._durable else " -c fsync=off"
         self._run("pg_ctl", "start", "--pgdata=data", "--wait", "--log=log", "-o", options)
+
+    def start_as_standby_of(self, primary):
+        data = self._folder / "data"
+        (data / "standby.signal").touch()
+        (data / "postgresql.auto.conf").write_text(f"primary_conninfo = '{primary.url('postgres')}'\n")
+        self.start()
+
+    def hand_over_to(self, standby):
+        """A failover, after which this one is back as the other's standby."""
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            streaming = "SELECT FROM pg_stat_replication WHERE state = 'streaming'"
+            eventually(lambda: connection.execute(streaming).rowcount)
+        self.stop()
+        standby._run("pg_ctl", "promote", "--pgdata=data", "--wait")
+        self.start_as_standby_of(standby)
 
     def stop(self, check=True):
         self._run("pg_ctl", "stop", "--pgdata=data", "--wait", "--mode=fast", check=check)
@@ -114,6 +138,12 @@ class Postgres:
     def close(self):
         self.stop(check=False)
         shutil.rmtree(self._folder)
+
+
+def with_standby(database_url, standby):
+    """In the form that docs/operations.md gives."""
+    start, _, database = database_url.rpartition("/")
+    return f"{start},127.0.0.1:{standby.port}/{database}"
 
 
 def environment(database_url, **settings):
@@ -179,6 +209,28 @@ class Process:
         self.close()
 
 
+class Nginx(Process):
+    """Before a server, set up as plainly as can be: over HTTP, and with its own `Host` passed on."""
+
+    def __init__(self, server, folder):
+        self.port = free_port()
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        (folder / "nginx.conf").write_text(
+            f"""daemon off; master_process off; pid nginx.pid; events {{}}
+            http {{
+                access_log off; {" ".join(f"{kind}_temp_path {kind};" for kind in kinds)}
+                server {{ listen 127.0.0.1:{self.port}; location / {{ proxy_pass {server.url}; }} }}
+            }}"""
+        )
+        super().__init__([nginx_binary(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], os.environ)
+        eventually(self._answers)
+
+    def _answers(self):
+        assert self.process.poll() is None, self.output
+        with suppress(httpx.TransportError):
+            return httpx.get(f"http://127.0.0.1:{self.port}/health/live", trust_env=False).is_success
+
+
 class Worker(Process):
     def __init__(self, database_url, *, command=TRUETALENT, **settings):
         super().__init__([*command, "worker"], environment(database_url, **settings))
@@ -228,7 +280,7 @@ class Server(Process):
 
     def finish(self, route, **body):
         """Post to /fit or /backtest, and return the succeeded job."""
-        reply = self.http.post(route, json=body, headers={"Prefer": "wait=100"})
+        reply = self.http.post(route, json=body, headers={"Prefer": "wait=300"}, timeout=320)
         assert reply.status_code == 201, reply.text
         return reply.json()
 

@@ -1,20 +1,21 @@
-"""Fits from many clients while workers, the API and Postgres are killed.
+"""Fits from many clients while processes are killed, other fits are deleted, and Postgres fails over.
 
 Every accepted fit must succeed with the numbers of an undisturbed run, and no reply may be a 500.
 """
 
 import random
+import sqlite3
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from threading import Semaphore
 
 import httpx
 import psutil
 
 from benchmarks.rig.leagues import league
-from benchmarks.rig.processes import Server, eventually
+from benchmarks.rig.processes import Postgres, Server, eventually, with_standby
 
 METHODS = ("hierarchical", "gmleb", "james_stein", "wgmleb")
 POPULATIONS = 20
@@ -66,19 +67,48 @@ def kill_the_api(server):
     server.start()
 
 
-def restart(postgres):
-    postgres.stop()
-    time.sleep(2)
-    postgres.start()
+def delete_others(server):
+    """On SQLite each deletion is followed by checkpoints, among the others' commits."""
+    for _ in range(10):
+        assert server.http.delete(server.submit("/fit", players=league(5000))).status_code == 204
 
 
-def soak(database_url, postgres=None, *, fits=500, clients=16, kills=10):
+class Pair:
+    """A Postgres and its standby."""
+
+    def __init__(self, primary, standby):
+        self._primary, self._standby = primary, standby
+
+    def restart(self):
+        self._primary.stop()
+        time.sleep(2)
+        self._primary.start()
+
+    def fail_over(self):
+        self._primary.hand_over_to(self._standby)
+        self._primary, self._standby = self._standby, self._primary
+
+
+def is_sound(database_url):
+    with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as connection:
+        return connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def soak_postgres(*, durable=True, **options):
+    with (
+        closing(Postgres(durable=durable)) as primary,
+        closing(Postgres(durable=durable, standby_of=primary)) as standby,
+    ):
+        return soak(with_standby(primary.new_database(), standby), Pair(primary, standby), **options)
+
+
+def soak(database_url, pair=None, *, fits=500, clients=16, kills=10):
     """Run it, and return what happened and a list of what went wrong."""
     choices = random.Random(0)
     with Server(database_url, workers=2) as server, ThreadPoolExecutor(clients) as pool:
         expected = [numbers_of(server, server.finish("/fit", **body(kind))) for kind in range(POPULATIONS)]
         blows = [lambda: kill_a_worker(server, choices)] * kills + [lambda: kill_the_api(server)]
-        blows += [lambda: restart(postgres)] if postgres else []
+        blows += [pair.restart, pair.fail_over] if pair else [lambda: delete_others(server)]
         choices.shuffle(blows)
         callers = Clients(server)
         calls = [pool.submit(callers.send, number) for number in range(fits)]
@@ -106,6 +136,7 @@ def soak(database_url, postgres=None, *, fits=500, clients=16, kills=10):
         "replies": dict(Counter(callers.replies)),
     }
     faults = [name for name in list(report)[:3] if report[name] != fits]
+    faults += [] if pair or is_sound(database_url) else ["damage"]
     return report, faults + [
         f"status {each}" for each in set(callers.replies) - {201, 202, 429, 503, "no answer"}
     ]

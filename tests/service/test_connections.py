@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPResponse
+from uuid import uuid4
 
 import psutil
 import pytest
@@ -19,10 +20,12 @@ from benchmarks.rig.processes import Server, eventually, head, hurried
 from truetalent.api.bodies import Body
 from truetalent.api.budget import Budget, Share, current_share
 from truetalent.api.threads import UNKNOWN_SIZE, take_turn
+from truetalent.api.wire import Wire
 
 BODY = json.dumps({"players": league(30)}).encode()
 JSON = {"Content-Type": "application/json"}
 LIVE = b"GET /health/live HTTP/1.1\r\nHost: localhost\r\n\r\n"
+BRISK_BYTES_A_SECOND = 50_000
 STALLS = {
     "silent": b"",
     "half a header": b"GET /fits HTTP/1.1\r\nHo",
@@ -43,6 +46,17 @@ def tight(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="module")
+def brisk(tight):
+    """With the deadlines of a reply all some fifty times shorter, and the kernel's lumps as they are."""
+    rate = f"api.connections.LEAST_BYTES_A_SECOND={BRISK_BYTES_A_SECOND}"
+    tight.fit(league(30), name="small")
+    with Server(
+        tight.database_url, workers=0, command=hurried("api.connections.PATIENCE_SECONDS=0.4", rate)
+    ) as server:
+        yield server
+
+
 def rest_of(connection):
     """All that comes until the server closes it."""
     received = b""
@@ -53,10 +67,8 @@ def rest_of(connection):
 
 
 def test_every_stage_has_a_deadline_but_a_slow_and_steady_body_gets_through(tight):
-    asked = b'{"fit": "large"}'
     with ExitStack() as stack:
         stalled = {stage: stack.enter_context(tight.connect(sent)) for stage, sent in STALLS.items()}
-        unread = stack.enter_context(tight.connect(head("/predict", len(asked)) + asked))
         dripping = stack.enter_context(tight.connect(b"GET /fits HTTP/1.1\r\nX: "))
         steady = stack.enter_context(tight.connect(head("/fit", 25_000 + len(BODY))))
         for _ in range(25):
@@ -69,8 +81,33 @@ def test_every_stage_has_a_deadline_but_a_slow_and_steady_body_gets_through(tigh
         for stage, connection in stalled.items():
             assert rest_of(connection).startswith(b"HTTP/1.1 408"), stage
         assert select.select([dripping], [], [], 0)[0]
-        eventually(lambda: [each for each in tight.logged("request") if each["route"] == "/predict"])
-        assert not rest_of(unread).endswith(b"0\r\n\r\n")
+
+
+@pytest.mark.parametrize("path", ["/fits/large/players", "/reports/fits/small"], ids=["streamed", "whole"])
+def test_a_reader_at_the_least_rate_gets_it_all_and_one_who_stops_is_cut_off_and_logged(brisk, path):
+    def ask(request_id):
+        lines = (
+            f"GET {path} HTTP/1.1",
+            "Host: localhost",
+            "Connection: close",
+            f"X-Request-ID: {request_id}",
+        )
+        return brisk.connect("\r\n".join([*lines, "", ""]).encode())
+
+    def status_logged(request_id):
+        entries = eventually(lambda: [it for it in brisk.logged("request") if it["request_id"] == request_id])
+        return entries[0]["status"]
+
+    slow_id, stalled_id = uuid4().hex, uuid4().hex
+    with ask(slow_id) as slow, ask(stalled_id) as stalled:
+        reply, received = HTTPResponse(slow), b""
+        reply.begin()
+        for _ in range(50):
+            received += reply.read(BRISK_BYTES_A_SECOND // 10)
+            time.sleep(0.09)
+        assert received + reply.read() == brisk.http.get(path).content
+        assert (status_logged(slow_id), status_logged(stalled_id)) == (200, 499)
+        assert len(rest_of(stalled)) < 1_000_000
 
 
 def test_stalled_connections_give_way_and_leave_the_supervisor_its_files(tight):
@@ -127,7 +164,7 @@ def test_work_is_not_done_for_callers_who_have_left(tight):
 
 def test_a_workbook_that_is_slow_to_read_holds_up_only_other_workbooks():
     async def take(size):
-        current_share.set(Share(Budget(1), {}))
+        current_share.set(Share(Budget(1), Wire()))
         await asyncio.wait_for(take_turn(size), 0.05)
         return current_share.get()
 

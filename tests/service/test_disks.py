@@ -5,7 +5,7 @@ import signal
 import sqlite3
 import stat
 import subprocess
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -26,11 +26,15 @@ def file(tmp_path):
     return tmp_path / "truetalent.db"
 
 
-def after_mounting(*mounts):
+def after_mounting(*mounts, command=TRUETALENT):
     if not shutil.which("unshare") or subprocess.run([*APART, "true"], capture_output=True).returncode:
         pytest.skip("unshare can't give a process a disk of its own here")
     script = " && ".join([*(f"mount {each}" for each in mounts), 'exec "$@"'])
-    return (*APART, "sh", "-c", script, "sh", *TRUETALENT)
+    return (*APART, "sh", "-c", script, "sh", *command)
+
+
+def entering(other):
+    return ("nsenter", "--user", "--mount", "--preserve-credentials", f"--target={other.process.pid}")
 
 
 def post(server, players=PLAYERS):
@@ -56,33 +60,52 @@ def test_deleting_leaves_no_trace_even_during_a_backup_and_a_stop_leaves_one_who
         assert list(file.parent.iterdir()) == [file]
 
     read_only = after_mounting(f"--bind -o ro {file.parent} {file.parent}")
-    with Server(sqlite_url, command=read_only) as server:
+    with Server(sqlite_url, command=read_only, api_keys="its-first-key") as server:
         assert server.predict(before["fit"]) == before
         assert post(server).status_code == 503
-        inside = ("nsenter", "--user", "--mount", "--preserve-credentials", f"--target={server.process.pid}")
-        subprocess.run([*inside, "mount", "-o", "remount,bind,rw", file.parent], check=True)
+        subprocess.run([*entering(server), "mount", "-o", "remount,bind,rw", file.parent], check=True)
         assert server.fit(league(30))
+        with closing(sqlite3.connect(file)) as connection:
+            eventually(lambda: connection.execute("SELECT name FROM truetalent_marks").fetchall())
 
 
-def test_a_full_disk_refuses_fits_and_is_relieved_by_deleting(sqlite_url, file):
-    command = after_mounting(f"-t tmpfs -o size=16m tmpfs {file.parent}")
+@contextmanager
+def small_disk(folder):
+    """The command that runs on it, how another program takes all that is left, and its file."""
+    holding = after_mounting(f"-t tmpfs -o size=16m tmpfs {folder}", command=("sleep", "600"))
+    with Process(holding, None) as holder:
+        inside = Path(f"/proc/{holder.process.pid}/root{folder}")
+        eventually(lambda: shutil.disk_usage(inside).total == 16 * 2**20)
+
+        def take_the_rest():
+            with (inside / "other").open("ab", buffering=0) as other, suppress(OSError):
+                while True:
+                    other.write(bytes(2**20))
+            assert not shutil.disk_usage(inside).free
+
+        yield (*entering(holder), *TRUETALENT), take_the_rest, inside / "other"
+
+
+def test_a_full_disk_refuses_fits_and_allows_every_deletion_even_after_a_restart(sqlite_url, file):
     players = league_columns(4000) | {"name": ["x" * 200] * 4000}
-    with Server(sqlite_url, workers=0, command=command) as server:
-
-        def fill():
-            paths = []
-            while (reply := post(server, players)).status_code == 202:
-                paths.append(reply.headers["Location"])
-            assert (reply.status_code, "disk is full" in reply.text) == (503, True)
-            return paths
-
-        paths = fill()
-        # Another program takes what is left.
-        with suppress(OSError):
-            Path(f"/proc/{server.process.pid}/root{file.parent}/other").write_bytes(bytes(2**24))
-        assert len(paths) > 5
-        assert {server.http.delete(path).status_code for path in paths} == {204}
-        assert fill()
+    with (
+        small_disk(file.parent) as (command, take_the_rest, other),
+        Server(sqlite_url, workers=0, command=command) as server,
+    ):
+        paths = []
+        while (reply := post(server, players)).status_code == 202:
+            paths.append(reply.headers["Location"])
+        assert (reply.status_code, "disk is full" in reply.text, len(paths) > 5) == (503, True, True)
+        for number, path in enumerate(paths):
+            if number in (2, 4):
+                server.terminate() if number == 2 else server.kill()
+                take_the_rest()
+                server.start()
+            take_the_rest()
+            assert server.http.delete(path).status_code == 204
+        assert other.stat().st_size > 5_000_000, "what was deleted was given back"
+        other.unlink()
+        assert post(server, players).status_code == 202
 
 
 def test_moved_and_damaged_files_are_not_passed_off_as_sound(sqlite_url, file, tmp_path_factory):

@@ -1,11 +1,8 @@
 """The short form of benchmarks/soak.py."""
 
-from contextlib import closing
-
 import pytest
 
-from benchmarks.rig.processes import Postgres
-from benchmarks.rig.soaking import soak
+from benchmarks.rig.soaking import soak, soak_postgres
 
 
 def test_a_short_soak_on_sqlite(sqlite_url):
@@ -15,6 +12,5 @@ def test_a_short_soak_on_sqlite(sqlite_url):
 
 @pytest.mark.usefixtures("postgres")
 def test_a_short_soak_on_postgres():
-    with closing(Postgres(durable=False)) as own:
-        report, faults = soak(own.new_database(), own, fits=60, kills=2)
+    report, faults = soak_postgres(durable=False, fits=60, kills=2)
     assert not faults, report

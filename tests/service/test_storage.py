@@ -73,11 +73,7 @@ def test_a_worker_whose_queue_is_behind_says_to_migrate(engine):
 
 
 def test_a_list_of_hosts_is_tried_in_turn(postgres):
-    url = (
-        postgres.new_database().replace("@", f"@127.0.0.1:{free_port()},")
-        + "?target_session_attrs=read-write"
-    )
-    engine = open_database(url)
+    engine = open_database(postgres.new_database().replace("@", f"@127.0.0.1:{free_port()},"))
     migrate(engine)
     require_migrated(engine)
     engine.dispose()

@@ -3,13 +3,17 @@
 import hashlib
 import hmac
 import logging
+import time
+from collections.abc import Mapping
+from threading import Thread
 
 import sqlalchemy as sa
 
-from truetalent.errors import HostNotAllowedError, SetupError, UnauthorizedError, quoted
+from truetalent.errors import ForeignOriginError, HostNotAllowedError, SetupError, UnauthorizedError, quoted
 from truetalent.hosts import is_loopback
 from truetalent.logs import log
 from truetalent.settings import Settings
+from truetalent.store.database import AWAY
 from truetalent.store.marks import HAS_HAD_KEYS, is_marked, set_mark
 from truetalent.store.migrating import as_setup_errors
 
@@ -21,7 +25,7 @@ _PUBLIC_FOLDERS = ("/static/", "/docs/")
 class Access:
     def __init__(self, settings: Settings) -> None:
         self._keys = [_digest(key.encode()) for key in settings.api_keys]
-        self._hosts = {_host_name(host) for host in settings.allowed_hosts}
+        self._hosts = _allowed_hosts(settings)
 
     def check(self, path: str, headers: dict[bytes, bytes]) -> None:
         if not self._keys:
@@ -65,7 +69,41 @@ def check_keys_kept(engine: sa.Engine, settings: Settings) -> None:
                 "This database has been served with API keys, and now none are set. Set TRUETALENT_API_KEYS "
                 "again, or start once with TRUETALENT_FORGET_KEYS=true to serve it without."
             )
+        if not _is_remembered(engine, settings):
+            log("the database can't be written, so it does not yet know of the keys", level=logging.WARNING)
+            Thread(target=_remember_later, args=(engine, settings), daemon=True).start()
+
+
+def _is_remembered(engine: sa.Engine, settings: Settings) -> bool:
+    try:
         set_mark(engine, HAS_HAD_KEYS, bool(settings.api_keys))
+    except AWAY:
+        return False
+    return True
+
+
+def _remember_later(engine: sa.Engine, settings: Settings) -> None:
+    while not _is_remembered(engine, settings):
+        time.sleep(1)
+
+
+def check_origin(headers: Mapping[str, str], settings: Settings) -> None:
+    """Any page can post a form, but its browser says whose page it is. Other callers say nothing."""
+    origin = headers.get("origin")
+    # With keys, only a caller who sent one gets this far, and a foreign page has none to send.
+    if origin is None or settings.api_keys or headers.get("sec-fetch-site") == "same-origin":
+        return
+    # Over plain HTTP browsers send no Sec-Fetch-Site, and a proxy may have put its own Host.
+    host = origin.partition("://")[2].lower()
+    if host != headers.get("host", "").lower() and _host_name(host) not in _allowed_hosts(settings):
+        raise ForeignOriginError(
+            f"A form from {quoted(origin)} is refused; send it from this server's page. "
+            "If that is its address behind a proxy, add the name to TRUETALENT_ALLOWED_HOSTS."
+        )
+
+
+def _allowed_hosts(settings: Settings) -> set[str]:
+    return {_host_name(host) for host in settings.allowed_hosts}
 
 
 def _host_name(host: str) -> str:

@@ -5,15 +5,16 @@ import json
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any, Generic, TypeVar
 
 from fastapi import Request
 from pydantic_core import from_json
 from starlette.datastructures import QueryParams
 
-from truetalent.api.receiving import receive_bytes
+from truetalent.api.access import check_origin
 from truetalent.api.threads import FEW_PLAYERS, UNKNOWN_SIZE
-from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, check_origin, uploaded
+from truetalent.api.uploads import FILE_TYPES, FORM_TYPE, uploaded
 from truetalent.errors import InvalidInputError, TooLargeError, UnsupportedTypeError, quoted
 from truetalent.intake.formats.records import SITE_REPLY, request_body
 from truetalent.intake.formats.workbooks import WORKBOOK_STARTS
@@ -142,10 +143,21 @@ async def receive_body(request: Request, settings: Settings, *, files: bool = Tr
             f"Content-Type is {quoted(media_type)}; send one of {', '.join(accepted)}."
         )
     if media_type == FORM_TYPE:
-        check_origin(request.headers)
-    data = await receive_bytes(request, settings.max_body_bytes)
+        check_origin(request.headers, settings)
+    data = await _received(request)
     is_file = media_type != JSON_TYPE or (files and SITE_REPLY.match(data))
     return Body(data, content_type if is_file else None, request.scope["query_string"], settings.max_players)
+
+
+async def _received(request: Request) -> bytes:
+    """The gate bounds it. `request.body()` would hold it twice, and then until the reply."""
+    encoding = request.headers.get("content-encoding", "").strip().lower()
+    if encoding not in ("", "identity"):
+        raise UnsupportedTypeError(f"Content-Encoding is {quoted(encoding)}; send the body uncompressed.")
+    received = BytesIO()
+    async for part in request.stream():
+        received.write(part)
+    return received.getvalue()
 
 
 def _decoded(data: bytes) -> Any:

@@ -5,8 +5,8 @@ import time
 from contextvars import ContextVar
 
 from starlette.requests import ClientDisconnect
-from starlette.types import Scope
 
+from truetalent.api.wire import Wire
 from truetalent.errors import UnavailableError
 
 # So much is never counted or refused: the limit on connections bounds it.
@@ -26,12 +26,14 @@ class Budget:
 
 
 class Share:
-    """What one request holds: bytes, and its turns at the threads."""
+    """What one request holds: bytes, fits, and its turns at the threads."""
 
-    __slots__ = ("_budget", "_held", "_scope", "turns")
+    __slots__ = ("_budget", "_held", "_wire", "fits", "turns")
 
-    def __init__(self, budget: Budget, scope: Scope) -> None:
-        self._budget, self._scope, self._held = budget, scope, 0
+    def __init__(self, budget: Budget, wire: Wire) -> None:
+        self._budget, self._wire, self._held = budget, wire, 0
+        # How many players each of the fits that it has asked for holds, by id.
+        self.fits: dict[str, int] = {}
         self.turns: list[asyncio.Semaphore] = []
 
     def has_room_for(self, size: int) -> bool:
@@ -73,7 +75,7 @@ class Share:
             raise UnavailableError(BUSY) from None
         self.turns.append(turns)
         # Callers who time out and ask again would otherwise pile up work for nobody.
-        if self._scope.get("caller_left"):
+        if self._wire.is_lost:
             raise ClientDisconnect
 
     def end_turns(self) -> None:

@@ -1,7 +1,7 @@
 """A connection's bounds, which hold before any key is checked: its time, its headers, and their number.
 
-One rule covers each stage. While the server waits for the caller to send or to read, a deadline runs, and
-only a body's or a reply's bytes put it off. It is looked at once a second, so a request sets no timer.
+While the server waits for the caller to send or to read, a deadline runs, and only a body's or a reply's
+bytes put it off. It is looked at once a second, so a request sets no timer.
 """
 
 import asyncio
@@ -14,10 +14,14 @@ from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from truetalent.api.problems import problem
+from truetalent.api.wire import Wire
 from truetalent.limits import MAX_CONNECTIONS, MAX_HEADER_BYTES, MAX_HEADERS
 
 PATIENCE_SECONDS = 20
 LEAST_BYTES_A_SECOND = 1000
+# A caller's kernel takes a reply in lumps of up to some hundreds of KB, and between them we see nothing of
+# his reading. So what he has taken earns him time, up to this much.
+MOST_READING_SECONDS = 600
 MOST_PIPELINED = 32
 REUSE_SECONDS = 5
 _FRESH_START = PATIENCE_SECONDS * LEAST_BYTES_A_SECOND
@@ -35,13 +39,15 @@ def most_connections() -> int:
 class Connection(HttpToolsProtocol):
     # Bytes since the last of a body: headers, trailers and chunks' sizes.
     _overhead = 0
-    # Bytes that count toward the deadline since it was looked at, and those not yet sent then.
-    _moved = _unsent = 0
-    due = 0.0
+    # Bytes of a body since the deadline was looked at, and those of all replies that had been sent by then.
+    _moved = _sent = 0
+    # The deadline if the caller is to be seen moving, and the later one while a reply waits for him.
+    due = _read_by = 0.0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self.due = self.loop.time() + PATIENCE_SECONDS
+        self._wire = Wire()
+        self.due = self._read_by = self.loop.time() + PATIENCE_SECONDS
         if len(self.connections) > most_connections():
             # The one nearest its deadline gives way, so that stalled callers shut nobody out.
             others = cast(set[Connection], self.connections)
@@ -50,9 +56,12 @@ class Connection(HttpToolsProtocol):
             spare.drop(503, "The server has too many connections. Try again shortly.")
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._wire.is_lost, self._wire.was_behind = True, self.flow.write_paused
         super().connection_lost(exc)
-        if self.cycle is not None:
-            cast(Scope, self.cycle.scope)["caller_left"] = True
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        cast(Scope, self.scope)["wire"] = self._wire
 
     def is_spare(self) -> bool:
         return self.cycle is None or self.cycle.response_complete or self._waits_for_caller()
@@ -64,12 +73,15 @@ class Connection(HttpToolsProtocol):
         return idle.when() - self.timeout_keep_alive + PATIENCE_SECONDS + REUSE_SECONDS
 
     def check_deadline(self) -> None:
-        now = self.loop.time()
-        self._count_sent()
-        waits = self._waits_for_caller()
-        earned = self.due + self._moved / LEAST_BYTES_A_SECOND
-        self.due, self._moved = min(earned, now + PATIENCE_SECONDS) if waits else now + PATIENCE_SECONDS, 0
-        if self.due < now:
+        now, unsent = self.loop.time(), self.transport.get_write_buffer_size()
+        newly_sent = max(self._wire.handed - unsent - self._sent, 0)
+        self._sent += newly_sent
+        earned = self.due + (self._moved + newly_sent) / LEAST_BYTES_A_SECOND
+        fresh, self._moved = now + PATIENCE_SECONDS, 0
+        self.due = min(earned, fresh) if self._waits_for_caller() else fresh
+        earned = self._read_by + newly_sent / LEAST_BYTES_A_SECOND
+        self._read_by = min(earned if unsent else max(earned, fresh), now + MOST_READING_SECONDS)
+        if (self._read_by if unsent else self.due) < now:
             self.drop(408, "The request came too slowly. Send it again.")
 
     def _waits_for_caller(self) -> bool:
@@ -140,19 +152,6 @@ class Connection(HttpToolsProtocol):
         if not self.cycle.response_complete:
             self._moved += len(body)
         super().on_body(body)
-
-    def pause_writing(self) -> None:
-        self._count_sent()
-        super().pause_writing()
-
-    def resume_writing(self) -> None:
-        self._count_sent()
-        super().resume_writing()
-
-    def _count_sent(self) -> None:
-        unsent = self.transport.get_write_buffer_size()
-        self._moved += max(self._unsent - unsent, 0)
-        self._unsent = unsent
 
 
 def _header_lines(headers: list[tuple[bytes, bytes]]) -> bytes:

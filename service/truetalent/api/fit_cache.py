@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from truetalent.api.budget import current_share
 from truetalent.api.threads import aside, query, take_turn
-from truetalent.errors import NotFoundError
+from truetalent.errors import NotFoundError, TooLargeError
+from truetalent.limits import MAX_PLAYERS
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import timestamp
 from truetalent.sides.notes import Note
@@ -35,8 +37,9 @@ async def players_of(engine: sa.Engine, job: Row) -> Players:
 
 
 class FitCache:
-    def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: sa.Engine, max_players: int) -> None:
+        # Two of the largest, for a board with `since`.
+        self._engine, self._most_in_a_request = engine, 2 * max(max_players, MAX_PLAYERS)
         self._fits: OrderedDict[str, StoredFit] = OrderedDict()
         # An answer holds for as long as nobody has written, which is cheaper to ask.
         self._versions = versions_of(engine)
@@ -46,16 +49,26 @@ class FitCache:
         """The fit that an id or a name stands for now, and the notes that its user should see."""
         while True:
             found = await self._find(reference)
+            self._count_against_request(found)
             try:
                 stored = self._cached(found.id) or await self._load(found.id)
             except NotFoundError:
                 # Deleted since it was found. A name may stand for an older fit now.
                 self._found.pop(reference, None)
+                del current_share.get().fits[found.id]
             else:
                 return stored, [*found.notes, *stored.fitted.notes]
 
     def forget(self, fit_id: str) -> None:
         self._fits.pop(fit_id, None)
+
+    def _count_against_request(self, found: catalog.Found) -> None:
+        """A request keeps its fits in memory after the cache has let them go."""
+        held = current_share.get().fits
+        held[found.id] = found.submitted
+        if sum(held.values()) > self._most_in_a_request:
+            most = f"{self._most_in_a_request:,}"
+            raise TooLargeError(f"These fits hold more than {most} players together; ask of fewer at once.")
 
     async def _find(self, reference: str) -> catalog.Found:
         version = await self._versions.read()

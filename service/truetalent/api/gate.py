@@ -1,4 +1,4 @@
-"""What every request passes through: an id, the access check, the budget, errors as HTTP, a log line."""
+"""What every request passes through: an id, the access check, the bounds, errors as HTTP, a log line."""
 
 import asyncio
 import itertools
@@ -11,10 +11,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from truetalent.api.access import Access
 from truetalent.api.budget import FREE_BYTES, Budget, Share, current_share
 from truetalent.api.problems import problem_for
+from truetalent.api.receiving import BoundedBody
 from truetalent.api.service import Service
+from truetalent.api.wire import Wire
 from truetalent.logs import log
 from truetalent.store.upkeep import shows_damage
 
+# What the log and the metrics say, as nginx's do, of a 200 whose body was not all sent.
+CUT_SHORT = 499
 _CALLERS_ID = re.compile(rb"[\w.-]{1,64}")
 _HEADERS = ((b"x-content-type-options", b"nosniff"),)
 # Replies hold players' data, which no shared cache or browser's disk should keep.
@@ -41,12 +45,15 @@ class Gate:
         request_id = (
             sent_id.decode() if _CALLERS_ID.fullmatch(sent_id) else f"{self._prefix}-{next(self._numbers)}"
         )
-        current_share.set(share := Share(self._budget, scope))
+        wire = scope.get("wire") or Wire()
+        current_share.set(share := Share(self._budget, wire))
+        promised, limit = int(headers.get(b"content-length", 0)), self._service.settings.max_body_bytes
+        body = BoundedBody(receive, share, promised, limit)
         marks = _HEADERS if path.startswith(("/static/", "/docs/")) else _PRIVATE
-        reply = _Reply(send, share, ((b"x-request-id", request_id.encode()), *marks))
+        reply = _Reply(send, share, wire, ((b"x-request-id", request_id.encode()), *marks))
         try:
             self._access.check(path, headers)
-            await self._app(scope, receive, reply.send)
+            await self._app(scope, body.receive, reply.send)
         # uvicorn cancels whatever outlasts a shutdown's grace, and would answer it with a 500.
         except (Exception, asyncio.CancelledError) as error:
             if shows_damage(error):
@@ -59,15 +66,16 @@ class Gate:
         # The route's pattern and not its path, which may hold a fit's name.
         route = getattr(scope.get("route"), "path_format", "other")
         seconds = time.perf_counter() - began
-        self._service.metrics.count_request(scope["method"], route, reply.status, seconds)
-        if route not in _QUIET_ROUTES or reply.status != 200:
+        status = CUT_SHORT if reply.status == 200 and not reply.is_whole else reply.status
+        self._service.metrics.count_request(scope["method"], route, status, seconds)
+        if route not in _QUIET_ROUTES or status != 200:
             log(
                 "request",
                 request_id=request_id,
                 job_id=scope.get("job_id"),
                 method=scope["method"],
                 route=route,
-                status=reply.status,
+                status=status,
                 seconds=round(seconds, 5),
             )
 
@@ -75,10 +83,11 @@ class Gate:
 class _Reply:
     """Marks a reply, and counts a large one against the budget until its caller has read it."""
 
-    __slots__ = ("_marks", "_send", "_share", "_start", "status")
+    __slots__ = ("_is_cut", "_marks", "_send", "_share", "_start", "_wire", "is_whole", "status")
 
-    def __init__(self, send: Send, share: Share, marks: tuple[tuple[bytes, bytes], ...]) -> None:
+    def __init__(self, send: Send, share: Share, wire: Wire, marks: tuple[tuple[bytes, bytes], ...]) -> None:
         self._send, self._share, self._marks, self.status = send, share, marks, 0
+        self._wire, self._is_cut, self.is_whole = wire, False, False
 
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
@@ -89,10 +98,18 @@ class _Reply:
         if not self.status:
             await self._begin(size)
         if size > FREE_BYTES:
-            await self._send({**message, "more_body": True})
+            await self._hand_over({**message, "more_body": True})
             # uvicorn takes this once it has sent the rest.
             message = {"type": "http.response.body"}
+        await self._hand_over(message)
+
+    async def _hand_over(self, message: Message) -> None:
         await self._send(message)
+        wire, size = self._wire, len(message.get("body", b""))
+        wire.handed += size
+        # A caller may read the last byte and leave before we come to say that it was the last.
+        self._is_cut |= wire.was_behind or (wire.is_lost and size > 0)
+        self.is_whole = not (self._is_cut or message.get("more_body"))
 
     async def _begin(self, size: int) -> None:
         start = self._start

@@ -1,36 +1,38 @@
-"""A request's body as bytes, within its own limit and the budget."""
+"""A request's body, kept within its own limit and the budget however a route reads it."""
 
-from io import BytesIO
+from starlette.types import Message, Receive
 
-from fastapi import Request
-from starlette.requests import ClientDisconnect
-
-from truetalent.api.budget import Share, current_share
-from truetalent.errors import TooLargeError, UnsupportedTypeError, quoted
+from truetalent.api.budget import Share
+from truetalent.errors import TooLargeError
 
 
-async def receive_bytes(request: Request, limit: int) -> bytes:
-    headers = dict(request.scope["headers"])
-    encoding = headers.get(b"content-encoding", b"").decode("latin-1").strip().lower()
-    if encoding not in ("", "identity"):
-        raise UnsupportedTypeError(f"Content-Encoding is {quoted(encoding)}; send the body uncompressed.")
-    share, received, more = current_share.get(), BytesIO(), True
-    _admit(int(headers.get(b"content-length", 0)), limit, share)
-    while more:
-        message = await request.receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        received.write(message["body"])
-        _admit(received.tell(), limit, share)
-        # Held only as it comes, so that a length merely promised keeps nobody out.
-        share.hold(received.tell())
-        more = message.get("more_body", False)
-    return received.getvalue()
+class BoundedBody:
+    __slots__ = ("_is_whole", "_limit", "_promised", "_receive", "_share", "_size")
 
+    def __init__(self, receive: Receive, share: Share, promised: int, limit: int) -> None:
+        self._receive, self._share, self._promised, self._limit = receive, share, promised, limit
+        self._size, self._is_whole = 0, False
 
-def _admit(size: int, limit: int, share: Share) -> None:
-    if size > limit:
-        raise TooLargeError(
-            f"The body is over the limit of {limit:,} bytes. Send less, or raise TRUETALENT_MAX_BODY_BYTES."
-        )
-    share.require_room_for(size)
+    async def receive(self) -> Message:
+        # After the body, a reply may listen for its caller's leaving.
+        if self._is_whole:
+            return await self._receive()
+        if not self._size:
+            self._admit(self._promised)
+        message = await self._receive()
+        self._size += len(message.get("body", b""))
+        self._is_whole = not message.get("more_body")
+        # One that has none must not give up what its reply holds.
+        if self._size:
+            self._admit(self._size)
+            # Held only as it comes, so that a length merely promised keeps nobody out.
+            self._share.hold(self._size)
+        return message
+
+    def _admit(self, size: int) -> None:
+        if size > self._limit:
+            raise TooLargeError(
+                f"The body is over the limit of {self._limit:,} bytes. "
+                "Send less, or raise TRUETALENT_MAX_BODY_BYTES."
+            )
+        self._share.require_room_for(size)

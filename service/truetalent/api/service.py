@@ -16,7 +16,7 @@ class Service:
         self.settings, self.engine = settings, engine
         self.submitter = Submitter(engine, settings.max_queued_jobs)
         self.waiters = Waiters(engine)
-        self.fits = FitCache(engine)
+        self.fits = FitCache(engine, settings.max_players)
         self.metrics = Metrics()
         self.upkeep = Upkeep(engine)
 

@@ -17,8 +17,9 @@ from truetalent.errors import SetupError
 from truetalent.logs import log
 from truetalent.settings import Settings
 
-# Left to grow, the kernel's buffer hides for minutes whether a slow caller is still reading.
+# What waits in our own kernel counts as taken by the caller, and earns a stalled one time. Keep it small.
 SEND_BUFFER_BYTES = 2**18
+MOST_UNSENT_BYTES = 2**15
 
 
 class _Server(uvicorn.Server):
@@ -60,6 +61,8 @@ def claim_port(host: str, port: int) -> socket.socket:
         claimed = socket.socket(family, kind, protocol)
         claimed.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         claimed.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            claimed.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, MOST_UNSENT_BYTES)
         claimed.bind(address)
     return claimed
 

@@ -1,12 +1,11 @@
 """A body of files: one by itself, or several as the parts of a form."""
 
 import codecs
-from collections.abc import Mapping
 
 from python_multipart import multipart
 from python_multipart.exceptions import FormParserError
 
-from truetalent.errors import ForeignOriginError, InvalidInputError, UnsupportedTypeError, quoted
+from truetalent.errors import InvalidInputError, UnsupportedTypeError, quoted
 from truetalent.intake.given import File, Files
 from truetalent.limits import MAX_FILES, MAX_HEADER_BYTES, MAX_OPTIONS
 from truetalent.sides.file_options import ROLES
@@ -21,16 +20,6 @@ FILE_TYPES = (
 )
 # Python's other codecs, such as punycode, are not character sets, and some take quadratic time.
 _CHARSETS = ("ascii", "utf", "cp", "iso8859", "shift_jis", "euc", "gb", "big5", "koi8", "mac", "tis")
-
-
-def check_origin(headers: Mapping[str, str]) -> None:
-    """Any page can post a form, but its browser says whose page it is. Other callers say nothing."""
-    origin = headers.get("origin")
-    # Behind a proxy the host may be another, and then the browser's own word settles it.
-    if origin is None or headers.get("sec-fetch-site") == "same-origin":
-        return
-    if origin.partition("://")[2].lower() != headers.get("host", "").lower():
-        raise ForeignOriginError(f"A form from {quoted(origin)} is refused; send it from this server's page.")
 
 
 def uploaded(data: bytes, content_type: str) -> tuple[Files, list[tuple[str, str]]]:

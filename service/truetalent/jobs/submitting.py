@@ -18,7 +18,7 @@ from truetalent.store.changes import announce
 from truetalent.store.database import AWAY, now, reading
 from truetalent.store.forms import FORMAT_VERSION, dump_notes, dump_players
 from truetalent.store.progress import count_live
-from truetalent.store.space import require_room
+from truetalent.store.space import require_room, room_to_delete
 from truetalent.store.tables import jobs, populations
 
 APPLICATION = "truetalent"
@@ -84,10 +84,11 @@ class Submitter:
 
     def withdraw(self, kind: JobKind, job_id: str) -> None:
         """Delete a job, and its place in the queue."""
-        if catalog.delete(self._engine, kind, job_id) == "queued":
-            # If this fails, the next worker finds the job gone and drops its place.
-            with suppress(*AWAY):
-                self._client.delete_workflow(job_id)
+        with room_to_delete(self._engine):
+            if catalog.delete(self._engine, kind, job_id) == "queued":
+                # If this fails, the next worker finds the job gone and drops its place.
+                with suppress(*AWAY):
+                    self._client.delete_workflow(job_id)
 
     def _repeated(self, submission: Submission) -> Row | None:
         if submission.idempotency_key is None:

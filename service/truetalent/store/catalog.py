@@ -12,7 +12,6 @@ from truetalent.sides.notes import Note
 from truetalent.store.changes import announce
 from truetalent.store.database import reading
 from truetalent.store.names import holder
-from truetalent.store.space import make_room_to_delete
 from truetalent.store.tables import jobs, populations
 
 JobKind = Literal["fit", "backtest"]
@@ -110,7 +109,6 @@ def delete(engine: sa.Engine, kind: JobKind, job_id: str) -> str:
     """Delete a job and its players, and return the status that it had. Its worker, if any, stops."""
     if not ID_SHAPE.fullmatch(job_id):
         raise NotFoundError(f"No {kind} has the id {quoted(job_id)}. Delete by id: a name may cover many.")
-    make_room_to_delete(engine)
     deletion = jobs.delete().where(jobs.c.kind == kind, jobs.c.id == job_id).returning(jobs.c.status)
     with engine.begin() as connection:
         status: str | None = connection.scalar(deletion)

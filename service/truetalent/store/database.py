@@ -84,7 +84,10 @@ def _parsed(text: str) -> sa.URL:
         raise SetupError(f"TRUETALENT_DATABASE_URL must name a SQLite file or Postgres; {_URL_FORMS}.")
     if "@" in f"{url.host}{url.database}":
         raise SetupError("TRUETALENT_DATABASE_URL has a bare @ in its password; write it as %40.")
-    return url.set(drivername="postgresql+psycopg", query=_POSTGRES_DEFAULTS | dict(url.query))
+    hosts = ",".join(url.normalized_query.get("host", ()))
+    # libpq would take the first that answers, which after a failover is the old primary, back as a standby.
+    choosing = {"target_session_attrs": "read-write"} if "," in hosts else {}
+    return url.set(drivername="postgresql+psycopg", query=_POSTGRES_DEFAULTS | choosing | dict(url.query))
 
 
 def _with_several_hosts(start: str, hosts: str, rest: str) -> sa.URL:

@@ -46,10 +46,13 @@ def migrate(engine: sa.Engine) -> None:
             _carry_over_first_release(connection)
             if not _is_current(connection):
                 command.upgrade(alembic_config(connection), "head")
-        DBOS.migrate(engine.url.render_as_string(hide_password=False))
         if is_sqlite(engine):
+            # DBOS.migrate would open a connection of its own, which checkpoints unguarded.
+            DBOSClient(system_database_engine=engine, lazy=True)._sys_db.run_migrations()
             with _locked(engine) as connection:
                 _make_clocks_portable(connection)
+        else:
+            DBOS.migrate(engine.url.render_as_string(hide_password=False))
 
 
 def require_migrated(engine: sa.Engine) -> None:

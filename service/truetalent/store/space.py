@@ -1,18 +1,14 @@
 """A SQLite database's room on its disk: given back after a deletion, and kept so that one can be made."""
 
-import os
-import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 
 import sqlalchemy as sa
 
 from truetalent.errors import UnavailableError
 from truetalent.store.database import AWAY, sqlite_file
-from truetalent.store.sqlite_file import SqliteFile
+from truetalent.store.reserve import RESERVE_BYTES
 
-# Even a deletion must write. A file of this size is kept beside the database, to be given up for one.
-RESERVE_BYTES = 4 * 2**20
 _PAGES_A_STEP = 250
 
 
@@ -20,25 +16,14 @@ def require_room(engine: sa.Engine, size: int) -> None:
     """What is stored is written twice, to the log and then to the file. Stuck between, it blocks both."""
     if file := sqlite_file(engine):
         file.check_in_place()
-        keep_reserve(engine)
-        if _free_bytes(file) < 2 * size + RESERVE_BYTES // 2:
+        file.reserve.fill()
+        if file.reserve.free_bytes() < 2 * size + RESERVE_BYTES // 2:
             raise UnavailableError("The database's disk is full. Delete fits or backtests, or give it room.")
 
 
-def keep_reserve(engine: sa.Engine) -> None:
-    if (file := sqlite_file(engine)) and not (reserve := file.beside("reserve")).exists():
-        with suppress(OSError):
-            if _free_bytes(file) > 2 * RESERVE_BYTES:
-                reserve.touch(0o600)
-                # Zeros would take no room on a disk that compresses.
-                reserve.write_bytes(os.urandom(RESERVE_BYTES))
-
-
-def make_room_to_delete(engine: sa.Engine) -> None:
-    if file := sqlite_file(engine):
-        with suppress(OSError):
-            if _free_bytes(file) < RESERVE_BYTES:
-                file.beside("reserve").unlink()
+def room_to_delete(engine: sa.Engine) -> AbstractContextManager[None]:
+    file = sqlite_file(engine)
+    return file.reserve.lent() if file else nullcontext()
 
 
 def tidy(engine: sa.Engine) -> bool:
@@ -48,17 +33,12 @@ def tidy(engine: sa.Engine) -> bool:
     """
     if (file := sqlite_file(engine)) is None:
         return True
-    with suppress(*AWAY, sqlite3.DatabaseError), closing(file.connect()) as connection:
-        # Writers wait while this does.
-        connection.execute("PRAGMA busy_timeout=200")
+    with file.reserve.lent(), suppress(*AWAY, sqlite3.DatabaseError), closing(file.connect_briefly()) as own:
         # In steps, since the pages that are moved pass through the log.
-        while _free_pages(connection):
-            connection.executescript(f"PRAGMA incremental_vacuum({_PAGES_A_STEP})")
-            if _free_pages(connection):
-                with suppress(sqlite3.OperationalError):
-                    connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
-        blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        return not blocked
+        while _free_pages(own):
+            file.checkpoint()
+            own.executescript(f"PRAGMA incremental_vacuum({_PAGES_A_STEP})")
+        return file.empty_log()
     return False
 
 
@@ -67,16 +47,11 @@ def close_database(engine: sa.Engine) -> None:
     if file := sqlite_file(engine):
         tidy(engine)
         engine.dispose()
-        with suppress(OSError):
-            if not file.beside("wal").exists():
-                file.beside("reserve").unlink()
+        if not file.beside("wal").exists():
+            file.reserve.drop_if_roomy()
 
 
 def _free_pages(connection: sqlite3.Connection) -> bool:
     """Before it is migrated, a file has no way to give them back."""
     query = "SELECT freelist_count AND auto_vacuum FROM pragma_freelist_count, pragma_auto_vacuum"
     return bool(connection.execute(query).fetchone()[0])
-
-
-def _free_bytes(file: SqliteFile) -> int:
-    return shutil.disk_usage(file.path.parent).free

@@ -3,23 +3,42 @@
 import os
 import sqlite3
 import time
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import RLock
 from weakref import WeakSet
 
 from truetalent.errors import SetupError, UnavailableError
+from truetalent.store.reserve import Reserve
 
 # The oldest that has been tried. Before 3.35 there is no RETURNING.
 LEAST_VERSION = (3, 36)
 BUSY_SECONDS = 20
+# A longer log is folded into the file. What waits in it must fit in the reserve.
+LOG_BYTES = 2 * 2**20
+# A header and a page or two, which no deletion fits in.
+_EMPTY_LOG_BYTES = 10_000
 _PRAGMAS = (
     "foreign_keys=ON",
     "synchronous=FULL",
     # Whole pages are not overwritten, which would need room on a full disk. They are cut off instead.
     "secure_delete=FAST",
-    # In pages. What waits in the log must fit in the reserve.
-    "wal_autocheckpoint=500",
+    # SQLite's own checkpoints are not safe; see `SqliteFile.checkpoint`.
+    "wal_autocheckpoint=0",
+    # So that the log's size tells whether it has outgrown this since it was last begun again.
+    f"journal_size_limit={LOG_BYTES}",
 )
+
+
+class _Writable(sqlite3.Connection):
+    after_writing: Callable[[], None]
+
+    def commit(self) -> None:
+        has_written = self.in_transaction
+        super().commit()
+        if has_written:
+            self.after_writing()
 
 
 class ReadOnly(sqlite3.Connection):
@@ -41,6 +60,7 @@ class SqliteFile:
             )
         self.path = path.resolve()
         self._log = self.beside("wal")
+        self.reserve = Reserve(self.beside("reserve"))
         self._lock = RLock()
         # Open for as long as the file is in use, so that its log stays the same file.
         self._anchor: sqlite3.Connection | None = None
@@ -58,8 +78,37 @@ class SqliteFile:
                 # A process's connections share the log's index, and with it the first one's mode.
                 if any(each.is_open for each in self._read_only) or not self._is_writable():
                     return self._connect_read_only()
-                self._open_anchor()
+                # The log and its index may have to be made.
+                with self.reserve.lent():
+                    self._open_anchor()
         return self._connect_writable()
+
+    def connect_briefly(self) -> sqlite3.Connection:
+        """For upkeep, which can be tried again, and so does not wait long for a writer."""
+        connection = self.connect()
+        connection.execute("PRAGMA busy_timeout=200")
+        return connection
+
+    def checkpoint(self) -> None:
+        """Fold the log into the file, while no connection of any process can write.
+
+        Through 3.51.2, a commit that begins the log again just as a checkpoint starts can be lost for good
+        (sqlite.org/wal.html#walresetbug). No mode of checkpoint rules that out: even those that ask for the
+        write lock go on without it when it is busy. So a second connection holds that lock.
+        """
+        with closing(self.connect_briefly()) as guard, closing(self.connect()) as folding:
+            guard.execute("BEGIN IMMEDIATE")
+            folding.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+    def empty_log(self) -> bool:
+        """The first commit after a whole checkpoint begins the log again, and can cut off all the rest."""
+        if self._log_bytes() > _EMPTY_LOG_BYTES:
+            with closing(self.connect_briefly()) as connection:
+                connection.execute("PRAGMA journal_size_limit=0")
+                (version,) = connection.execute("PRAGMA user_version").fetchone()
+                self.checkpoint()
+                connection.execute(f"PRAGMA user_version={version}")
+        return self._log_bytes() <= _EMPTY_LOG_BYTES
 
     def check_in_place(self) -> None:
         """SQLite would go on writing to files that have lost their names, and that no restart will find."""
@@ -106,11 +155,25 @@ class SqliteFile:
             BUSY_SECONDS,
             isolation_level="IMMEDIATE",
             check_same_thread=False,
+            factory=_Writable,
             uri=True,
         )
+        connection.after_writing = self._keep_log_short
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         return connection
+
+    def _keep_log_short(self) -> None:
+        # The commit stands whatever happens here, and the next one tries again.
+        with suppress(sqlite3.Error, OSError, UnavailableError):
+            if self._log_bytes() > LOG_BYTES:
+                self.checkpoint()
+
+    def _log_bytes(self) -> int:
+        try:
+            return self._log.stat().st_size
+        except FileNotFoundError:
+            return 0
 
     def _connect_read_only(self) -> sqlite3.Connection:
         # With no log nobody is writing, and SQLite must not try to make one.

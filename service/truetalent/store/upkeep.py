@@ -55,7 +55,7 @@ class Upkeep:
     def _look_after_sqlite(self) -> None:
         if (file := sqlite_file(self._engine)) is None:
             return
-        space.keep_reserve(self._engine)
+        file.reserve.fill()
         if self._finds_damage(file):
             self.note_damage()
         # A crash may have come between a deletion and its tidying.

@@ -13,6 +13,7 @@ from truetalent.analysis.chronology import check_not_later, unreplaced
 from truetalent.analysis.trajectory import Stamp, trajectory_reply
 from truetalent.api import views
 from truetalent.api.bodies import query_options
+from truetalent.api.budget import current_share
 from truetalent.api.fit_cache import FitCache, StoredFit
 from truetalent.api.following import predictions_of
 from truetalent.api.openapi import looking_up
@@ -105,6 +106,7 @@ async def _in_league(request: Request, reference: str, answer: Callable[[_League
     """Fits come and go between the steps of an answer. A refusal stands only if none that it rests on did."""
     service = service_of(request)
     while True:
+        current_share.get().fits.clear()
         stored, notes = await service.fits.get(reference)
         request.scope["job_id"] = stored.id
         name, stamps = await query(names.fits_beside, service.engine, stored.id)
@@ -113,7 +115,7 @@ async def _in_league(request: Request, reference: str, answer: Callable[[_League
         try:
             return await answer(_League(stored, notes, name, stamps))
         except (NotFoundError, InvalidInputError):
-            now, _ = await service.fits.get(reference)
+            now = await query(catalog.find_succeeded, service.engine, "fit", reference)
             _, left = await query(names.fits_beside, service.engine, stored.id)
             if now.id == stored.id and set(stamps) <= set(left):
                 raise
