@@ -1,5 +1,6 @@
 """SQLite's files on a disk that is full or read-only, and when they are moved, damaged or copied."""
 
+import os
 import shutil
 import signal
 import sqlite3
@@ -15,6 +16,7 @@ from benchmarks.rig.processes import TRUETALENT, Process, Server, environment, e
 from truetalent.errors import SetupError
 from truetalent.store.database import open_database
 from truetalent.store.migrating import migrate
+from truetalent.store.reserve import Reserve
 
 PLAYERS = [player | {"name": "Soon Forgotten"} for player in league(3000)]
 # A process with mounts of its own, which go when it does.
@@ -106,6 +108,16 @@ def test_a_full_disk_refuses_fits_and_allows_every_deletion_even_after_a_restart
         assert other.stat().st_size > 5_000_000, "what was deleted was given back"
         other.unlink()
         assert post(server, players).status_code == 202
+
+
+def test_the_reserve_grows_with_the_database(file):
+    reserve = Reserve(kept := file.with_name("reserve"), file)
+    file.touch()
+    for megabytes, needed in (1, 4), (250, 10), (10_000, 64):
+        os.truncate(file, megabytes * 2**20)
+        reserve.fill()
+        assert kept.stat().st_size == needed * 2**20
+    file.unlink()
 
 
 def test_moved_and_damaged_files_are_not_passed_off_as_sound(sqlite_url, file, tmp_path_factory):

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from truetalent.errors import UnavailableError
 from truetalent.store.database import AWAY, sqlite_file
-from truetalent.store.reserve import RESERVE_BYTES
+from truetalent.store.sqlite_file import LOG_BYTES
 
 _PAGES_A_STEP = 250
 
@@ -17,7 +17,7 @@ def require_room(engine: sa.Engine, size: int) -> None:
     if file := sqlite_file(engine):
         file.check_in_place()
         file.reserve.fill()
-        if file.reserve.free_bytes() < 2 * size + RESERVE_BYTES // 2:
+        if file.reserve.free_bytes() < 2 * size + LOG_BYTES:
             raise UnavailableError("The database's disk is full. Delete fits or backtests, or give it room.")
 
 

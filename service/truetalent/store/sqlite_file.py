@@ -60,7 +60,7 @@ class SqliteFile:
             )
         self.path = path.resolve()
         self._log = self.beside("wal")
-        self.reserve = Reserve(self.beside("reserve"))
+        self.reserve = Reserve(self.beside("reserve"), self.path)
         self._lock = RLock()
         # Open for as long as the file is in use, so that its log stays the same file.
         self._anchor: sqlite3.Connection | None = None

@@ -35,7 +35,6 @@ class Upkeep:
 
     def close(self) -> None:
         self._closed.set()
-        self._untidy.set()
         self._thread.join()
 
     def tidy(self) -> None:
@@ -60,9 +59,12 @@ class Upkeep:
             self.note_damage()
         # A crash may have come between a deletion and its tidying.
         self._untidy.set()
-        while not self._closed.wait(1) and self._untidy.wait():
-            self._untidy.clear()
-            self.tidy()
+        while not self._closed.wait(1):
+            # It grows with the file, which workers write too.
+            file.reserve.fill()
+            if self._untidy.is_set():
+                self._untidy.clear()
+                self.tidy()
 
     def _finds_damage(self, file: SqliteFile) -> bool:
         try:
