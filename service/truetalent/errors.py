@@ -1,8 +1,9 @@
 """Every error that truetalent raises, whether from the library, the service or the client."""
 
+import dataclasses
 import reprlib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 MAX_PROBLEMS = 20
@@ -10,6 +11,26 @@ MAX_PROBLEMS = 20
 
 class TruetalentError(Exception):
     """The root of the tree."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """An option that a message advises. A query and a keyword spell it one way, and the command another."""
+
+    option: str
+    # None for a switch, or where the value is the user's to choose.
+    value: object = None
+
+    def __str__(self) -> str:
+        return self.option if self.value is None else f"{self.option}={self.value}"
+
+
+Parts = tuple[str | Setting, ...]
+Wording = str | Parts
+
+
+def parts_of(wording: Wording) -> Parts:
+    return (wording,) if isinstance(wording, str) else wording
 
 
 @dataclass(frozen=True)
@@ -21,6 +42,22 @@ class Problem:
     message: str
     # The option that would settle it.
     option: str | None = None
+    # What the message was made of, where it advises settings.
+    parts: Parts = dataclasses.field(default=(), compare=False, repr=False)
+
+    def followed_by(self, text: str) -> Self:
+        return replace(self, message=self.message + text, parts=self.parts and (*self.parts, text))
+
+    def with_options(self, renamed: Callable[[str], str]) -> Self:
+        """Where the options that it speaks of go by other names."""
+        parts = tuple(
+            Setting(renamed(it.option), it.value) if isinstance(it, Setting) else it for it in self.parts
+        )
+        option = self.option and renamed(self.option)
+        place = option if self.field == self.option else self.field
+        return replace(
+            self, field=place, message="".join(map(str, parts)) or self.message, option=option, parts=parts
+        )
 
     def __str__(self) -> str:
         place = ", ".join(filter(None, [None if self.row is None else f"row {self.row}", self.field]))
@@ -88,6 +125,14 @@ def quoted(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 
-def refusal(message: str, option: str = "", field: str = "", row: int | None = None) -> InvalidInputError:
+def worded(message: Wording, field: str = "", row: int | None = None, option: str = "") -> Problem:
+    """The option that settles it is, by default, the last that the message advises."""
+    parts = parts_of(message)
+    advised = [part.option for part in parts if isinstance(part, Setting)]
+    option = option or (advised[-1] if advised else "")
+    return Problem(row, field or None, "".join(map(str, parts)), option or None, parts)
+
+
+def refusal(message: Wording, option: str = "", field: str = "", row: int | None = None) -> InvalidInputError:
     """One problem. Unless another field is at fault, it is the option that settles it."""
-    return InvalidInputError.at(field or option or None, message, row, option or None)
+    return InvalidInputError([worded(message, field or option, row, option)])

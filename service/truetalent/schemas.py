@@ -73,7 +73,25 @@ class FitSummary(Job):
     stats: list[str] = Field(["avg"], description="Those that it can predict.")
 
 
+class Person(Reply):
+    id: str
+    name: str | None
+
+
+class Matching(Reply):
+    """How a further file was joined to the players' file."""
+
+    file: str = Field(description="As it was named, or else its role.")
+    role: str
+    by_id: int
+    by_name: int
+    unmatched: list[Person] = Field(description="Only in this file.")
+    missing: list[Person] = Field(description="Only in the players' file.")
+    alike: list[list[Person]] = Field(description="Pairs, the players' file's first, that were not joined.")
+
+
 class Fit(Noted, FitSummary):
+    matching: list[Matching] = Field([], description="For each further file.")
     groups: list[Group] = Field(description="Empty until it has succeeded.")
 
 

@@ -58,6 +58,8 @@ def predicted(server, **request):
 def test_the_commands_advice_works(tmp_path, kind, role):
     if role == "--history" and kind in ("classes", "two levels"):
         return  # Neither is a fault in history.
+    if role == "--players" and kind == "two levels":
+        return  # Each man's line is read at its own level, which is then the model's to translate.
     path = saved(tmp_path, REFUSED[kind][0])
     arguments = [saved(tmp_path, GOOD, "good"), role, path] if role else [path]
     refused = run(*arguments)

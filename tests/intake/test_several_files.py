@@ -62,17 +62,18 @@ def test_an_id_that_one_file_brings_joins_the_next():
 @pytest.mark.parametrize(
     ("now", "last", "unmatched"),
     [
-        ("Name,mlbID,AB,H\nAl Ash,1,9,2\nAl Ash,2,9,2", "Name,AB,H\nAl Ash,9,2", ["1", "2", "al-ash"]),
-        ("Name,mlbID,AB,H\nAl Ash,1,9,2", "Name,mlbID,AB,H\nAl Ash,2,9,2", ["1", "2"]),
-        ("Name,Age,AB,H\nAl Ash,22,9,2", "Name,Age,AB,H\nAl Ash,39,9,2", ["al-ash"]),
-        ("Name,Pos,AB,H\nAl Ash,SS,9,2", "Name,Pos,AB,H\nAl Ash,P,9,2", ["al-ash"]),
+        ("Name,mlbID,AB,H\nAl Ash,1,9,2\nAl Ash,2,9,2", "Name,AB,H\nAl Ash,9,2", ["1", "al-ash", "2"]),
+        ("Name,mlbID,AB,H\nAl Ash,1,9,2", "Name,mlbID,AB,H\nAl Ash,2,9,2", []),
+        ("Name,Age,AB,H\nAl Ash,22,9,2", "Name,Age,AB,H\nAl Ash,39,9,2", []),
+        ("Name,Pos,AB,H\nAl Ash,SS,9,2", "Name,Pos,AB,H\nAl Ash,P,9,2", []),
         ("Year,Name,AB,H\n2021,Al Ash Jr.,9,2", "Year,Name,AB,H\n2002,Al Ash,9,2", []),
-        ("Name,id,AB,H\nAl Ash,1,9,2", "Name,id,AB,H\nBo Birch,1,9,2", ["1"]),
+        ("Name,id,AB,H\nAl Ash,1,9,2", "Name,id,AB,H\nBo Birch,1,9,2", []),
     ],
 )
 def test_a_doubtful_match_is_not_made(now, last, unmatched):
     assert not len(read(now, history=last)[0].history)
     assert warned(now, "unmatched_players", history=last) == unmatched
+    assert "nobody_joined" in [note.code for note in reading(now, history=last).notes]
 
 
 def test_two_men_are_never_added_into_one():
@@ -97,9 +98,8 @@ def test_likely_mismatches_are_told_apart_from_those_who_have_gone():
     last = "Name,Tm,AB,H\nCy Cedar,A,5,1\nCy Cedar,B,5,1\nMichael Oak,A,8,1\nAl Ash,A,4,1\nAl Ash,B,4,1"
     said = reading(now, history=last).notes
     assert [(note.code, note.ids) for note in said if note.code] == [
-        ("unmatched_players", ("mike-oak", "michael-oak")),
-        ("unmatched_players", ("cy-cedar",)),
         ("merged_by_name", ("al-ash",)),
+        ("unmatched_players", ("mike-oak", "michael-oak")),
     ]
     assert "Added up the teams' or stints' rows of 1 player: 'Al Ash'." in map(str, said)
 

@@ -1,7 +1,6 @@
 """The board: a fit's own players, picked, set beside an earlier fit, and sorted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +35,7 @@ def board(
         check_not_later(earlier.season, fitted.season)
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
-        notes += [replace(note, message=f"Of the earlier fit: {note.message}") for note in matching]
+        notes += [note.preceded_by("Of the earlier fit: ") for note in matching]
         notes += _add_changes(columns["stats"], known.in_fit[chosen], earlier, options)
     if options.sort is None:
         return chosen, columns, notes

@@ -117,7 +117,7 @@ class Sent(Generic[Asked]):
     max_players: int
     file_options: FileOptions | None = None
 
-    def players(self, covariates: Iterable[str] | None) -> Reading:
+    def players(self, covariates: Iterable[str] | None, fit_level: str | None = None) -> Reading:
         """Call it once: it lets go of the parsed JSON, which takes many times the memory of the columns."""
         given, self.given = self.given, None
         backtest = isinstance(self.options, BacktestOptions)
@@ -131,7 +131,9 @@ class Sent(Generic[Asked]):
                 given, backtest=backtest, bare_ids=bare_ids, max_players=self.max_players
             )
             return Reading(players, [])
-        return read_files(given, self.file_options, list(covariates or ()), backtest, self.max_players)
+        return read_files(
+            given, self.file_options, list(covariates or ()), backtest, self.max_players, fit_level
+        )
 
 
 async def receive_body(request: Request, settings: Settings, *, files: bool = True) -> Body:

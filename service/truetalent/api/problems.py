@@ -4,7 +4,6 @@ import json
 import logging
 from asyncio import CancelledError
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from http import HTTPStatus
 
 from fastapi import Request, Response
@@ -71,6 +70,8 @@ def problem(
         "title": HTTPStatus(status).phrase,
         "status": status,
         "detail": detail,
-        "errors": [asdict(each) for each in errors],
+        "errors": [
+            {name: getattr(each, name) for name in ("row", "field", "message", "option")} for each in errors
+        ],
     }
     return Response(json.dumps(body), status, headers or _HEADERS.get(status), PROBLEM_TYPE)

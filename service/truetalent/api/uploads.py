@@ -1,12 +1,13 @@
 """A body of files: one by itself, or several as the parts of a form."""
 
 import codecs
+from typing import NamedTuple
 
 from python_multipart import multipart
 from python_multipart.exceptions import FormParserError
 
 from truetalent.errors import InvalidInputError, UnsupportedTypeError, quoted
-from truetalent.intake.given import File, Files
+from truetalent.intake.given import UNNAMED, File, Files, shown_name
 from truetalent.limits import MAX_FILES, MAX_HEADER_BYTES, MAX_OPTIONS
 from truetalent.sides.file_options import ROLES
 
@@ -22,37 +23,54 @@ FILE_TYPES = (
 _CHARSETS = ("ascii", "utf", "cp", "iso8859", "shift_jis", "euc", "gb", "big5", "koi8", "mac", "tis")
 
 
+class _Part(NamedTuple):
+    name: str
+    content: bytes
+    content_type: str | None
+    file_name: str | None
+
+
 def uploaded(data: bytes, content_type: str) -> tuple[Files, list[tuple[str, str]]]:
     """The files, and the options that a form has as parts."""
     media_type, parameters = multipart.parse_options_header(content_type)
     if media_type.decode("latin-1").lower() != FORM_TYPE:
         return Files([File("players", data, _charset(content_type))]), []
     files, options = [], []
-    for name, content, part_type in _parts(data, parameters.get(b"boundary", b"")):
-        if name in ROLES:
-            # A browser sends an empty part for a file that was not chosen.
-            files += [File(name, content, _charset(part_type))] * bool(content or name == "players")
-        elif len(content) > MAX_HEADER_BYTES or b"\n" in content.strip():
-            raise InvalidInputError.at(
-                name[:40], f"is no part that we read; name it one of {', '.join(ROLES)}"
-            )
-        else:
-            options.append((name, content.decode(errors="replace")))
+    for part in _parts(data, parameters.get(b"boundary", b"")):
+        if part.name not in ROLES:
+            options.append((part.name, _option(part)))
+        # A browser sends an empty part, with an empty name, for a file that was not chosen.
+        elif part.content or part.file_name != "" or part.name == "players":
+            name = None if part.file_name in (None, UNNAMED) else shown_name(part.file_name or "")
+            files.append(File(part.name, part.content, _charset(part.content_type), name))
     files.sort(key=lambda file: ROLES.index(file.role))
     if [file.role for file in files].count("players") != 1:
         raise InvalidInputError.at("players", "must be one part of the form; send earlier seasons as history")
     return Files(files), options
 
 
-def _parts(data: bytes, boundary: bytes) -> list[tuple[str, bytes, str | None]]:
-    parts: list[tuple[str, bytes, str | None]] = []
+def _option(part: _Part) -> str:
+    if len(part.content) <= MAX_HEADER_BYTES:
+        text = part.content.decode(_charset(part.content_type) or "utf-8", errors="replace")
+        if "\n" not in text.strip():
+            return text
+    raise InvalidInputError.at(part.name[:40], f"is no part that we read; name it one of {', '.join(ROLES)}")
+
+
+def _parts(data: bytes, boundary: bytes) -> list[_Part]:
+    parts: list[_Part] = []
     ended: list[bool] = []
 
     def keep(part: multipart.Field | multipart.File) -> None:
         if len(parts) > MAX_FILES + MAX_OPTIONS:
             raise InvalidInputError.at(None, f"The form has too many parts; send at most {MAX_FILES} files.")
-        content = part.value if isinstance(part, multipart.Field) else part.file_object.getvalue()  # type: ignore[union-attr]
-        parts.append(((part.field_name or b"").decode(errors="replace"), content or b"", part.content_type))
+        name = (part.field_name or b"").decode(errors="replace")
+        if isinstance(part, multipart.Field):
+            parts.append(_Part(name, part.value or b"", part.content_type, None))
+        else:
+            part.file_object.seek(0)
+            file_name = (part.file_name or b"").decode(errors="replace")
+            parts.append(_Part(name, part.file_object.read(), part.content_type, file_name))
 
     try:
         in_memory = {"MAX_MEMORY_FILE_SIZE": len(data) + 1}
@@ -69,7 +87,9 @@ def _parts(data: bytes, boundary: bytes) -> list[tuple[str, bytes, str | None]]:
 
 def _charset(content_type: str | None) -> str | None:
     """The code page that is stated. Unicode shows itself, and is often claimed for what is not."""
-    if not (stated := multipart.parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1")):
+    stated = multipart.parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1")
+    # `file --mime` says these of a workbook, and of text whose code page it can't tell.
+    if stated.lower() in ("", "binary", "unknown-8bit"):
         return None
     try:
         name = codecs.lookup({"windows-31j": "cp932"}.get(stated.lower(), stated)).name

@@ -37,7 +37,8 @@ def summary(job: Row) -> dict[str, Any]:
 
 def list_entry(job: Row) -> dict[str, Any]:
     """Only a list says which job holds its name, since a finished job's own reply never changes."""
-    return summary(job) | {"holds_name": bool(job.holds_name)}
+    short = {name: value for name, value in summary(job).items() if name != "matching"}
+    return short | {"holds_name": bool(job.holds_name)}
 
 
 def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:

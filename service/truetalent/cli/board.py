@@ -1,6 +1,5 @@
 """The commands that follow a league from one export to the next."""
 
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Annotated, Any
 
@@ -103,4 +102,4 @@ def trajectory(
 
 def _within(place: str, error: InvalidInputError) -> InvalidInputError:
     """Several files are read, so a fault has to say which it is in."""
-    return InvalidInputError(replace(each, message=f"{each.message} (in {place})") for each in error.errors)
+    return InvalidInputError(each.followed_by(f" (in {place})") for each in error.errors)

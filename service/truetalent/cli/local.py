@@ -19,7 +19,7 @@ from truetalent.cli.running import (
     title_of,
     write,
 )
-from truetalent.errors import InvalidInputError, Problem
+from truetalent.errors import InvalidInputError
 
 _OF_PLAYERS = "players_"
 
@@ -136,14 +136,10 @@ def _advising_on_players() -> Iterator[None]:
     """The --players file has flags of its own, and advice about it must name those."""
     from truetalent.sides.file_options import FileOptions
 
-    def renamed(problem: Problem) -> Problem:
-        if (option := problem.option) not in FileOptions.model_fields:
-            return problem
-        own = f"{_OF_PLAYERS}{option}"
-        message = problem.message.replace(f" {option}=", f" {own}=").replace(f"set {option}", f"set {own}")
-        return Problem(problem.row, own if problem.field == option else problem.field, message, own)
+    def renamed(option: str) -> str:
+        return _OF_PLAYERS + option if option in FileOptions.model_fields else option
 
     try:
         yield
     except InvalidInputError as error:
-        raise InvalidInputError(map(renamed, error.errors)) from None
+        raise InvalidInputError(problem.with_options(renamed) for problem in error.errors) from None

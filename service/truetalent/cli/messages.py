@@ -1,5 +1,6 @@
 """What goes to stderr: notes, progress, and, in this one place, errors."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import ParamSpec
 
 import typer
 
-from truetalent.errors import InvalidInputError, Problem, TruetalentError
+from truetalent.errors import InvalidInputError, Parts, Problem, Setting, TruetalentError
 from truetalent.output.display import printable
 from truetalent.sides.notes import Note
 
@@ -18,21 +19,29 @@ Arguments = ParamSpec("Arguments")
 
 def say_notes(notes: Iterable[Note]) -> None:
     for note in notes:
-        _say(note.kind, _with_flag(note.message, note.option) + (f" [{note.code}]" if note.code else ""))
+        text = _with_flags(note.message, note.parts, note.option)
+        _say(note.kind, f"{text} [{note.code}]" if note.code else text)
 
 
 def _say_problem(problem: Problem) -> None:
     if problem.option and problem.field == problem.option:
-        problem = replace(problem, field=_flag(problem.option))
-    _say("error", _with_flag(str(problem), problem.option))
+        problem = replace(problem, field=_flag(problem.option), option=None)
+    _say("error", str(replace(problem, message=_with_flags(problem.message, problem.parts, problem.option))))
 
 
-def _with_flag(text: str, option: str | None) -> str:
-    """Messages give advice as `option=value`, which suits a query and a keyword; here it is a flag."""
-    if option is None:
-        return text
-    text = text.replace(f" {option}=", f" {_flag(option)} ").replace(f"set {option}", f"set {_flag(option)}")
-    return text if _flag(option) in text else f"{text} (see {_flag(option)})"
+def _with_flags(message: str, parts: Parts, option: str | None) -> str:
+    """The settings that it advises, as flags; and the flag of `option`, if that is none of them."""
+    text = "".join(map(_as_typed, parts)) or message
+    advised = [part.option for part in parts if isinstance(part, Setting)]
+    return text if option is None or option in advised else f"{text} (see {_flag(option)})"
+
+
+def _as_typed(part: str | Setting) -> str:
+    if isinstance(part, str):
+        return part
+    return (
+        _flag(part.option) if part.value is None else f"{_flag(part.option)} {shlex.quote(str(part.value))}"
+    )
 
 
 def _flag(option: str) -> str:

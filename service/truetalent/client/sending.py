@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from truetalent import errors
 from truetalent.intake.formats import Sheet
-from truetalent.intake.given import Files
+from truetalent.intake.given import UNNAMED, Files
 from truetalent.sides.board_options import day_text
 from truetalent.sides.values import plain
 
@@ -17,11 +17,15 @@ def request_body(source: Any, options: Mapping[str, Any]) -> dict[str, Any]:
     """A request's arguments: files with their options in the query, or JSON."""
     if isinstance(source, Files):
         query = {name: query_text(name, value) for name, value in options.items()}
-        parts = [(file.role, _file_bytes(file.content)) for file in source]
-        if len(parts) > 1:
+        if len(source) > 1:
+            parts = [(file.role, (file.name or UNNAMED, _file_bytes(file.content))) for file in source]
             return {"files": parts, "params": query, "headers": {}}
         # The server tells a file's format from its content.
-        return {"content": parts[0][1], "params": query, "headers": {"Content-Type": "text/csv"}}
+        return {
+            "content": _file_bytes(source[0].content),
+            "params": query,
+            "headers": {"Content-Type": "text/csv"},
+        }
     content = _json(options if source is None else {**options, "players": source})
     return {"content": content, "headers": {"Content-Type": "application/json"}}
 

@@ -54,8 +54,8 @@ def found_among(sent: Roll, known: Roll, same_ids: Ints) -> Found:
     return Found(positions, by_name, doubtful & (positions < 0))
 
 
-def named(asked: str, roll: Roll) -> list[int]:
-    """Those whom a name may mean: the ones spelled most like it."""
+def named(asked: str, roll: Roll, *, exactly: bool = False) -> list[int]:
+    """Those whom a name may mean: the ones spelled most like it, or `exactly` so but for a Jr."""
     name = parsed(asked)
     namesakes = roll.namesakes_of(name)
     same_letters = [at for at in namesakes if roll.spellings[at].letters == name.letters]
@@ -64,7 +64,7 @@ def named(asked: str, roll: Roll) -> list[int]:
         namesakes = [
             at for at in namesakes if not middles[1] or roll.spellings[at].middle_initials in middles
         ]
-    choices = same_letters or namesakes
+    choices = same_letters if same_letters or exactly else namesakes
     same_suffix = [at for at in choices if roll.spellings[at].suffix == name.suffix]
     return same_suffix or [at for at in choices if not (name.suffix and roll.spellings[at].suffix)]
 

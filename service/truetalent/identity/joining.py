@@ -45,8 +45,11 @@ class Joined:
     def alike(self, place: int) -> Candidates:
         """Those of the first list and this one who are alike in name, and have no partner in the other."""
         our_free, their_free = self._free(0, place)
+        if not (our_free.any() and their_free.any()):
+            return pairing.NO_CANDIDATES
         habits = self._habits(0, place, *self._partners(0, place))
-        return pairing.alike(self.rolls[0], self.rolls[place], our_free, their_free, habits)
+        pairs = pairing.alike(self.rolls[0], self.rolls[place], our_free, their_free, habits)
+        return pairs.take(~self.clusters.have_other_ids(self._links(0, place, pairs)))
 
     def with_names_paired(self, places: Iterable[tuple[int, int]]) -> "Joined":
         links, apart = [], []

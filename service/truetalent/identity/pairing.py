@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.identity.evidence import SAME_NAME, Pairs, weights_of
+from truetalent.identity.evidence import IMPOSSIBLE, SAME_NAME, Pairs, weights_of
 from truetalent.identity.habits import Habits
 from truetalent.identity.names import look_alike, loose_keys
 from truetalent.identity.roll import Roll
@@ -34,6 +34,12 @@ class Candidates(NamedTuple):
     def ruled_out(self) -> Bools:
         """Those who would be two men even under the very same name."""
         return self.beside_names < -SAME_NAME
+
+    @property
+    def need_a_look(self) -> Bools:
+        """Those of one name whom nothing rules out, and those of near names with nothing against them."""
+        same_name = self.weights - self.beside_names == SAME_NAME
+        return np.where(same_name, ~self.ruled_out, self.beside_names >= 0)
 
 
 NO_CANDIDATES = Candidates(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
@@ -94,7 +100,8 @@ def alike(ours: Roll, theirs: Roll, our_free: Bools, their_free: Bools, habits: 
     if our_free.any() and their_free.any():
         pairs.update(_nearly_named(ours, theirs, our_free, their_free))
     our_side, their_side = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
-    return weighed(ours, theirs, our_side, their_side, habits)
+    candidates = weighed(ours, theirs, our_side, their_side, habits)
+    return candidates.take(candidates.weights > IMPOSSIBLE / 2)
 
 
 def _nearly_named(ours: Roll, theirs: Roll, our_free: Bools, their_free: Bools) -> Iterable[tuple[int, int]]:

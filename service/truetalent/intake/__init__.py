@@ -1,1 +1,1 @@
-"""Files and frames to players."""
+"""Files and frames to players. `reading.py` runs the steps: formats, tables, lines, joins, players."""

@@ -4,30 +4,20 @@ import math
 import re
 import unicodedata
 from typing import Any
-from urllib.parse import unquote
 
 from truetalent.intake import vocabulary
 from truetalent.intake.vocabulary import MONTH_OF
 from truetalent.limits import MAX_TEXT
-from truetalent.output.flat import FORMULA_STARTS
-from truetalent.sides.names import WORDS, fold
+from truetalent.sides.names import FORMULA_STARTS, WORDS, fold
 
 # What `month` and `season` give for a row that adds the others up.
 TOTAL = -1.0
 is_blank = vocabulary.BLANK.fullmatch
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\ufeff\u00ad]")
-_PLAIN_NAME = re.compile(r"[A-Za-z]{1,40}(?: (?!HOF)[A-Za-z0-9]{1,40}){1,4}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ']\d{3})+")
-# Baseball-Reference's roster notes and a printout's dots; and the id that it writes after a backslash.
-_ROSTER_NOTE = re.compile(r" (HOF|\((40-man|\d+-day [ID]L|[ID]L|DFA)\))$|(?<!\.)\.{2,}$")
-_WITH_ID = re.compile(r"(.*)\\([a-z.'_-]+\d{2,3}[a-z.-]{0,3}|-9999|)")
-# pybaseball leaves Baseball-Reference's accents as escaped bytes: Jos\xc3\xa9.
-_ESCAPED = re.compile(r"(\\x[89a-f][0-9a-f])+")
-# FanGraphs' data service gives links to its pages.
-_LINK = re.compile(r"<a href=[^<>]*(?:playerid=|/players/|leaders)[^<>]*>([^<>]+)</a>")
-# Copied from MLB.com, his rank, long name, short name and position run together: 1AlA AshAshCF1.
-_RUN_TOGETHER = re.compile(r"\d+((\w).{0,30}?)\2 (.{1,40})\3(?:[123]B|[A-Z]{1,3})\d*\u200c*")
+_LINK = re.compile(r"<a href=[^<>]*>([^<>]+)</a>")
+_NO_ID = frozenset(["NA", "NaN", "nan", "NULL", "None"])
 
 
 def text(cell: Any) -> str:
@@ -53,39 +43,30 @@ def label(cell: Any) -> str:
     return "" if is_blank(fold(plain)) else plain[:MAX_TEXT]
 
 
-def split_name(cell: Any) -> tuple[str, str, str]:
-    """A name out of what a site has written round it, its handedness mark, and any id."""
-    if type(cell) is str and _PLAIN_NAME.fullmatch(cell):
-        return cell, "", ""
-    marked, player = text(cell), ""
-    if "\\" in marked:
-        marked = _ESCAPED.sub(lambda run: unquote(run[0].replace("\\x", "%")), marked)
-        marked = text(marked.replace("\\'", "'"))
-        if with_id := _WITH_ID.fullmatch(marked):
-            marked, player = with_id.groups()
-    if marked < "A":
-        parts = _RUN_TOGETHER.fullmatch(marked)
-        marked = f"{parts[1]} {parts[3]}" if parts else _LINK.sub(r"\1", marked)
-    if marked.endswith((")", "HOF", "..")):
-        marked = _ROSTER_NOTE.sub("", marked)
-    name = marked.rstrip("*#?+† ") or marked
-    return "" if name == "NA" else name, marked[len(name) :].strip("?+† "), player
-
-
 def identifier(cell: Any) -> str:
-    """An id, with what a spreadsheet's number format added taken off."""
+    """An id, with what a spreadsheet's number format added taken off. -1 stands for none."""
     # Most ids need no cleaning, and a file has as many as it has players.
-    if (written := cell if type(cell) is str and cell.isascii() and cell.isalnum() else text(cell)).isalnum():
-        return "" if written in ("NA", "NaN", "nan", "NULL", "None") else written
-    if _THOUSANDS.fullmatch(written.replace(".", ",")) and not re.fullmatch(r"\d+\.0+", written):
+    written = cell if type(cell) is str and cell.isascii() and cell.isalnum() else text(cell)
+    if written.isalnum():
+        return "" if written in _NO_ID else written
+    if re.fullmatch(r"-?\d+\.0+", written):
+        written = written.partition(".")[0]
+    if _THOUSANDS.fullmatch(written.replace(".", ",")):
         return re.sub(r"\D", "", written)
-    return "" if is_blank(fold(written)) else re.sub(r"^(\d+)\.0+$", r"\1", written)
+    return "" if written == "-1" or is_blank(fold(written)) else written
+
+
+def site_identifier(cell: Any) -> str:
+    """No site numbers anyone 0, though a frame may."""
+    written = identifier(cell)
+    return "" if written == "0" else written
 
 
 def count(cell: Any) -> float:
     if type(cell) is str and cell.isdecimal() and len(cell) < 10:
         return int(cell)
-    value = number(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word := folded(cell)) else word)
+    word = folded(cell)
+    value = number(re.sub(r"\D", "", word) if _THOUSANDS.fullmatch(word) else word)
     if value < 0 or value % 1 > 0 or "%" in word:
         raise ValueError(word)
     return value
@@ -107,7 +88,8 @@ def number(cell: Any) -> float:
 
 
 def flag(cell: Any) -> float:
-    return math.nan if is_blank(word := re.sub(r"[.,]0*$", "", folded(cell))) else vocabulary.FLAGS[word]
+    word = re.sub(r"[.,]0*$", "", folded(cell))
+    return math.nan if is_blank(word) else vocabulary.FLAGS[word]
 
 
 def level(cell: Any) -> str:
@@ -127,7 +109,8 @@ def season(cell: Any) -> float:
 
 def month(cell: Any) -> float:
     """A month, by number, name or date. March/April counts as April, and September/October as September."""
-    if is_blank(word := re.sub(r"\.0+$|[月월]", "", folded(cell))) or vocabulary.ALL_MONTHS.fullmatch(word):
+    word = re.sub(r"\.0+$|[月월]", "", folded(cell))
+    if is_blank(word) or vocabulary.ALL_MONTHS.fullmatch(word):
         return 0
     if dated := re.match(r"\d{4}(?:[-/](\d\d?)|(\d\d)\d\d)\b", word):
         word = dated[1] or dated[2]

@@ -4,7 +4,7 @@ from calendar import monthrange
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
-from truetalent.errors import InvalidInputError
+from truetalent.errors import InvalidInputError, Setting, Wording, refusal
 from truetalent.intake.reading import Reading
 from truetalent.sides.board_options import FitOptions
 from truetalent.sides.file_options import FileOptions
@@ -40,8 +40,8 @@ def dating(
 def _last_day_read(reading: Reading, season: int | None, month: int | None, today: date) -> str | None:
     last_day = reading.last_day
     if last_day and last_day > str(today + timedelta(1)):
-        message = f"the file has a game on {last_day}, which is still to come; mend it, or set through_date"
-        raise InvalidInputError.at("date", message, option="through_date")
+        message = f"the file has a game on {last_day}, which is still to come; mend it, or set "
+        raise refusal((message, Setting("through_date")), field="date")
     if not (month and season and season >= FIRST_YEAR):
         return last_day
     end_of_month = date(season, month, monthrange(season, month)[1])
@@ -57,19 +57,19 @@ def _season_of(day: date, has_games: bool) -> int:
 
 def _check_of_season(as_of: date, season: int, has_games: bool) -> None:
     if season not in (as_of.year, _season_of(as_of, has_games)):
-        raise _refusal(f"{as_of} can't be of the season {season}; mend the day, or set season")
+        raise _refusal((f"{as_of} can't be of the season {season}; mend the day, or set ", Setting("season")))
 
 
 def _check_after_games(as_of: date, reading: Reading, season: int) -> None:
     if reading.last_day and str(as_of) < reading.last_day:
-        remedy = f"leave it out, or count less with through_date={as_of}"
-        raise _refusal(f"{as_of} is before {reading.last_day}, whose games were counted; {remedy}")
+        remedy = ("leave it out, or count less with ", Setting("through_date", as_of))
+        raise _refusal((f"{as_of} is before {reading.last_day}, whose games were counted; ", *remedy))
     # The sites count March's games with April's.
     first_month = MARCH if reading.last_month == APRIL else reading.last_month
     if first_month and (as_of.year, as_of.month) < (season, first_month):
-        remedy = f"give a later day, or count less with through_month={as_of.month}"
-        raise _refusal(f"{as_of} is before month {reading.last_month}, whose games were counted; {remedy}")
+        remedy = ("give a later day, or count less with ", Setting("through_month", as_of.month))
+        raise _refusal((f"{as_of} is before month {reading.last_month}, whose games were counted; ", *remedy))
 
 
-def _refusal(message: str) -> InvalidInputError:
-    return InvalidInputError.at("as_of", message, option="as_of")
+def _refusal(message: Wording) -> InvalidInputError:
+    return refusal(message, "as_of")

@@ -1,18 +1,26 @@
-"""Files to checked players, with notes on what was done: bytes, sheets, a table, lines, men, seasons."""
+"""Files to checked players, with notes on what was done."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from truetalent.errors import InvalidInputError, quoted, refusal
-from truetalent.intake import identity, parsing, rows, seasons
-from truetalent.intake.given import File, Files, Request
-from truetalent.intake.lines import Lines
-from truetalent.intake.table import find_table
+from truetalent.errors import InvalidInputError, Problem, refusal
+from truetalent.intake.given import File, Files
+from truetalent.intake.joins import joining, matching, people, seasons
+from truetalent.intake.joins.matching import Matching
+from truetalent.intake.lines.levels import target_level
+from truetalent.intake.lines.periods import A_MONTH, A_YEAR
+from truetalent.intake.lines.steps import batting_table, lines_of
+from truetalent.intake.players.absent import with_absent
+from truetalent.intake.players.adding_up import added_up, without_seasons_repeated
+from truetalent.intake.players.bare import bare_players
+from truetalent.intake.players.cutting import with_cut
+from truetalent.intake.request import Request
+from truetalent.intake.rows import Rows
+from truetalent.intake.tables.finding import find_table
 from truetalent.limits import MAX_FILES, MAX_ROWS, check_limit
-from truetalent.sides.fields import COUNTS, LATER_COUNTS, MAPPING_FIELDS
+from truetalent.sides.fields import COUNTS, LATER_COUNTS
 from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -27,87 +35,125 @@ class Reading(NamedTuple):
     last_day: str | None = None
     # The last month in which an at-bat counted, in a file by month or by day.
     last_month: int | None = None
+    # An entry for each further file.
+    matching: Sequence[Matching] = ()
 
 
 def read_files(
-    files: Files, options: FileOptions, covariates: Sequence[str], backtest: bool, max_players: int
+    files: Files,
+    options: FileOptions,
+    covariates: Sequence[str],
+    backtest: bool,
+    max_players: int,
+    fit_level: str | None = None,
 ) -> Reading:
-    """A column of the players' file that one of the model's `covariates` names is read as that feature."""
+    """A column of the players' file that one of the model's `covariates` names is read as that feature.
+
+    `fit_level` is the level of the fit that the players are sent to, if they are not to be fitted.
+    """
     check_limit(len(files), MAX_FILES, "parts")
+    labels = _labels(files)
+    request = Request(options, backtest, max_players, covariates, fit_level, labels, file_name=files[0].name)
+    further = [
+        replace(request, label=label, file_name=file.name, covariates=(), notes=[])
+        for file, label in zip(files[1:], labels[1:], strict=True)
+    ]
+    if options.same and not further:
+        raise refusal("joins the men of two files, and there is one; leave this out", "same")
+    table = find_table(files[0], request)
+    if table.layout.header.is_bare:
+        return Reading(bare_players(table), request.notes)
+    table = batting_table(table)
+    target = target_level(table)
+    lines = lines_of(table, target)
+    dated = seasons.dated(lines, _read_further(files[1:], further, lines, target))
+    reading, entries = _joined_and_added(dated, target)
+    return reading._replace(
+        notes=[*request.notes, *(note for each in further for note in _notes_of(each)), *reading.notes],
+        matching=[entries.get(each.label) or matching.unused(each) for each in further],
+    )
+
+
+def _labels(files: Files) -> list[str]:
     roles = [file.role for file in files]
-    numbered = (f"{role}{roles[: at + 1].count(role)}" for at, role in enumerate(roles))
-    labels = [each if roles.count(role) > 1 else role for role, each in zip(roles, numbered, strict=True)]
-    request, others = Request(options, backtest, max_players, covariates, [], labels), []
-    lines, target = _read(files[0], request, "")
-    counts = [name for name in (*COUNTS, *LATER_COUNTS) if name in lines]
-    for file, label in zip(files[1:], labels[1:], strict=True):
-        try:
-            others.append(_read(file, replace(request, label=label, covariates=()), target)[0])
-        except InvalidInputError as error:
-            named = (replace(each, field=f"{label}.{each.field or ''}".strip(".")) for each in error.errors)
-            raise InvalidInputError(named) from None
-        check_limit(len(lines) + sum(map(len, others)), MAX_ROWS, "rows")
-    lines, now = _together(lines.plus(file=0), others)
-    lines = seasons.with_cut(lines, now)
-    players = seasons.season_players(lines, now, counts)
+    return [
+        f"{role}{roles[: at + 1].count(role)}" if roles.count(role) > 1 else role
+        for at, role in enumerate(roles)
+    ]
+
+
+def _read_further(
+    files: Sequence[File], requests: Sequence[Request], players: Rows, target: str
+) -> list[Rows]:
+    others: list[Rows] = []
+    # Registers come last, and only those of their people are kept whom the files before may hold.
+    for file, request in sorted(zip(files, requests, strict=True), key=lambda pair: pair[0].role == "people"):
+        with _naming(request):
+            table = find_table(file, request)
+            if request.role == "people":
+                lines = people.register(
+                    table, [players, *(it for it in others if it.request.role != "people")]
+                )
+            else:
+                lines = lines_of(batting_table(table), target)
+        others.append(lines)
+        check_limit(len(players) + sum(map(len, others)), MAX_ROWS, "rows")
+    return others
+
+
+@contextmanager
+def _naming(request: Request) -> Iterator[None]:
+    """A fault in a further file says which."""
+
+    def named(problem: Problem) -> Problem:
+        problem = replace(problem, field=".".join(filter(None, [request.label, problem.field])))
+        return problem.followed_by(f"; see {request.file_name}" if request.file_name else "")
+
+    try:
+        yield
+    except InvalidInputError as error:
+        raise InvalidInputError(map(named, error.errors)) from None
+
+
+def _joined_and_added(files: seasons.Dated, target: str) -> tuple[Reading, dict[str, Matching]]:
+    """With the `matching` of each further file that was of use, by its label."""
+    if not files.others:
+        return _added(files.players.plus(file=0), files, target), {}
+    men = joining.men_of(files)
+    everyone = joining.matched(men)
+    reading = _added(joining.together(men, everyone), files, target)
+    return reading, matching.of_files(men, everyone, reading.players)
+
+
+def _added(lines: Rows, files: seasons.Dated, target: str) -> Reading:
+    own, now = files.players, files.now
+    lines = with_cut(lines, now)
+    counts = [name for name in (*COUNTS, *LATER_COUNTS) if name in own]
+    everyone = with_absent(without_seasons_repeated(lines, now), now)
+    players = added_up(everyone, counts, target if "level_name" in own else None, has_seasons=bool(now))
+    summary = _summary(players, 0 if own.request.backtest else now)
+    counted_lines = lines.has("current") & lines.has("in_time")
+    last_month = int(lines["month"][counted_lines & (lines["at_bats"] > 0)].max(initial=0))
+    last_day = _written(int(lines["day"][counted_lines].max(initial=0)))
+    return Reading(players, [summary], int(now) or None, last_day, last_month or None)
+
+
+def _written(day: int) -> str | None:
+    year, month = day // A_YEAR, day % A_YEAR // A_MONTH
+    return f"{year:04}-{month:02}-{day % A_MONTH:02}" if year else None
+
+
+def _summary(players: Players, season: float) -> Note:
     who = f"{counted(len(players), 'player')} ({counted(int(players.is_pitcher.sum()), 'pitcher')} marked)"
     line = f"{counted(int(players.hits.sum()), 'hit')} in {counted(int(players.at_bats.sum()), 'at-bat')}"
-    history = f", and history for {players.history_given.sum():,}" * bool(len(players.history))
-    request.note(f"Season {now:.0f}. " * (now > 0 and not backtest) + f"Read {who}, with {line}{history}.")
-    day = f"{lines['day'][lines.has('current') & lines.has('in_time')].max(initial=0):08.0f}"
-    last_day = f"{day[:4]}-{day[4:6]}-{day[6:]}" if int(day[:4]) else None
-    played = lines.has("current") & lines.has("in_time") & (lines["at_bats"] > 0)
-    last_month = int(lines["month"][played].max(initial=0)) or None
-    return Reading(players, request.notes, int(now) or None, last_day, last_month)
+    history = f", and history for {players.history_given.sum():,}" if len(players.history) else ""
+    when = f"Season {season:.0f}. " if season > 0 else ""
+    return Note(f"{when}Read {who}, with {line}{history}.")
 
 
-def _read(file: File, request: Request, target: str) -> tuple[Lines, str]:
-    table = rows.player_rows(find_table(file, request))
-    layout, target = table.layout, target or parsing.target_level(table)
-    if "history" in layout.header and len(request.labels) > 1:
-        raise refusal("can't be joined to other files; send it as a file too", field="history")
-    lines = parsing.parsed_lines(table, target)
-    used = {at: name.partition("@")[0] for name, at in reversed(layout.places.items()) if name != "row_name"}
-    pairs = ((used[at], layout.header[at]) for at in sorted(used))
-    columns = "; ".join(name if name == header else f"{name} from {quoted(header)}" for name, header in pairs)
-    request.note(f"Columns{f', as {layout.source.name} has them' * bool(layout.source.name)}: {columns}.")
-    if not len(lines):
-        return lines, target
-    lines, season = identity.identified(lines), lines["season"]
-    # A Year that nobody has two of may be his class, and choosing the latest would lose most players.
-    is_unasked = request.is_main and not (request.season or request.backtest or request.options.keep_absent)
-    are_few = "season" in layout.places and np.mean(season == season.max()) < 0.5 and lines.has("name").all()
-    if is_unasked and are_few and not lines.by("man").differ(season).any():
-        advice = f"use every row with {request.advice(season='')} or set the season"
-        raise refusal(f"no player has two of these, so they may be classes; {advice}", "columns", "season")
-    return rows.counted_once(lines), target
-
-
-def _together(lines: Lines, others: list[Lines]) -> tuple[Lines, float]:
-    """All the files' lines, each in its season; and the season to predict, or 0 if no file gives one."""
-    request, last = lines.request, lines["season"][~lines.has("level")].max(initial=0)
-    if not last and others:
-        lines = lines.plus(season=(last := request.season or _season_among(others, request)))
-    now, oldest = (last and request.season) or last, lines["season"].min(initial=last)
-    for number, other in enumerate(others, start=1):
-        is_history, is_projection = other.request.role == "history", other.request.role in MAPPING_FIELDS
-        if not other["season"].any():
-            other = other.plus(season=oldest - 1 if is_history else now if is_projection else last)
-        oldest = other["season"].min(initial=now) if is_history else oldest
-        ago = now - other["season"] - (is_history & ~other.has("level"))
-        if not ((ago == 0) | ((ago > 0) & (request.backtest or not is_projection))).any():
-            other.request.note("It has no rows of the seasons and levels that are used.", "ignored_input")
-        else:
-            lines = identity.joined(lines, other.plus(file=number, is_projection=is_projection))
-    return lines, float(now)
-
-
-def _season_among(others: list[Lines], request: Request) -> int:
-    """The players' season, where only other files give any. History may end with it, or before it."""
-    last, is_history = max((int(it["season"].max(initial=0)), it.request.role == "history") for it in others)
-    if last and is_history:
-        advice = f"set season={last + 1} if that was last season, or season={last} if it is this one"
-        raise refusal(f"the players' file gives none, and the history ends in {last}; {advice}", "season")
-    if last:
-        request.note(f"The players' season, not given, was taken for {last}.", option="season")
-    return last
+def _notes_of(request: Request) -> list[Note]:
+    """All that is only told of a further file is one note, so that a warning stands out."""
+    told = [note.message for note in request.notes if not (note.code or note.option)]
+    notes = [Note(" ".join(told))] if told else []
+    notes += [note for note in request.notes if note.code or note.option]
+    return [note.preceded_by(f"{request.title}: ") for note in notes]

@@ -45,7 +45,7 @@ def fit(players: Any, **options: Any) -> Fit:
     `players` is a list of records, a mapping of columns, a pandas or polars frame, or a file (a path, its
     bytes, or an open file). `options` are those of `/fit`: a model's, such as method and league, and a
     file's, such as season and through_month. `history` (one or a list, newest first), `minors`, `statcast`,
-    `preseason_projection` and `current_projection` are further files.
+    `preseason_projection`, `current_projection` and `people` are further files.
     """
     source, given = opened(players, options)
     asked = _FitOptions.read(given)
@@ -59,6 +59,7 @@ def fit(players: Any, **options: Any) -> Fit:
         "model": dict(model),
         "as_of": as_of,
         **fit_details(model, population, FileOptions.given_in(of_file), season),
+        **({"matching": reading.matching} if reading.matching else {}),
         "groups": fitted.groups,
     }
     return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))
@@ -76,7 +77,8 @@ class ThisProcess:
             asked = _OwnOptions.read(given)
         else:
             asked = _SentOptions.read(given)
-            reading = load_players(source, asked, fit.model.get("covariates") or (), bare_ids=True)
+            covariates = fit.model.get("covariates") or ()
+            reading = load_players(source, asked, covariates, fit_level=self.fitted.players.level)
             sent, notes = reading.players, of_sent_file(reading.notes)
         columns, found = predicting.predict_with_notes(self.fitted, sent, asked)
         result = Predictions.of_columns(

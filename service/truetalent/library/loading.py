@@ -19,11 +19,12 @@ def load_players(
     covariates: Sequence[str],
     *,
     backtest: bool = False,
-    bare_ids: bool = False,
+    fit_level: str | None = None,
 ) -> Reading:
-    """`source` is as `intake.given.opened` gives it."""
+    """`source` is as `intake.given.opened` gives it. `fit_level` is that of the fit which it is sent to."""
     if isinstance(source, Files):
-        return read_files(source, options, covariates, backtest, MAX_PLAYERS)
+        return read_files(source, options, covariates, backtest, MAX_PLAYERS, fit_level)
+    bare_ids = fit_level is not None
     shared = FitOptions.model_fields if isinstance(options, FitOptions) else ()
     if asked := [name for name in FileOptions.model_fields if getattr(options, name) and name not in shared]:
         message = "is for files and flat frames; leave it out with records or columns"

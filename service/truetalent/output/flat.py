@@ -8,9 +8,8 @@ import numpy as np
 
 from truetalent.analysis.columns import flat_columns, mapped
 from truetalent.output.replies import to_json
+from truetalent.sides.names import FORMULA_STARTS
 
-# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
 _ROWS_AT_A_TIME = 1000
 

@@ -12,6 +12,7 @@ from truetalent.sides.options import Options, Text
 Encoding = Literal["cp1250", "cp1251", "cp1252", "cp850", "cp932", "cp949", "cp950", "gb18030", "mac-roman"]
 Repeats = Literal["add", "separate", "last"]
 Headers = Annotated[str, Field(max_length=2000)]
+Pairs = Annotated[str, Field(max_length=20_000)]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ FURTHER_FILES = {
     "statcast": FurtherFile("Statcast", "Baseball Savant's expected statistics."),
     "preseason_projection": FurtherFile("Preseason projection", "Projections from before the season."),
     "current_projection": FurtherFile("Current projection", "Projections for the rest of the season."),
+    "people": FurtherFile(
+        "Register of people", "A register that links the sites' ids and gives birth dates.", several=True
+    ),
 }
 # What a file can be in a fit. Only the first three hold batting lines.
 ROLES = ("players", *FURTHER_FILES)
@@ -55,6 +59,12 @@ class FileOptions(Options):
     columns: Annotated[
         Headers | None, Shown(metavar="FIELD:HEADER,...", hint="hits:MarApr_H,at_bats:MarApr_AB")
     ] = Field(None, description="Which column holds a field: hits:MarApr_H,at_bats:5.")
+    levels: Annotated[Headers | None, Shown(metavar="FILE:LEVEL,...", hint="minors:AAA,NPB:AAA")] = Field(
+        None, description="The level of a file that gives none, or for an unknown one: minors:AAA,NPB:AAA."
+    )
+    same: Annotated[
+        Pairs | None, Shown("The same man", metavar="ONE:OTHER,...", hint="Josh H. Smith:Josh Smith")
+    ] = Field(None, description="Pairs of names or ids that are one man's, in two files.")
     baselines: Annotated[
         Headers | None,
         Shown(

@@ -1,8 +1,10 @@
 """What a user is told beside a result. A note with a code is a warning: someone should act on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from truetalent.errors import Parts, Wording, worded
 
 # Programs branch on these, so none is ever renamed. docs/api.md says what each means.
 Code = Literal[
@@ -10,6 +12,7 @@ Code = Literal[
     "merged_by_name",
     "matched_by_name",
     "unmatched_players",
+    "nobody_joined",
     "ignored_input",
     "skipped_rows",
     "odd_lines",
@@ -28,6 +31,18 @@ class Note:
     ids: tuple[str, ...] = ()
     # The option that would change what it tells of. The command shows its flag.
     option: str | None = None
+    # What the message was made of, where it advises settings. It is not stored.
+    parts: Parts = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def worded(
+        cls, message: Wording, code: Code | None = None, ids: Iterable[str] = (), option: str = ""
+    ) -> Self:
+        said = worded(message, option=option)
+        return cls(said.message, code, tuple(dict.fromkeys(ids)), said.option, said.parts)
+
+    def preceded_by(self, text: str) -> Self:
+        return replace(self, message=text + self.message, parts=self.parts and (text, *self.parts))
 
     @property
     def kind(self) -> str:

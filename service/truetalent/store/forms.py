@@ -84,7 +84,11 @@ def load_players(data: bytes, format_version: int) -> Players:
 
 def dump_notes(notes: Iterable[Note]) -> list[Any]:
     """A plain note is its text, and any other an object."""
-    return [note.message if note == Note(note.message) else vars(note) for note in notes]
+    return [note.message if note == Note(note.message) else _as_object(note) for note in notes]
+
+
+def _as_object(note: Note) -> dict[str, Any]:
+    return {"message": note.message, "code": note.code, "ids": note.ids, "option": note.option}
 
 
 def load_notes(stored: Iterable[Any]) -> list[Note]:

@@ -63,7 +63,9 @@ def _work(given: object, fitted: int) -> int:
 def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note], csv: bool) -> Response:
     model = stored.fitted.model
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
-    reading = None if sent.given is None else sent.players(model.get("covariates"))
+    reading = (
+        None if sent.given is None else sent.players(model.get("covariates"), stored.fitted.players.level)
+    )
     players, file_notes = (reading.players, of_sent_file(reading.notes)) if reading else (None, [])
     columns, found = predicting.predict_with_notes(stored.fitted, players, sent.options)
     return predictions_response(stored, columns, [*notes, *file_notes, *found], as_columns, csv)

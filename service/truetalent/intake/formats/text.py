@@ -10,10 +10,10 @@ from typing import get_args
 
 import chardet
 
-from truetalent.errors import refusal
+from truetalent.errors import Setting, refusal
 from truetalent.intake.formats import Sheet
-from truetalent.intake.given import Request
-from truetalent.intake.headers import Layout
+from truetalent.intake.request import Request
+from truetalent.intake.tables.headers import Header
 from truetalent.limits import HEADER_ROWS, MAX_CELLS, check_limit
 from truetalent.sides.file_options import Encoding
 
@@ -32,7 +32,8 @@ def decoded(data: bytes, stated: str | None, request: Request) -> str:
         text = data.decode(found["encoding"] or stated or _western(data, request))
         if "\0" not in text and not text.startswith("\ufffe"):
             return text.removeprefix("\ufeff")
-    raise refusal("the file is no valid text, or has a NUL; save it as CSV UTF-8 or set encoding", "encoding")
+    remedy = ("save it as CSV UTF-8 or set ", Setting("encoding"))
+    raise refusal(("the file is no valid text, or has a NUL; ", *remedy), "encoding")
 
 
 def _western(data: bytes, request: Request) -> str:
@@ -43,9 +44,13 @@ def _western(data: bytes, request: Request) -> str:
     bar = 0 if _GARBLED.search(read["cp1252"]) else _CLEARLY * scores.get("cp1252", 0)
     rivals = (page for page in scores if scores[page] > bar and page in read and read[page] != read["cp1252"])
     if b"\0" not in data and (rival := next(rivals, None)):
-        ways = "; ".join(f"for {read[page][:24]!r} set encoding={page}" for page in (rival, "cp1252"))
-        raise refusal(f"the text's code page is unsure; {ways}; or save it as CSV UTF-8", "encoding")
-    request.note("The text was read as Windows-1252. If names look wrong, set encoding.", option="encoding")
+        one, other = (
+            (f"; for {read[page][:24]!r} set ", Setting("encoding", page)) for page in (rival, "cp1252")
+        )
+        raise refusal(
+            ("the text's code page is unsure", *one, *other, "; or save it as CSV UTF-8"), "encoding"
+        )
+    request.note(("The text was read as Windows-1252. If names look wrong, set ", Setting("encoding"), "."))
     return "cp1252"
 
 
@@ -59,10 +64,10 @@ def delimited_sheet(text: str, request: Request) -> Sheet:
 def _separator(top: str, request: Request) -> str:
     """The one that makes a header. Titles and notes above it say nothing of the separator."""
     present = [each for each in "\t;|," if each in top]
-    for tried in (present, [" "]):
+    for tried in (present or [","], [" "]):
         readers = (csv.reader(io.StringIO(top, ""), delimiter=each, skipinitialspace=True) for each in tried)
         for rows in islice(zip_longest(*readers, fillvalue=()), HEADER_ROWS):
-            if any(scores := [Layout(row, request).score() for row in rows]):
+            if any(scores := [Header.of(row, request).score for row in rows]):
                 return tried[scores.index(max(scores))]
     return max(present or " ", key=top.count)
 
@@ -83,10 +88,20 @@ def _with_whole_names(rows: Iterator[list[str]], request: Request) -> Iterator[l
     """In columns set out with spaces, a name's own spaces split it. Its words are joined again."""
     header: list[str] = []
     for row in rows:
-        start = next((at for at, cell in enumerate(header[:-1]) if cell in ("name", "player", "batter")), -1)
-        end = start + len(row) - (row[-1:] == [""]) - len(header) + 1
-        # Only where the words end at a number, or a team's name might be taken for part of his.
-        if 0 <= start < end - 1 and re.match(r"[^\d\t]*\t.*\d", " ".join(row[start:end]) + "\t" + row[end]):
-            row[start:end] = [" ".join(row[start:end])]
-        header = header or ([cell.lower() for cell in row if cell] if Layout(row, request).score() else [])
+        if header:
+            _join_name(row, header)
+        elif Header.of(row, request).score:
+            header = [cell.lower() for cell in row if cell]
         yield row
+
+
+def _join_name(row: list[str], header: list[str]) -> None:
+    start = next((at for at, cell in enumerate(header[:-1]) if cell in ("name", "player", "batter")), None)
+    extra_words = len(row) - (row[-1:] == [""]) - len(header)
+    if start is None or extra_words < 1:
+        return
+    end = start + extra_words + 1
+    name = " ".join(row[start:end])
+    # Only where the words end at a number, or a team's name might be taken for part of his.
+    if not re.search(r"\d", name) and re.search(r"\d", row[end]):
+        row[start:end] = [name]

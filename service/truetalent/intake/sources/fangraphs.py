@@ -1,12 +1,36 @@
 """FanGraphs: leaderboards, the minors and projections, and pybaseball's and baseballr's copies."""
 
-from truetalent.intake.sources import Source
+import re
+
+from truetalent.intake.sources.source import Source, Written
+
+# Its older pages write the level after the team.
+LEVEL_AFTER_TEAM = re.compile(r" \((A{1,3}[+-]?|R)\)$")
+# Its data service gives links to its pages.
+_LINK = re.compile(r"<a href=[^<>]*(?:playerid=|/players/|leaders)[^<>]*>([^<>]+)</a>")
+
+
+def _unmark(written: Written) -> Written:
+    return written._replace(name=_LINK.sub(r"\1", written.name)) if written.name.startswith("<") else written
+
 
 SOURCE = Source(
     "FanGraphs",
-    marks="idfg, nameascii, playerid wrc+, playerid mlbamid, playerid xmlbamid, playerid name team avg",
-    columns="xavg:xba teamnameabb:team position:position",
+    marks=(
+        "idfg",
+        "nameascii",
+        "playerid wrc+",
+        "playerid mlbamid",
+        "playerid xmlbamid",
+        "playerid name team avg",
+    ),
+    columns={"xavg": "xba", "teamnameabb": "team", "position": "position"},
+    columns_anywhere={"alevel": "level"},
+    table="Standard",
     id_system="fangraphs",
-    id_headers="idfg fgid fangraphsid keyfangraphs",
+    id_headers="idfg fgid fangraphsid keyfangraphs idfangraphs",
+    # A prospect's, until he reaches the majors and is given a number.
+    ids_apart={r"sa\d+": "fangraphs_minors"},
     totals=r"(- ?){2,}",
+    unmark=_unmark,
 )

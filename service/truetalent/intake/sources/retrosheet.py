@@ -1,16 +1,37 @@
 """Retrosheet's batting.csv, and the Chadwick Bureau's day-by-day files (retrosplits)."""
 
-from truetalent.intake.sources import Source
+from truetalent.intake.sources.source import Source
 
 SOURCE = Source(
     "Retrosheet",
-    marks="bab bh",
-    # A man who batted in two places of the order has a row for each, as for two stints.
-    columns="bab:at_bats bd:doubles b2b:doubles bt:triples b3b:triples bhr:home_runs bw:walks bbb:walks "
-    "biw:intentional_walks bibb:intentional_walks bhbp:hit_by_pitch bhp:hit_by_pitch bsf:sacrifice_flies "
-    "bk:strikeouts bso:strikeouts teamkey:team blp:stint slot:stint stattype:record gamesource:record",
+    marks=("bab bh",),
+    columns={
+        "bab": "at_bats",
+        "bd": "doubles",
+        "b2b": "doubles",
+        "bt": "triples",
+        "b3b": "triples",
+        "bhr": "home_runs",
+        "bw": "walks",
+        "bbb": "walks",
+        "biw": "intentional_walks",
+        "bibb": "intentional_walks",
+        "bhbp": "hit_by_pitch",
+        "bhp": "hit_by_pitch",
+        "bsf": "sacrifice_flies",
+        "bk": "strikeouts",
+        "bso": "strikeouts",
+        "teamkey": "team",
+        # A man who batted in two places of the order has a row for each, as for two stints.
+        "blp": "stint",
+        "slot": "stint",
+        "stattype": "record",
+        "gamesource": "record",
+    },
     id_system="retrosheet",
     id_headers="personkey retroid keyretro",
-    left_out=(("record", "lower|upper"),),
+    left_out={"record": "lower|upper"},
     records=("value", "official", "evt", "box", "ded"),
+    # Its word for a game that breaks a tie in the standings.
+    regular_games=("playoff",),
 )

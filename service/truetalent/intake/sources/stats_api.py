@@ -1,13 +1,23 @@
 """The MLB Stats API: its JSON, and the same flattened by baseballr or pandas."""
 
-from truetalent.intake.sources import Source
+from truetalent.intake.sources.source import Source
+
+# What pandas puts before its counts.
+PREFIX = r"^stats?\."
 
 SOURCE = Source(
     "the MLB Stats API",
-    marks="groupdisplayname, numteams, playerlink, playerfullname atbats, baseonballs atbats",
-    columns="sportabbreviation:level numteams:teams gamegamepk:game groupdisplayname:group "
-    "typedisplayname:span",
+    marks=("groupdisplayname", "numteams", "playerlink", "playerfullname atbats", "baseonballs atbats"),
+    columns={
+        "sportabbreviation": "level",
+        "numteams": "teams",
+        "gamegamepk": "game",
+        "groupdisplayname": "group",
+        "typedisplayname": "record",
+    },
     id_system="mlbam",
     id_headers="mlbamid mlbid keymlbam xmlbamid mlbam personid",
-    left_out=(("group", "pitching|fielding|catching"), ("span", ".*(career|advanced|projected|playoffs).*")),
+    left_out={"group": "pitching|fielding|catching", "record": ".*(career|advanced|projected|playoffs).*"},
+    # A reply that holds both has this season twice.
+    records=("yearbyyear", "season"),
 )

@@ -1,0 +1,1 @@
+"""A table to checked lines, each of one man and counted once."""

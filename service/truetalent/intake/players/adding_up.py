@@ -1,0 +1,206 @@
+"""Each player's lines, added up into this season's and his history."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from truetalent.errors import Setting, refusal
+from truetalent.intake.groups import Groups
+from truetalent.intake.keys import MEASURES, OTHER_LABELS, OWN_NUMBERS, Figure, Key
+from truetalent.intake.lines.periods import order_of_play
+from truetalent.intake.rows import YEAR, Rows
+from truetalent.limits import MAX_HISTORY, MAX_TEXT
+from truetalent.sides.checks import checked_players
+from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
+from truetalent.sides.players import History, Players
+from truetalent.sides.wording import counted, listed
+from truetalent.stats.arrays import Bools, Floats, Ints
+
+# Forecasts, which say nothing of the games after a cut on whichever row they stand.
+_KNOWN_BEFORE = ("baselines", "preseason_projection")
+# Marks that the reading leaves on lines. They are told last, and only of the players who are kept.
+_DONE = {
+    "parted": "Kept namesakes apart, under the name of {}. Ids are surer.",
+    "totalled": "Used the total row, and left out its parts, of {}.",
+    "added": "Added up the teams' or stints' rows of {}.",
+    "merged": "Took rows of one name as one man's, for {}.",
+}
+# More than any line's at-bats, and more than twice any season's number.
+_OUTWEIGHS_AT_BATS, _FAR_APART = 1e6, 20_000
+
+
+@dataclass(frozen=True)
+class _Seasons:
+    lines: Rows
+    # The lines by man, season and level; and by man.
+    years: Groups
+    men: Groups
+    # For each player to predict, one of his lines of that season.
+    at: Ints
+
+    @property
+    def counted(self) -> Bools:
+        return self.lines.has("current") & self.lines.has("in_time")
+
+    def total(self, name: str, which: Bools) -> Floats:
+        return self.years.sum(np.where(which, self.lines[name], 0))[self.at]
+
+
+def without_seasons_repeated(lines: Rows, now: float) -> Rows:
+    """A season that two files give is taken from the first."""
+    if not lines["file"].any():
+        return lines
+    file = np.where(lines["at_bats"] >= 0, lines["file"], np.nan)
+    # This season's minors are history, and its majors are not.
+    too_late = (file > 0) & (lines["season"] >= np.where(lines.has("level"), now + 1, now))
+    again = file > lines.by(*YEAR).min(file)
+    return lines.without(
+        too_late | again, "of a season that another file gives, or that is too late for history"
+    )
+
+
+def added_up(lines: Rows, counts: Sequence[str], level: str | None, has_seasons: bool) -> Players:
+    """`counts` are the players' file's, and `level` is the league's if that file has levels."""
+    request, years = lines.request, lines.by(*YEAR)
+    shown = lines.has("current") & (lines.has("in_time") | request.backtest)
+    at = np.flatnonzero(shown & (years.largest(shown) == np.arange(len(lines))))
+    if not len(at):
+        raise refusal("no row is of one level alone; export a row for each level", field="level")
+    seasons = _Seasons(lines, years, lines.by("man"), at)
+    columns = _who(seasons) | _counts(seasons, counts) | _figures(seasons) | {"history": _history(seasons)}
+    if level:
+        names = lines.text("level_name").take(at).array()
+        columns["level"] = np.where(lines.has("is_absent")[at], level, names).tolist()
+    if request.backtest and has_seasons:
+        columns["season"] = lines["season"][at]
+    players = checked_players(
+        columns, backtest=request.backtest, rows=lines.row_numbers[at], max_players=request.max_players
+    )
+    _note_what_was_done(seasons, players)
+    ids = {system: seasons.men.any_of(each).take(at).tolist(None) for system, each in lines.site_ids.items()}
+    is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
+    return replace(players, other_ids=ids, id_from_name=is_made)
+
+
+def _who(seasons: _Seasons) -> dict[str, Any]:
+    lines, years, men, at = seasons.lines, seasons.years, seasons.men, seasons.at
+    # His busiest line speaks for him, and one that counts goes before one that doesn't.
+    standing = _OUTWEIGHS_AT_BATS * (seasons.counted + lines["current"])
+    main = years.largest(standing + np.where(lines["pitcher"] >= 0, lines["at_bats"], -1))[at]
+    teams = years.in_order(
+        lines.text("team"), seasons.counted | ~years.any(seasons.counted), order_of_play(lines)
+    )
+    return {
+        "id": [man if isinstance(man, str) else None for man in lines.text("man").take(at).tolist()],
+        "name": lines.text("name").take(at).tolist(None),
+        "team": teams.take(at).mapped(lambda team: team[-MAX_TEXT:]).tolist(None),
+        "position": lines.text("position").take(main).tolist(None),
+        "pitcher": lines["pitcher"][main],
+        "age": _ages(seasons, main),
+        **{
+            name: men.any_of(lines.text(name)).take(at).tolist(None) for name in OTHER_LABELS if name in lines
+        },
+    }
+
+
+def _ages(seasons: _Seasons, main: Ints) -> Floats:
+    """By his birth date, or else as his own line has it, or else as any other does."""
+    lines, men, at = seasons.lines, seasons.men, seasons.at
+    born = lines["season"] - lines["age"]
+    year = np.where(np.isnan(born[main]), men.max(born)[at], born[main])
+    if "birth_year" not in lines:
+        return lines["season"][at] - year
+    by_birth = lines["season"][at] - men.max(lines["birth_year"])[at]
+    is_possible = (by_birth >= FIELDS["age"].low) & (by_birth <= FIELDS["age"].high)
+    return np.where(is_possible, by_birth, lines["season"][at] - year)
+
+
+def _counts(seasons: _Seasons, names: Sequence[str]) -> dict[str, Any]:
+    lines, current = seasons.lines, seasons.lines.has("current")
+    so_far = {name: seasons.total(name, seasons.counted) for name in names if name in COUNTS}
+    if not lines.request.backtest:
+        return so_far
+    if "later_hits" in lines:
+        return so_far | {name: seasons.total(name, current) for name in names if name in LATER_COUNTS}
+    return so_far | {LATER + name: seasons.total(name, current & ~seasons.counted) for name in so_far}
+
+
+def _figures(seasons: _Seasons) -> dict[str, Any]:
+    lines, in_time = seasons.lines, seasons.lines.has("in_time")
+    columns: dict[str, Any] = defaultdict(dict)
+    for key in lines.numbers:
+        if isinstance(key, Figure) and (lines.request.backtest or key.field != "baselines"):
+            usable = in_time | (key.field in _KNOWN_BEFORE)
+            columns[key.field][key.name] = _figure(seasons, key, usable)[seasons.at]
+        elif key in MEASURES:
+            columns[str(key)] = _figure(seasons, key, in_time)[seasons.at]
+        elif key in OWN_NUMBERS:
+            columns[str(key)] = seasons.years.max(np.where(in_time, lines[key], np.nan))[seasons.at]
+    return dict(columns)
+
+
+def _figure(seasons: _Seasons, key: Key, usable: Bools | bool) -> Floats:
+    """A season's figure: the latest in a file of figures, or else its mean over the lines, by at-bats."""
+    lines, years = seasons.lines, seasons.years
+    given = np.where(usable, lines[key], np.nan)
+    weights = np.where(np.isnan(given), 0, np.fmax(lines["at_bats"], 1e-9))
+    # From the highest, so that the same value on every line comes back exactly.
+    highest = years.max(given)
+    mean = highest - years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(1e-9)
+    is_figure = np.isnan(lines["at_bats"]) & ~np.isnan(given)
+    latest = years.largest(np.where(is_figure, np.where(lines.has("day"), lines["day"], np.inf), -1))
+    return np.where(is_figure[latest], given[latest], mean)
+
+
+def _his_years(seasons: _Seasons) -> tuple[Ints, Ints]:
+    """For each season and level of each player, up to his own: his position, and a line of it."""
+    lines, heads, at = seasons.lines, seasons.years.heads, seasons.at
+    # These ascend over `heads`, and each man's are far from the next one's.
+    place = lines.codes("man") * _FAR_APART + lines["season"]
+    starts = np.searchsorted(place[heads], place[at] - MAX_HISTORY)
+    lengths = np.searchsorted(place[heads], place[at], "right") - starts
+    owner = np.repeat(np.arange(len(at)), lengths)
+    # The most recent first.
+    return owner, heads[(starts + np.cumsum(lengths) - 1)[owner] - np.arange(len(owner))]
+
+
+def _history(seasons: _Seasons) -> History:
+    lines, years = seasons.lines, seasons.years
+    played = lines["at_bats"] >= 0
+    so_far = played & lines.has("in_time")
+    owner, rows = _his_years(seasons)
+    ago = lines["season"][seasons.at][owner] - lines["season"][rows]
+    kept = np.where(ago > 0, years.any(played)[rows], (years.any(so_far) & lines.has("level"))[rows])
+    owner, rows, ago = owner[kept], rows[kept], ago[kept]
+    numbers = {"seasons_ago": ago}
+    if not len(rows):
+        return History(owner, numbers)
+    if lines["level"].any():
+        numbers["level"] = lines["level"][rows]
+    for name in COUNTS:
+        if name in lines:
+            # A count that is known only up to the cut is not known for the season.
+            whole = lines[name] + np.where(lines.has("later_at_bats"), lines[LATER + name], 0)
+            earlier, this = (years.sum(np.where(which, whole, 0))[rows] for which in (played, so_far))
+            numbers[name] = np.where(ago > 0, earlier, this)
+    numbers |= {name: _figure(seasons, name, True)[rows] for name in MEASURES if name in lines}
+    return History(owner, numbers)
+
+
+def _note_what_was_done(seasons: _Seasons, players: Players) -> None:
+    lines, request = seasons.lines, seasons.lines.request
+    for mark, message in _DONE.items():
+        if mark not in lines or not (done := seasons.men.any(lines.has(mark))[seasons.at]).any():
+            continue
+        at = seasons.at[done]
+        # In a backtest a man is a player in each of his seasons.
+        at = np.sort(at[Groups(lines.codes("man")[at]).heads])
+        text = message.format(f"{counted(len(at), 'player')}: {listed(at, lines.who)}")
+        if mark == "merged":
+            remedy = (" If two, add ids or set ", Setting("repeated_rows", "separate"), ".")
+            request.note((text, *remedy), "merged_by_name", players.ids_of(done))
+        else:
+            request.note(text)

@@ -1,0 +1,1 @@
+"""A file to its one table, with each column placed."""
