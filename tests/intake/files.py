@@ -13,13 +13,13 @@ from truetalent.sides.fields import LEVELS
 from truetalent.sides.file_options import ROLES, FileOptions
 
 
-def reading(data, *, backtest=False, covariates=None, max_players=250_000, **options):
+def reading(data, *, backtest=False, covariates=None, max_players=250_000, fit_level=None, **options):
     given = [("players", data)] + [
         (role, each) for role in ROLES[1:] for each in _listed(options.pop(role, []))
     ]
     files = Files(File(role, each.encode() if isinstance(each, str) else each) for role, each in given)
     asked = FileOptions(**options)
-    return read_files(files, asked, covariates or (), backtest, max_players)
+    return read_files(files, asked, covariates or (), backtest, max_players, fit_level)
 
 
 def _listed(given):

@@ -38,6 +38,7 @@ _HITTERS_AT_BATS = 130
 # Nearly any line could have grown out of one much shorter than this.
 _TELLING_AT_BATS = 50
 _MOST_SEASONS_AWAY = 5
+_NO_POSITION = frozenset(["DH", "PH"])
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,7 @@ def _name(pairs: Pairs) -> Floats:
     def weight(ours: Name, theirs: Name) -> float:
         if ours.letters == theirs.letters:
             return SAME_NAME
-        middles = {ours.middle_initials, theirs.middle_initials} - {""}
-        return _OTHER_FORM_OF_NAME if len(middles) < 2 else -SAME_NAME
+        return _OTHER_FORM_OF_NAME if ours.agrees_in_the_middle(theirs) else -SAME_NAME
 
     return np.fromiter(map(weight, pairs.our_names, pairs.their_names), float)
 
@@ -115,8 +115,8 @@ def _made_ids(pairs: Pairs) -> Floats:
 
 
 def _age(pairs: Pairs) -> Floats:
-    apart = abs(age_gaps(pairs.ours, pairs.theirs) - pairs.habits.age_gap)
-    return np.select([apart > _AGE_SLACK, apart == 0], [IMPOSSIBLE, _SAME_AGE], 0.0)
+    gaps, usual = age_gaps(pairs.ours, pairs.theirs), pairs.habits.age_gaps
+    return np.select([abs(gaps - usual[0]) > _AGE_SLACK, np.isin(gaps, usual)], [IMPOSSIBLE, _SAME_AGE], 0.0)
 
 
 def _club(pairs: Pairs) -> Floats:
@@ -132,7 +132,11 @@ def _club(pairs: Pairs) -> Floats:
 
 @lru_cache(maxsize=4096)
 def _share_a_position(ours: str | None, theirs: str | None) -> float:
-    return float(bool(positions_of(ours) & positions_of(theirs))) if ours and theirs else np.nan
+    one, other = positions_of(ours), positions_of(theirs)
+    if one & other:
+        return 1.0
+    # Anyone may be a designated hitter or a pinch hitter.
+    return 0.0 if one - _NO_POSITION and other - _NO_POSITION else np.nan
 
 
 def _position(pairs: Pairs) -> Floats:

@@ -59,12 +59,8 @@ def named(asked: str, roll: Roll, *, exactly: bool = False) -> list[int]:
     name = parsed(asked)
     namesakes = roll.namesakes_of(name)
     same_letters = [at for at in namesakes if roll.spellings[at].letters == name.letters]
-    if not same_letters:
-        middles = ("", name.middle_initials)
-        namesakes = [
-            at for at in namesakes if not middles[1] or roll.spellings[at].middle_initials in middles
-        ]
-    choices = same_letters if same_letters or exactly else namesakes
+    other_forms = [] if exactly else [at for at in namesakes if name.agrees_in_the_middle(roll.spellings[at])]
+    choices = same_letters or other_forms
     same_suffix = [at for at in choices if roll.spellings[at].suffix == name.suffix]
     return same_suffix or [at for at in choices if not (name.suffix and roll.spellings[at].suffix)]
 

@@ -14,12 +14,15 @@ from truetalent.stats.arrays import Floats
 
 # Fewer pairs than this may agree by chance.
 _ENOUGH = 3
+# A gap in age is usual if it is this common beside the commonest.
+_USUAL = 0.2
 
 
 @dataclass(frozen=True)
 class Habits:
     # Some sites give a man's age on the day of the download, which may be years after the season.
-    age_gap: float = 0.0
+    # Then only some men have had a birthday since, and two gaps are usual. The commoner is first.
+    age_gaps: tuple[float, ...] = (0.0,)
     # Our spelling of their clubs: cws for chw.
     our_clubs: Mapping[str, str] = field(default_factory=dict)
 
@@ -39,8 +42,11 @@ def habits_of(ours: Roll, theirs: Roll) -> Habits:
     """From two rolls that hold, row by row, the same men."""
     gaps = age_gaps(ours, theirs)
     years, counts = np.unique(np.rint(gaps[~np.isnan(gaps)]), return_counts=True)
-    usual = float(years[counts.argmax()]) if counts.max(initial=0) >= _ENOUGH else 0.0
-    return Habits(usual, _our_clubs(ours, theirs))
+    if counts.max(initial=0) < _ENOUGH:
+        return Habits(our_clubs=_our_clubs(ours, theirs))
+    commonest = float(years[counts.argmax()])
+    beside = years[(abs(years - commonest) == 1) & (counts >= _USUAL * counts.max())]
+    return Habits((commonest, *beside.tolist()), _our_clubs(ours, theirs))
 
 
 def _our_clubs(ours: Roll, theirs: Roll) -> dict[str, str]:

@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from truetalent.identity import pairing
-from truetalent.identity.clusters import Clusters, Links, all_of
+from truetalent.identity.clusters import NO_LINKS, Clusters, Links, all_of
 from truetalent.identity.habits import Habits, age_gaps, habits_of
 from truetalent.identity.pairing import Candidates
 from truetalent.identity.roll import Roll, no_words
@@ -29,6 +29,8 @@ class Joined:
     clusters: Clusters
     # As they stood before any name was looked at.
     by_ids: Clusters
+    # Records that have been shown to be two men's.
+    apart: Links = NO_LINKS
 
     @cached_property
     def _starts(self) -> Ints:
@@ -52,19 +54,24 @@ class Joined:
         return pairs.take(~self.clusters.have_other_ids(self._links(0, place, pairs)))
 
     def with_names_paired(self, places: Iterable[tuple[int, int]]) -> "Joined":
-        links, apart = [], []
+        links, apart = [], [self.apart]
         for ours, theirs in places:
             candidates = self._candidates(ours, theirs)
             links.append(self._links(ours, theirs, pairing.one_to_one(candidates)))
             apart.append(self._links(ours, theirs, candidates.take(candidates.ruled_out)))
-        return replace(self, clusters=self.clusters.linked(all_of(links), all_of(apart)))
+        known_apart = all_of(apart)
+        return replace(self, clusters=self.clusters.linked(all_of(links), known_apart), apart=known_apart)
 
     def _links(self, ours: int, theirs: int, pairs: Candidates) -> Links:
         return Links(pairs.ours + self._starts[ours], pairs.theirs + self._starts[theirs], pairs.weights)
 
     def _free(self, ours: int, theirs: int) -> tuple[Bools, Bools]:
         our_men, their_men = self.men(ours), self.men(theirs)
-        return ~np.isin(our_men, their_men), ~np.isin(their_men, our_men)
+        our_free, their_free = ~np.isin(our_men, their_men), ~np.isin(their_men, our_men)
+        if ours == 0:
+            return our_free, their_free
+        # A name that could not be settled against the first list is not settled by way of another.
+        return our_free & (our_men >= len(self.rolls[0])), their_free & (their_men >= len(self.rolls[0]))
 
     def _partners(self, ours: int, theirs: int) -> tuple[Ints, Ints]:
         _, our_side, their_side = np.intersect1d(self.men(ours), self.men(theirs), True, True)
@@ -98,7 +105,11 @@ def joined(rolls: Sequence[Roll], same: Sequence[tuple[Record, Record]] = ()) ->
     clusters = replace(clusters, ids=first_holders).linked(_id_links(first_holders))
     everyone = Joined(_with_every_id(rolls, clusters, systems), clusters, clusters)
     further = range(1, len(rolls))
-    everyone = everyone.with_names_paired((0, place) for place in further)
+    with_first = [(0, place) for place in further]
+    everyone = everyone.with_names_paired(with_first)
+    # A man who was found by way of another list's ids leaves his namesake without a rival.
+    if len(further) > 1:
+        everyone = everyone.with_names_paired(with_first)
     return everyone.with_names_paired(combinations(further, 2))
 
 

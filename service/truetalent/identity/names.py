@@ -47,9 +47,10 @@ class Name(NamedTuple):
             return ()
         return (self.letters,) if self.letters == self.formal else (self.letters, self.formal)
 
-    @property
-    def middle_initials(self) -> str:
-        return "".join(word[0] for word in self.words[1:-1])
+    def agrees_in_the_middle(self, other: "Name") -> bool:
+        """Whether one has no middle initial that the other lacks."""
+        ours, theirs = ({word[0] for word in name.words[1:-1]} for name in (self, other))
+        return ours <= theirs or theirs <= ours
 
 
 NO_NAME = Name("", "", (), "")

@@ -16,6 +16,8 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 MOST_NAMESAKES = 10
 # A pair must outweigh every rival for either man by more than this.
 _MARGIN = 1.0
+# Sites add a middle initial just where a name is shared, so between rivals the spelling says little.
+_SPELLED_ALIKE = 2.0
 
 
 class Candidates(NamedTuple):
@@ -36,10 +38,14 @@ class Candidates(NamedTuple):
         return self.beside_names < -SAME_NAME
 
     @property
+    def same_name(self) -> Bools:
+        same: Bools = self.weights - self.beside_names == SAME_NAME
+        return same
+
+    @property
     def need_a_look(self) -> Bools:
         """Those of one name whom nothing rules out, and those of near names with nothing against them."""
-        same_name = self.weights - self.beside_names == SAME_NAME
-        return np.where(same_name, ~self.ruled_out, self.beside_names >= 0)
+        return np.where(self.same_name, ~self.ruled_out, self.beside_names >= 0)
 
 
 NO_CANDIDATES = Candidates(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0), np.empty(0))
@@ -73,8 +79,9 @@ def one_to_one(candidates: Candidates) -> Candidates:
     taken, is_open = np.zeros(len(candidates.weights), bool), candidates.weights > 0
     while len(at := np.flatnonzero(is_open)):
         left = candidates.take(at)
-        rival = np.maximum(_best_other(left.ours, left.weights), _best_other(left.theirs, left.weights))
-        clear = left.weights - rival > _MARGIN
+        standing = left.beside_names + np.where(left.same_name, _SPELLED_ALIKE, 0)
+        rival = np.maximum(_best_other(left.ours, standing), _best_other(left.theirs, standing))
+        clear = standing - rival > _MARGIN
         if not clear.any():
             break
         taken[at[clear]] = True

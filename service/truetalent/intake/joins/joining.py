@@ -1,6 +1,7 @@
 """All the files' lines together, each under the one man whose it is."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,21 +9,40 @@ import numpy as np
 from truetalent.errors import quoted, refusal
 from truetalent.identity.finding import named
 from truetalent.identity.joining import Joined, Record, joined
+from truetalent.identity.roll import is_given, no_words
 from truetalent.intake.column import Column
 from truetalent.intake.joins import people
 from truetalent.intake.joins.rolls import Men
 from truetalent.intake.joins.seasons import Dated
 from truetalent.intake.request import pairs_in
 from truetalent.intake.rows import Rows
+from truetalent.intake.sources import fangraphs
 from truetalent.sides.wording import listed
 
 
 def men_of(files: Dated) -> list[Men]:
     """The players' file's, and then each other's."""
     return [
-        people.as_men(lines, files.now) if lines.request.role == "people" else Men.of(lines)
+        people.as_men(lines, files.now)
+        if lines.request.role == "people"
+        else _with_winter_ids(Men.of(lines), files.now)
         for lines in (files.players, *files.others)
     ]
+
+
+def _with_winter_ids(men: Men, now: float) -> Men:
+    """With FanGraphs' ids of last winter: one who was a prospect then had not played before."""
+    roll, none = men.roll, no_words(len(men.roll))
+    prospects, numbers = (
+        roll.site_ids.get(system, none) for system in (fangraphs.PROSPECTS, fangraphs.SOURCE.id_system)
+    )
+    has_played = (roll.first_season < now) & (men.lines.request.role in ("players", "history"))
+    ids = np.where(
+        has_played & is_given(numbers), numbers, np.where(roll.last_season >= now, prospects, none)
+    )
+    if not is_given(ids).any():
+        return men
+    return replace(men, roll=replace(roll, site_ids={**roll.site_ids, "fangraphs last winter": ids}))
 
 
 def matched(files: Sequence[Men]) -> Joined:

@@ -76,6 +76,11 @@ def _entry(players: Men, men: Men, place: int, everyone: Joined, predicted: Set[
     }
 
 
+def _described(men: Men, at: int) -> str:
+    name, team = quoted(men.roll.names[at]), men.roll.teams[at]
+    return f"{name} of {quoted(team)}" if team else name
+
+
 def _warn_of_alike(players: Men, men: Men, alike: Candidates, predicted: Set[str]) -> None:
     pairs = zip(alike.ours.tolist(), alike.theirs.tolist(), strict=True)
     concerned = [(ours, theirs) for ours, theirs in pairs if str(players.ids[ours]) in predicted]
@@ -83,7 +88,7 @@ def _warn_of_alike(players: Men, men: Men, alike: Candidates, predicted: Set[str
         return
 
     def both(pair: tuple[int, int]) -> str:
-        return f"{quoted(players.roll.names[pair[0]])} and {quoted(men.roll.names[pair[1]])}"
+        return f"{_described(players, pair[0])} and {_described(men, pair[1])}"
 
     ids = [str(each) for ours, theirs in concerned for each in (players.ids[ours], men.ids[theirs])]
     found = f"{counted(len(concerned), 'pair')} alike in name, but not joined: {listed(concerned, both)}."

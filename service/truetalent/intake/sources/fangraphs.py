@@ -6,6 +6,8 @@ from truetalent.intake.sources.source import Source, Written
 
 # Its older pages write the level after the team.
 LEVEL_AFTER_TEAM = re.compile(r" \((A{1,3}[+-]?|R)\)$")
+# The system of a prospect's id, which he has until he reaches the majors and is given a number.
+PROSPECTS = "fangraphs_minors"
 # Its data service gives links to its pages.
 _LINK = re.compile(r"<a href=[^<>]*(?:playerid=|/players/|leaders)[^<>]*>([^<>]+)</a>")
 
@@ -29,8 +31,7 @@ SOURCE = Source(
     table="Standard",
     id_system="fangraphs",
     id_headers="idfg fgid fangraphsid keyfangraphs idfangraphs",
-    # A prospect's, until he reaches the majors and is given a number.
-    ids_apart={r"sa\d+": "fangraphs_minors"},
+    ids_apart={r"sa\d+": PROSPECTS},
     totals=r"(- ?){2,}",
     unmark=_unmark,
 )
