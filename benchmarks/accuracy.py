@@ -7,8 +7,7 @@ half an hour, and is left out unless it is named.
 import numpy as np
 
 from benchmarks.cases import parser_for
-from benchmarks.tables import print_table
-from tests.hierarchical.scoring import (
+from benchmarks.rig.scoring import (
     AGAINST_PROFESSIONALS,
     EVERYTHING,
     LEVELS,
@@ -24,8 +23,9 @@ from tests.hierarchical.scoring import (
     ratio,
     talent_terms,
 )
-from tests.hierarchical.seasons import OPENING_DAY, YEARS, Inputs, Seasons
-from tests.hierarchical.simulated import LEAGUES, fit, repeated, squared_error, talent_coverage
+from benchmarks.rig.seasons import OPENING_DAY, YEARS, Inputs, Seasons
+from benchmarks.rig.simulated import LEAGUES, fit, repeated, squared_error, talent_coverage
+from benchmarks.tables import print_table
 from truetalent.models.hierarchical.method import HIERARCHICAL, Hierarchical
 from truetalent.models.registry import METHODS
 from truetalent.sides.stat_table import STATS

@@ -15,9 +15,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax.flatten_util import ravel_pytree
 from jax.lax import stop_gradient
+from truetalent.models.hierarchical.constants import Constants
+from truetalent.models.hierarchical.league import Kind, League
+from truetalent.models.hierarchical.pitchers import Pitchers
 
 from benchmarks.cases import SCORED, Case, as_projected, drawn, parser_for
-from tests.hierarchical.seasons import YEARS, Seasons
+from benchmarks.rig.seasons import YEARS, Seasons
 from truetalent.models import hierarchical
 from truetalent.models.hierarchical import (
     chain,
@@ -30,9 +33,6 @@ from truetalent.models.hierarchical import (
     talent,
     terms,
 )
-from truetalent.models.hierarchical.constants import Constants
-from truetalent.models.hierarchical.league import Kind, League
-from truetalent.models.hierarchical.pitchers import Pitchers
 from truetalent.sides import transform
 from truetalent.sides.fields import COUNTS
 from truetalent.stats import kalman

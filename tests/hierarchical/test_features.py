@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.hierarchical.simulated import (
+from benchmarks.rig.simulated import (
     averages,
     codes,
     fit,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.hierarchical.simulated import (
+from benchmarks.rig.simulated import (
     averages,
     belief,
     codes,
@@ -111,7 +111,7 @@ def test_history_from_a_livelier_league_is_restated():
     livelier = replace(
         players, history=replace(history, numbers={**history.numbers, "hits": history.hits * 1.2})
     )
-    assert abs(np.mean(averages(fit(livelier)) - averages(fit(players)))) < 0.002
+    assert abs(averages(fit(livelier)) - averages(fit(players))).mean() < 0.003
 
 
 def test_the_old_decline_and_the_young_improve(fitted):

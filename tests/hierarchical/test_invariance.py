@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.hierarchical.simulated import (
+from benchmarks.rig.simulated import (
     averages,
     belief,
     fit,
@@ -24,6 +24,7 @@ from truetalent.sides.checks import checked_players
 from truetalent.sides.stat_table import STATS
 
 SHARES = st.sampled_from([0.0, 1.0]) | st.floats(0, 1)
+PROJECTED = st.sampled_from([1e-9, 0.999]) | st.floats(1e-9, 0.999)
 
 
 def numbers(fitted, players=None):
@@ -91,7 +92,7 @@ def test_a_stored_fit_predicts_from_its_own_constants(players, monkeypatch):
     assert groups == fitted.groups
     monkeypatch.delattr(method, "shipped")
     assert (averages(Fitted(fitted.model, groups, [], players)) == averages(fitted)).all()
-    groups[0]["constants"]["constants"]["kept"] = [0.3] * 8
+    groups[0]["constants"]["measured"]["kept"] = {"hits": 0.3}
     assert abs(averages(Fitted(fitted.model, groups, [], players)) - averages(fitted)).max() > 0.005
 
 
@@ -131,6 +132,12 @@ def batting_lines(draw):
 
 
 @st.composite
+def projection(draw, most):
+    stats = draw(st.dictionaries(st.sampled_from(list(STATS)), PROJECTED, max_size=most))
+    return stats | ({"slg": max(stats["slg"], stats["avg"])} if {"slg", "avg"} <= stats.keys() else {})
+
+
+@st.composite
 def records(draw):
     earlier = draw(
         st.dictionaries(
@@ -144,8 +151,8 @@ def records(draw):
         "pitcher": draw(st.sampled_from([None, True, False])),
         "age": draw(st.sampled_from([None, 4, 30, 100])),
         "history": [line | {"seasons_ago": ago, "level": level} for (ago, level), line in earlier.items()],
-        "preseason_projection": draw(st.dictionaries(st.sampled_from(list(STATS)), SHARES, max_size=4)),
-        "current_projection": draw(st.dictionaries(st.sampled_from(list(STATS)), SHARES, max_size=2)),
+        "preseason_projection": draw(projection(4)),
+        "current_projection": draw(projection(2)),
         "features": {"a": draw(feature), "b": draw(feature)},
     }
 

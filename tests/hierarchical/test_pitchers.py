@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.hierarchical.simulated import averages, codes, fit, hitters, lines, predicted
+from benchmarks.rig.simulated import averages, codes, fit, hitters, lines, predicted
 from truetalent.sides.checks import checked_players
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.hierarchical.simulated import (
+from benchmarks.rig.simulated import (
     LEAGUES,
     averages,
     belief,
@@ -94,9 +94,7 @@ def test_a_handful_are_major_leaguers_if_they_plausibly_are():
 def test_a_whole_league_is_learned_whatever_it_is_called():
     players = checked_players(hitters(np.random.default_rng(1), 600, mean=0.275)[0])
     for league in "mlb", "own":
-        assert averages(fit(players, league=league)).mean() == pytest.approx(
-            averages(fit(players)).mean(), abs=0.002
-        )
+        assert averages(fit(players, league=league)).mean() == pytest.approx(0.275, abs=0.003)
 
 
 @pytest.mark.parametrize("league", ["majors", "college", "softball"])

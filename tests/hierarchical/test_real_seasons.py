@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import truetalent
-from tests.data import data_file
-from tests.hierarchical.scoring import (
+from benchmarks.rig.scoring import (
     AGAINST_PROFESSIONALS,
     EVERYTHING,
     PAPER_ROWS,
@@ -18,8 +17,9 @@ from tests.hierarchical.scoring import (
     pooled,
     ratio,
 )
-from tests.hierarchical.seasons import OPENING_DAY, YEARS, Inputs, Seasons
-from tests.hierarchical.simulated import averages, codes, fit
+from benchmarks.rig.seasons import OPENING_DAY, YEARS, Inputs, Seasons
+from benchmarks.rig.simulated import averages, codes, fit
+from tests.data import data_file
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.registry import METHODS
 from truetalent.sides.stat_table import STATS

@@ -10,6 +10,7 @@ import numpy as np
 from truetalent.analysis.backtest_plan import CutSeason, plan_backtest
 from truetalent.analysis.predicting import forecast
 from truetalent.models.fitting import Fitted, fit_population
+from truetalent.models.method import When
 from truetalent.sides import scores
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, PredictOptions
@@ -58,7 +59,7 @@ def backtest(
     for number, model in enumerate(plan.models):
         entrants.append(entrant := _Entrant(model, [], []))
         for season in seasons:
-            fitted = fit_population(season.earlier, model, season.year)
+            fitted = fit_population(season.earlier, model, When(season.year))
             # Methods are set side by side because they read different things, so that is no warning here.
             fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
             entrant.fitted.append(sum(group["fitted"] for group in fitted.groups))

@@ -32,7 +32,7 @@ def board(
         chosen = chosen[: options.limit]
     columns = own_predictions(fitted, chosen, options)
     if earlier is not None:
-        check_not_later(earlier.season, fitted.season)
+        check_not_later(earlier.when.season, fitted.when.season)
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
         notes += [note.preceded_by("Of the earlier fit: ") for note in matching]

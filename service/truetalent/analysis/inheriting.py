@@ -1,5 +1,6 @@
 """Players who were found in a fit, given what it knows of them that they came without."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import repeat
 
@@ -12,6 +13,8 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 # What precedes this season's line, beside history.
 _BEFORE_NUMBERS = ("pitcher", "age")
 _BEFORE_MAPPINGS = ("features", "preseason_projection")
+# The labels that belong to this season's line.
+_OF_LINE = ("level",)
 
 
 def inherited(players: Players, fitted: Players, found: Ints) -> Players:
@@ -33,7 +36,7 @@ def inherited(players: Players, fitted: Players, found: Ints) -> Players:
         same &= ~players.history_given | _same_history(history, fitted.history.take(found), len(players))
     if len(fitted.history):
         history = history.joined(fitted.history.take(np.where(players.history_given, -1, found)))
-    labels = {name: _filled(players.labels.get(name), had, found) for name, had in fitted.labels.items()}
+    labels = _filled_labels(players, fitted, found, [name for name in fitted.labels if name not in _OF_LINE])
     return replace(
         players,
         numbers={**players.numbers, **numbers},
@@ -53,9 +56,15 @@ def with_fitted_lines(players: Players, fitted: Players, found: Ints) -> Players
     return replace(
         players,
         names=_filled(players.names, fitted.names, found),
+        labels={**players.labels, **_filled_labels(players, fitted, found, _OF_LINE)},
         numbers=_merged(players.numbers, line, found),
         current_projection=_merged(players.current_projection, fitted.current_projection, found),
     )
+
+
+def _filled_labels(players: Players, fitted: Players, found: Ints, names: Iterable[str]) -> dict[str, Texts]:
+    had = fitted.labels
+    return {name: _filled(players.labels.get(name), had[name], found) for name in names if name in had}
 
 
 def _only(columns: Columns, names: tuple[str, ...]) -> Columns:

@@ -17,6 +17,7 @@ from truetalent.errors import TruetalentError
 from truetalent.identity.following import index_of
 from truetalent.logs import configure_logs, log
 from truetalent.models.fitting import Fitted, fit_population
+from truetalent.models.method import When
 from truetalent.models.registry import METHODS, resolved
 from truetalent.output.backtests import findings
 from truetalent.sides.checks import checked_players
@@ -34,7 +35,7 @@ class Task:
     players: bytes
     format_version: int
     named: bool
-    season: int | None
+    when: When
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def compute(task: Task) -> Outcome:
             options = BacktestOptions.read(task.options)
             scored = backtest(players, options)
             return Outcome(findings(scored, options.stat), scored.notes)
-        fitted = fit_population(players, resolved(ModelOptions.read(task.options)), task.season)
+        fitted = fit_population(players, resolved(ModelOptions.read(task.options)), task.when)
         snapshot = _snapshot(fitted, task.id) if task.named else {}
         return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)
     except TruetalentError as error:

@@ -19,7 +19,7 @@ from truetalent.store import heartbeats, progress
 from truetalent.store.catalog import Row
 from truetalent.store.changes import Listener
 from truetalent.store.database import AWAY
-from truetalent.store.forms import load_notes, season_of
+from truetalent.store.forms import load_notes, when_of
 
 T = TypeVar("T")
 
@@ -138,7 +138,7 @@ class Worker:
 
     def _outcome(self, job: Row, players: bytes) -> Outcome | None:
         is_named = job.name is not None
-        task = Task(job.id, job.kind, job.options, players, job.format_version, is_named, season_of(job))
+        task = Task(job.id, job.kind, job.options, players, job.format_version, is_named, when_of(job))
         slot = self._slots[job.queue]
         with slot.lock:
             return slot.run(task, self._time_limit, lambda: self._is_wanted(job.id))

@@ -13,6 +13,7 @@ from truetalent.intake.dating import dating
 from truetalent.intake.given import Files, opened
 from truetalent.library.loading import load_players
 from truetalent.models.fitting import Fitted, fit_population
+from truetalent.models.method import When
 from truetalent.models.registry import resolved
 from truetalent.output.comparisons import comparison_reply
 from truetalent.output.replies import fit_details, local_job
@@ -54,7 +55,7 @@ def fit(players: Any, **options: Any) -> Fit:
     population, notes = reading.players, reading.notes
     of_file = asked if isinstance(source, Files) else None
     season, as_of = dating(reading, asked, of_file)
-    fitted = fit_population(population, model, season)
+    fitted = fit_population(population, model, When(season, as_of))
     reply = local_job(asked.name, len(population)) | {
         "model": dict(model),
         "as_of": as_of,

@@ -6,7 +6,8 @@ from typing import Any
 
 from truetalent.errors import InvalidInputError
 from truetalent.models.inputs import has_counts, ignored_input_notes
-from truetalent.models.method import Group, Model, Predictor, Rule
+from truetalent.models.method import UNDATED, Group, Model, Posterior, Predictor, Question, Rule, When
+from truetalent.models.other_levels import at_fits_level
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -21,20 +22,25 @@ class Fitted:
     players: Players
     # For a fit in an older stored format, what stands in for today's method.
     frozen: Predictor | None = None
-    # The year of this season's lines, where it is known.
-    season: int | None = None
+    when: When = UNDATED
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What is cached is left out: a rule need not be picklable."""
-        return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen, self.season)
-
-    @property
-    def predictor(self) -> Predictor:
-        return self.frozen or METHODS[self.model["method"]]
+        return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen, self.when)
 
     @cached_property
-    def rule(self) -> Rule:
-        return self.predictor.rule(self.groups, self.model, self.players)
+    def predictor(self) -> Predictor:
+        return self.frozen or METHODS[self.model["method"]].as_fitted(self.groups)
+
+    def rule(self, players: Players, question: Question) -> Posterior:
+        return self._rule(self._at_own_level(players), question)
+
+    @cached_property
+    def _rule(self) -> Rule:
+        return self.predictor.rule(self.groups, self.model, self._at_own_level(self.players))
+
+    def _at_own_level(self, players: Players) -> Players:
+        return at_fits_level(players, self.players.level, "minors" in self._reads)
 
     @cached_property
     def own_players(self) -> Players:
@@ -63,6 +69,8 @@ class Fitted:
             why = f"needs {needs}, and nobody in the fit has all of that; fit players who do"
         elif self.frozen:
             why = "can't come from a fit stored by release 1, which gives only averages; fit it again"
+        elif name in METHODS[self.model["method"]].stats:
+            why = "can't come from a fit that an earlier release made; fit it again"
         else:
             why = f"can't come from {self.model['method']}, which gives only averages; use {DEFAULT_METHOD}"
         raise InvalidInputError.at(option, f"{name} {why}, or ask for {', '.join(self.stats)}", option=option)
@@ -76,12 +84,18 @@ def stats_given(predictor: Predictor, players: Players) -> tuple[str, ...]:
 
 
 def check_population(players: Players, model: Model) -> None:
-    METHODS[model["method"]].check(players, model)
+    _checked_population(players, model)
 
 
-def fit_population(players: Players, model: Model, season: int | None = None) -> Fitted:
-    check_population(players, model)
+def _checked_population(players: Players, model: Model) -> Players:
     method = METHODS[model["method"]]
-    groups, notes = method.fit(players, model)
+    players = at_fits_level(players, players.level, "minors" in method.reads(model))
+    method.check(players, model)
+    return players
+
+
+def fit_population(players: Players, model: Model, when: When = UNDATED) -> Fitted:
+    method = METHODS[model["method"]]
+    groups, notes = method.fit(_checked_population(players, model), model, when)
     ignored = ignored_input_notes(players, players, method.name, method.reads(model))
-    return Fitted(model, groups, [*notes, *ignored], players, season=season)
+    return Fitted(model, groups, [*notes, *ignored], players, when=when)

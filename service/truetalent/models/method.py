@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, Protocol, TypedDict
+from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -10,6 +10,16 @@ from truetalent.stats.arrays import Bools, Floats
 
 # `method` and exactly the options that the method takes, with its defaults filled in.
 Model = Mapping[str, Any]
+
+
+class When(NamedTuple):
+    """The year of this season's lines and the last day that they count, where those are known."""
+
+    season: int | None = None
+    as_of: str | None = None
+
+
+UNDATED = When()
 
 
 class Diagnostics(TypedDict):
@@ -111,5 +121,8 @@ class Method(Predictor, Protocol):
     def check(self, players: Players, model: Model) -> None:
         """Raise InvalidInputError if `fit` would. Cheap: the API calls it before it stores anything."""
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
+    def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         """The fitted groups, and notes for the user."""
+
+    def as_fitted(self, groups: list[Group]) -> Predictor:
+        """Itself, less any stat or input that came after this fit was made."""

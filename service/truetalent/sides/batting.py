@@ -91,11 +91,18 @@ _WEIGHTED_ON_BASE = Ratio(
     {**PLATE_APPEARANCES, "intentional_walks": -1},
 )
 _STATS = (
-    Stat("avg", "AVG", (Ratio({"hits": 1}, {"at_bats": 1}),), headers="avg ba battingavg battingaverage"),
+    Stat(
+        "avg",
+        "AVG",
+        (Ratio({"hits": 1}, {"at_bats": 1}),),
+        headers="avg ba battingavg battingaverage",
+        projection_slack=1e-4,
+    ),
     Stat("obp", "OBP", (_ON_BASE,), headers="obp onbasepercent"),
     Stat("slg", "SLG", (_SLUGGING,), ceiling=4.0, headers="slg slgpercent"),
-    Stat("ops", "OPS", (_ON_BASE, _SLUGGING), ceiling=5.0, headers="ops"),
-    Stat("woba", "wOBA", (_WEIGHTED_ON_BASE,), ceiling=2.03, headers="woba"),
+    Stat("ops", "OPS", (_ON_BASE, _SLUGGING), ceiling=5.0, headers="ops", projection_slack=2e-3),
+    # A vendor's wOBA has other weights.
+    Stat("woba", "wOBA", (_WEIGHTED_ON_BASE,), ceiling=2.03, headers="woba", projection_slack=1e-3),
     _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", higher_is_better=False),
     _rate("bb_rate", "BB%", "walks", "bbrate bb% bbpct"),
     _rate("hr_rate", "HR%", "home_runs", "hrrate hr%"),
@@ -110,5 +117,11 @@ BATTING = Side(
     chances=(_FLIES,),
     rates=_STATS,
     outsider="pitcher",
+    named_skills={
+        "strikeouts": ("strikeouts",),
+        "walks": ("walks", "hit_by_pitch"),
+        "power": ("home_runs",),
+        "balls_in_play": ("strikeouts", "home_runs"),
+    },
     skill_by_skill=skill_by_skill,
 )

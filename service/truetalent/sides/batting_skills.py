@@ -28,7 +28,11 @@ def skill_by_skill(side: Side, prior: Talents, after: Talents) -> Iterator[tuple
     yield "walks", {**prior, **changed("walks"), **with_contact}
     theta = {**prior, **changed("walks", "power"), **_links(contact, new_home_runs, in_play)}
     yield "power", theta
-    yield "balls_in_play", theta | {name: after[name] for name in _OF_AT_BATS}
+    theta = theta | {name: after[name] for name in _OF_AT_BATS}
+    yield "balls_in_play", theta
+    for skill in list(side.skills)[len(side.named_skills) :]:
+        theta = {**theta, **changed(skill)}
+        yield skill, theta
 
 
 def _skills(theta: Talents) -> tuple[Floats, Floats, Floats]:

@@ -20,7 +20,7 @@ from truetalent.sides.fields import (
     MAPPING_FIELDS,
     Field,
 )
-from truetalent.sides.line_checks import anybody_has, check_line, checked_numbers, require
+from truetalent.sides.line_checks import anybody_has, check_line, check_projection, checked_numbers, require
 from truetalent.sides.options import unknown_name
 from truetalent.sides.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
 from truetalent.sides.stat_table import STATS
@@ -204,6 +204,8 @@ def _mapping(field: Field, column: Any, reader: ColumnReader) -> Columns:
         # A covariate may name a feature that nobody has.
         if field.name == "features" or anybody_has(values):
             checked[name] = values
+    if field.kind == "stats":
+        check_projection(field.name, checked, reader)
     return checked
 
 

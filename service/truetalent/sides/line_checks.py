@@ -7,10 +7,12 @@ import numpy as np
 
 from truetalent.sides.fields import COUNTS, FIELDS, LEVELS, Field
 from truetalent.sides.players import Columns, not_given
+from truetalent.sides.stat_table import STATS
 from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Floats
 
 _LONG_HITS = ("doubles", "triples", "home_runs")
+_SURE = "can't be projected at its very least or most; if he has no projection, leave it out"
 
 
 def checked_numbers(
@@ -83,3 +85,14 @@ def check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None
             at_most(name, left, what)
             # One that is too many by itself is not held against the others.
             left, what = np.where(line[name] <= left, left - line[name], left), "hits that were not longer"
+
+
+def check_projection(field: str, stats: Columns, reader: ColumnReader) -> None:
+    """Nobody is sure to succeed, or, but in a rare thing, to fail."""
+    for name, values in stats.items():
+        stat = STATS[name]
+        is_sure = (values == stat.ceiling) | ((values == 0) & (not stat.is_rate))
+        reader.reject(f"{field}.{name}", is_sure, lambda _: _SURE)
+    if "avg" in stats and "slg" in stats:
+        message = "is below his projected avg, which it holds; correct one of them"
+        reader.reject(f"{field}.slg", stats["slg"] < stats["avg"], lambda _: message)

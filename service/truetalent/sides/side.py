@@ -68,6 +68,8 @@ class Side:
     rates: tuple[Stat, ...]
     # The flag of those who are out of place on this side, as a pitcher is at bat.
     outsider: str
+    # The skills by which this season's line is explained, and the counts that show each.
+    named_skills: Mapping[str, tuple[str, ...]]
     # From θ before and after this season's line: each skill, and θ once it has changed.
     skill_by_skill: Callable[["Side", Talents, Talents], Iterator[tuple[str, Talents]]]
 
@@ -83,6 +85,18 @@ class Side:
     def expected(self) -> dict[str, str]:
         """Each expected figure's field, and its stat."""
         return {field.name: field.expects for field in self.fields if field.expects}
+
+    @cached_property
+    def skills(self) -> dict[str, tuple[str, ...]]:
+        """Any further link but the lead is a skill of its own."""
+        further = (link for link in self.talents[1:] if (link.skill or link.name) not in self.named_skills)
+        return {**self.named_skills, **{link.skill or link.name: link.successes for link in further}}
+
+    @cached_property
+    def context(self) -> tuple[str, ...]:
+        """The fields of a line that are neither part of a link nor an expected figure."""
+        linked = {name for link in (*self.talents, *self.chances) for name in (*link.successes, *link.trials)}
+        return tuple(each.name for each in self.fields if each.name not in linked and not each.expects)
 
     @cached_property
     def endings(self) -> Endings:

@@ -74,6 +74,8 @@ class Stat:
     is_rate: bool = False
     # In a file of projections. See `Field.headers`.
     headers: str = ""
+    # How closely a projection of it is matched, as an sd of its θ. Stats overlap, and a vendor's are rounded.
+    projection_slack: float = 4e-4
     # Its side's, which fills them in.
     endings: Endings = field(default=Endings((), ()), repr=False)
 

@@ -1,5 +1,6 @@
 """Names for the array types, and the functions that go with an array."""
 
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -15,7 +16,9 @@ class Namespace:
 
     sin, cos, asin, tanh, exp, log, log1p = np.sin, np.cos, np.asin, np.tanh, np.exp, np.log, np.log1p
     sqrt, square, minimum, maximum, linalg = np.sqrt, np.square, np.minimum, np.maximum, np.linalg
-    concat, stack, einsum = staticmethod(np.concatenate), staticmethod(np.stack), staticmethod(np.einsum)
+    concat: Callable[..., Floats]
+    stack: Callable[..., Floats]
+    einsum: Callable[..., Floats]
 
 
 def namespace(array: Floats) -> Namespace:

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import numpy as np
-
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Floats, namespace
 
 
 class Gaussian(NamedTuple):
@@ -36,7 +34,7 @@ def conditioned(state: Gaussian, innovation: Floats, precision: Floats, among: I
     was not measured has a precision of 0.
     """
     # m - y changes as a further row of P would.
-    table = np.concatenate([state.covariance, -innovation[None]])
+    table = namespace(innovation).concat([state.covariance, -innovation[None]])
     for j in among:
         row = table[j]
         table -= table[:, j, None] * (row * (precision[j] / (1.0 + precision[j] * row[j])))

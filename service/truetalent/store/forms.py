@@ -1,7 +1,7 @@
 """The stored forms of a population, of notes and of a fit. All are JSON.
 
 FORMAT_VERSION covers them all. Whoever changes one must keep reading the old; the fixtures in tests/stored
-hold later releases to that. Format 2 only added to the players and the notes, so one reader serves both.
+hold later releases to that. Each format only added to the players and the notes, so one reader serves all.
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,13 +12,15 @@ import orjson
 
 from truetalent.errors import NotReadyError
 from truetalent.models.fitting import Fitted
+from truetalent.models.method import When
 from truetalent.sides.fields import HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Columns, History, Players, unmatched
 from truetalent.store.damage import stored_json
 from truetalent.store.format_1 import Format1
+from truetalent.store.format_2 import labelled_group
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def dump_players(players: Players) -> bytes:
@@ -97,10 +99,9 @@ def load_notes(stored: Iterable[Any]) -> list[Note]:
     ]
 
 
-def season_of(job: Any) -> int | None:
+def when_of(job: Any) -> When:
     """From a job's row. Format 1 has no details."""
-    season: int | None = (job.details or {}).get("season")
-    return season
+    return When((job.details or {}).get("season"), job.as_of)
 
 
 def load_fit(job: Any, players: Players) -> Fitted:
@@ -108,4 +109,7 @@ def load_fit(job: Any, players: Players) -> Fitted:
     frozen = Format1() if job.format_version == 1 else None
     # That was news to its sender. It says nothing of the predictions, and the name may have moved since.
     notes = [note for note in load_notes(job.notes) if note.code != "name_not_taken"]
-    return Fitted(job.options, job.results, notes, players, frozen, season_of(job))
+    groups = job.results
+    if job.format_version == 2 and job.options["method"] == "hierarchical":
+        groups = list(map(labelled_group, groups))
+    return Fitted(job.options, groups, notes, players, frozen, when_of(job))

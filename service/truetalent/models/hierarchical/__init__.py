@@ -1,1 +1,1 @@
-"""The default model. docs/hierarchical.md describes it; start at `chain.py` and `talent.py`."""
+"""The default method: `population` says what league it is, and `filter` learns it and predicts."""

@@ -1,114 +1,135 @@
-"""The fit: from a population to a `League`."""
+"""The fit: from a population to all that is stored of it."""
 
-from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from truetalent.models.hierarchical import (
-    careers,
-    chain,
-    features,
-    lines,
-    pitchers,
-    projections,
-    stages,
-    talent,
-)
-from truetalent.models.hierarchical.constants import Constants
-from truetalent.models.hierarchical.league import League, Levels
-from truetalent.models.hierarchical.levels import LevelLearner
-from truetalent.models.hierarchical.lines import Lines
-from truetalent.models.hierarchical.projections import Projected
-from truetalent.models.hierarchical.surveying import Choice, Population, Survey, survey
-from truetalent.models.hierarchical.talent import Careers
-from truetalent.models.hierarchical.terms import fit_roles, terms_of
+from truetalent.models.filter import lines, stages
+from truetalent.models.filter.chain import Chain, chain_of
+from truetalent.models.filter.cohort import Cohort, Present, past_of, this_season
+from truetalent.models.filter.constants import OFFSET, Constants, links_move_each_other
+from truetalent.models.filter.labels import Labelled, as_labelled, merged
+from truetalent.models.filter.league import League
+from truetalent.models.filter.levels import with_known_seasons
+from truetalent.models.filter.projections import projected
+from truetalent.models.filter.usage import Roles
+from truetalent.models.hierarchical import preparing
+from truetalent.models.method import When
+from truetalent.models.population import growth, majors, outsiders
+from truetalent.models.population.facts import Facts, facts_of
+from truetalent.models.population.hypotheses import MAJORS_LEVEL
+from truetalent.models.population.roles import own_roles
+from truetalent.models.population.surveying import Population, Survey, survey
 from truetalent.sides.players import Players
-from truetalent.stats.arrays import Floats
-from truetalent.stats.kalman import Gaussian
+from truetalent.sides.side import Link, Side
 
-# The majors' share of sacrifice flies, and the chances at which a league's own is half believed.
-_USUAL_FLIES, _FLY_CHANCES = 0.008, 2000.0
-_PICKED_REGULAR = 0.08
+# The trials at which a league's own rate of a chance is half believed.
+_CHANCE_TRIALS = 2000.0
+# So many seasons back, a player who is sent later with history finds a level waiting.
+_SEASONS_KEPT = 5
+# Below this chance of being a league of its own, no growth would be large enough to keep.
+_SOME_CHANCE = 1e-4
+_NO_ROLES = Roles([0.0, 0.0, 0.0], [0.0, 0.0], 0.0)
 
 
-def learn(players: Players, flag: Floats, choice: Choice, constants: Constants) -> tuple[League, Survey]:
-    now, seasons, book = lines.lines_of(players), lines.seasons_of(players.history), _scorebook(players)
-    roles = fit_roles(players.at_bats, seasons, flag != 1)
-    terms = terms_of(players.at_bats, players["age"], seasons, roles)
-    found = survey(Population(players, flag, now, seasons, roles, terms, book), choice, constants)
-    # A picked list lacks the part-timers who bring a league's regular down.
-    now_regular, *earlier = roles.regular
-    roles = roles.model_copy(
-        update={"regular": [now_regular * (1.0 - _PICKED_REGULAR * (1.0 - found.kind.heed)), *earlier]}
+class Prepared(NamedTuple):
+    """All that the stages are run on."""
+
+    cohort: Cohort
+    league: League
+    survey: Survey
+    facts: Facts
+    projection_feature: bool
+
+
+class Learned(NamedTuple):
+    prepared: Prepared
+    league: League
+    # What `StoredFit` reads.
+    form: dict[str, Any]
+
+
+def learn(players: Players, side: Side, measured: Labelled, choice: str, when: When) -> Learned:
+    seen = preparing.links_in(players, side)
+    chain = chain_of(side, side.links if links_move_each_other(measured) else seen)
+    constants = Constants.read(measured, chain, growth.TERMS, [growth.GROWTH])
+    ready = prepared(players, chain, constants, choice, when)
+    found = ready.survey
+    _, league = stages.learned(ready.cohort, ready.league, found.prior)
+    league = with_known_seasons(league, found.prior, _SEASONS_KEPT)
+    level = as_labelled(found.prior.pooled, [chain.links])
+    form = {
+        "seen": [name for name in chain.links if name in seen],
+        "league": league.stored(),
+        "roles": asdict(found.roles),
+        "outsiders": {"shares": asdict(found.shares), "level": level},
+        "projection_feature": ready.projection_feature,
+        "measured": merged(measured, league.constants.stored(only=("steady", "offsets"))),
+    }
+    _add_unseen_links(form, chain_of(side, side.links), when)
+    return Learned(ready, league, form)
+
+
+def prepared(players: Players, chain: Chain, constants: Constants, choice: str, when: When) -> Prepared:
+    side, flag = chain.side, players[chain.side.outsider]
+    now, others = lines.this_season(players, chain), lines.other_seasons(players.history, chain)
+    usage = preparing.usage_of(players, others, _NO_ROLES, constants.record_trials)
+    usage, facts = replace(usage, roles=own_roles(usage, flag != 1)), facts_of(players)
+    league = League.read({"fixed_rates": _fixed_rates(players, side)}, chain, constants)
+    found = survey(Population(usage, now, flag, facts, when), choice, league)
+    league = found.league
+    if found.roles != usage.roles:
+        usage = replace(usage, roles=found.roles)
+    if usage.roles.depth and league.majors < 1.0 - _SOME_CHANCE:
+        constants = growth.with_growth(league, usage, now, found.means[0], found.prior.trust)
+        league = replace(league, constants=constants)
+
+    feature = players.features.get(preparing.PROJECTION_FEATURE)
+    projection_feature = feature is None or preparing.is_projection(feature)
+    preseason = preparing.preseason_of(players, side, projection_feature)
+    features = preparing.ordinary_features(players, projection_feature)
+    outsider = outsiders.as_predicted(found.odds, flag)
+    present = Present(
+        this_season(now, usage.age, outsider, constants.axes[OFFSET]),
+        usage.earlier_trials,
+        projected(players.current_projection, side),
     )
-    terms = terms_of(players.at_bats, players["age"], seasons, roles)
-    everyone = Careers(terms, pitchers.as_predicted(found.odds, flag), seasons)
-    feature = players.features.get(careers.PROJECTION_FEATURE)
-    league = League(
-        constants=constants,
-        kind=found.kind,
-        roles=roles,
-        levels=Levels(seasons=[], to_come=found.pitchers.level, variance=found.kind.level_variance),
-        pitchers=found.pitchers,
-        recorded=book.recorded,
-        flies=book.flies,
-        projection_feature=feature is None or careers.is_projection(feature),
-    )
-    preseason = careers.preseason_of(players, league.projection_feature)
-    current = projections.projected(players.current_projection)
-    league, state = with_levels(league, everyone, now, found.sound / (1.0 + found.odds), preseason, current)
-    if columns := ordinary_features(players, league):
-        prior = stages.priors(state, everyone, preseason, {}, league).projection
-        basis = stages.known_without_features(everyone, prior)
-        counted = (players.at_bats > 0) & (found.sound[chain.HIT] + everyone.pitcher > 0.01)
-        league = league.model_copy(
-            update={"features": features.fit_features(columns, now, basis, prior, counted)}
-        )
-    return league, found
+    cohort = Cohort(past_of(usage, outsider, preseason, features, constants), present)
+    return Prepared(cohort, league, found, facts, projection_feature)
 
 
-def with_levels(
-    league: League,
-    everyone: Careers,
-    now: Lines,
-    trust: Floats,
-    preseason: Projected | None,
-    current: Projected | None,
-) -> tuple[League, Gaussian]:
-    """The league with each season's level and the projections', and its players' θ before this season."""
-    learner = LevelLearner(trust, league)
-    state = talent.before_this_season(everyone, league.kind, league.pitchers.shift, league.constants, learner)
-    levels = learner.finished(now, state.mean, state.variance)
-    league, state = league.model_copy(update={"levels": levels}), state.shifted(levels.to_come[:, None])
-    if preseason is None and current is None:
-        return league, state
-    after = talent.after_this_season(state, now, league)[0]
-    weight, centres = league.kind.heed * trust[chain.HIT], {}
-    for name, each in ("preseason_centres", preseason), ("current_centres", current):
-        if each is not None:
-            gaps = projections.centres(each, state, after, weight, league.book)
-            centres[name] = dict(zip(each.stats, gaps, strict=True))
-    return league.model_copy(update=centres), state
+def _fixed_rates(players: Players, side: Side) -> dict[str, float]:
+    """A rare count that nobody has is predicted as none, to match the observed stats."""
+    sources = (players, players.history)
 
+    def is_given(name: str) -> bool:
+        return any(name in each and not np.isnan(each[name]).all() for each in sources)
 
-def ordinary_features(players: Players, league: League) -> Mapping[str, Floats]:
-    return {
-        name: column
-        for name, column in players.features.items()
-        if not (league.projection_feature and name == careers.PROJECTION_FEATURE)
+    def rate_of(chance: Link) -> float:
+        successes, trials = _CHANCE_TRIALS * chance.usual, _CHANCE_TRIALS
+        for each in sources:
+            has = ~np.isnan(each[chance.successes[0]])
+            successes += sum(each[name][has].sum() for name in chance.successes)
+            trials += sum(each[name][has].sum() for name in chance.trials)
+        return float(successes / trials)
+
+    unrecorded = [link for link in side.talents if link.name in side.rare_counts and not is_given(link.name)]
+    return {link.name: 0.0 for link in unrecorded} | {
+        chance.name: rate_of(chance) if is_given(chance.successes[0]) else 0.0 for chance in side.chances
     }
 
 
-def _scorebook(players: Players) -> chain.Scorebook:
-    sources = (players, players.history)
-
-    def given(name: str) -> bool:
-        return any(name in each and not np.isnan(each[name]).all() for each in sources)
-
-    recorded = np.array([given(name) or name not in chain.MINOR_COUNTS for name in chain.LINKS], np.float64)
-    flies, chances = _FLY_CHANCES * _USUAL_FLIES, _FLY_CHANCES
-    for each in sources:
-        has = ~np.isnan(each["sacrifice_flies"])
-        flies += each["sacrifice_flies"][has].sum()
-        chances += each["sacrifice_flies"][has].sum() + each.at_bats[has].sum()
-    return chain.Scorebook(recorded, given("sacrifice_flies") * flies / chances)
+def _add_unseen_links(form: dict[str, Any], whole: Chain, when: When) -> None:
+    """They stand as in the majors, for a player who is sent later with counts that nobody fitted had."""
+    league, measured = form["league"], form["measured"]
+    known = majors.known_levels(whole, when.season).levels.tolist()
+    for link, by_ago in zip(whole.links, known, strict=True):
+        if link in league["widths"]:
+            continue
+        league["widths"][link] = 1.0
+        league["to_come"][link] = form["outsiders"]["level"][link] = by_ago[0]
+        league["level_variance"][link] = MAJORS_LEVEL**2 * measured["spread"][link][link]
+        for season in league["seasons"]:
+            offset = measured.get("level_offset", {}).get(link, {}).get(season["level"], 0.0)
+            season["theta"][link] = by_ago[min(season["seasons_ago"], len(by_ago) - 1)] + offset

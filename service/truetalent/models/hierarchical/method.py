@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 
 from truetalent.errors import InvalidInputError
+from truetalent.models.filter.chain import LEAD, links_behind
+from truetalent.models.filter.labels import Labelled
 from truetalent.models.hierarchical import summary
-from truetalent.models.hierarchical.careers import PROJECTION_FEATURE
-from truetalent.models.hierarchical.constants import Constants, shipped
-from truetalent.models.hierarchical.league import League
-from truetalent.models.hierarchical.learning import learn
+from truetalent.models.hierarchical.learning import Learned, learn
 from truetalent.models.hierarchical.notes import notes_on
+from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE, has_record
 from truetalent.models.hierarchical.rule import HierarchicalRule
+from truetalent.models.hierarchical.stored import StoredFit, shipped
 from truetalent.models.inputs import EVERY_INPUT
-from truetalent.models.method import Group, Model, Rule
+from truetalent.models.method import Diagnostics, Group, Model, Rule, When
+from truetalent.sides.batting import BATTING
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Bools
 
 # So many players fix a league's level to a quarter of a point, and more would only take time.
@@ -27,8 +28,8 @@ MOST_LEARNED_FROM = 20_000
 
 @dataclass(frozen=True)
 class Hierarchical:
-    # Others than the shipped ones, for the benchmarks that derive and test them.
-    constants: Constants | None = None
+    # Others than the shipped ones: a stored fit's, or those that a benchmark derives and tests.
+    constants: Labelled | None = None
 
     name = "hierarchical"
     summary = (
@@ -37,15 +38,24 @@ class Hierarchical:
     )
 
     @property
+    def _measured(self) -> Labelled:
+        return self.constants or shipped(BATTING)
+
+    @property
     def stats(self) -> Collection[str]:
-        return STATS
+        """Those whose links the constants know of."""
+        return [
+            name for name in BATTING.stats if links_behind(BATTING, [name]) <= {*self._measured["spread"]}
+        ]
 
     @property
     def options(self) -> Mapping[str, Any]:
         return {"league": "auto", "min_at_bats": 1}
 
     def reads(self, model: Model) -> Collection[str]:
-        return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}"}
+        known = self._measured["spread"]
+        later = {count for link in BATTING.talents if link.name not in known for count in link.successes}
+        return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}"} - later
 
     def check(self, players: Players, model: Model) -> None:
         if not _members(players, model).any():
@@ -58,54 +68,60 @@ class Hierarchical:
             message = f"too few players to fit: there is no player with {remedy}"
             raise InvalidInputError.at("players", message, option=None if needed == 1 else "min_at_bats")
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
-        flag, members = players.pitcher_flags(players), _members(players, model)
-        if not members.all():
-            players, flag = players.take(members), flag[members]
-        sample, sample_flag = players, flag
-        if len(players) > MOST_LEARNED_FROM:
-            order = np.lexsort((players.hits, players.at_bats, flag))
-            chosen = order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)]
-            sample, sample_flag = players.take(chosen), flag[chosen]
-        league, found = learn(sample, sample_flag, model["league"], self.constants or shipped())
-        seen = {
-            "at_bats_range": (float(players.at_bats.min()), float(players.at_bats.max())),
-            "has_fitted": (bool((flag != 1).any()), bool((flag == 1).any())),
+    def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
+        if not (members := _members(players, model)).all():
+            players = players.take(members)
+        sample, choice = _sample(players), model["league"]
+        learned = learn(sample, BATTING, self._measured, choice, when)
+        league, survey = learned.league, learned.prepared.survey
+        fitted = {
+            "fewest_trials": float(players.at_bats.min()),
+            "most_trials": float(players.at_bats.max()),
+            "insiders": not players.is_pitcher.all(),
+            "outsiders": players.has_pitchers,
         }
-        league = league.model_copy(update=seen)
+        likelier = "mlb" if league.majors > 0.5 else "own"
         group: Group = {
             "group": "all",
             "fitted": len(players),
-            "league": league.kind.name if model["league"] == "auto" else model["league"],
-            "coefficients": summary.coefficients(league, players),
-            "prior": summary.prior(league, found.leagues),
-            "diagnostics": {
-                # The posterior is a closed form on a grid: there is no search that could stop short.
-                "converged": True,
-                "iterations": 1,
-                "log_likelihood": found.log_likelihood,
-                "optimality_gap": None,
-                "r_squared": summary.r_squared(
-                    sample, np.where(sample_flag == 1, found.means[1], found.means[0])
-                ),
-            },
-            "constants": league.model_dump(mode="json"),
+            "league": likelier if choice == "auto" else choice,
+            "coefficients": summary.coefficients(league, survey.roles, players),
+            "prior": summary.prior(league, survey.hypotheses, bool(fitted["insiders"])),
+            "diagnostics": _diagnostics(sample, learned),
+            "constants": learned.form | {"fitted": fitted},
         }
-        return [group], list(notes_on(players, flag, league, model["league"]))
+        return [group], list(notes_on(players, learned, choice, when))
+
+    def as_fitted(self, groups: list[Group]) -> "Hierarchical":
+        return Hierarchical(groups[0]["constants"]["measured"])
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
-        return HierarchicalRule(League.model_validate(groups[0]["constants"]), fitted)
+        return HierarchicalRule(StoredFit(BATTING, groups[0]["constants"]), fitted)
 
 
 def _members(players: Players, model: Model) -> Bools:
     """Those who inform the fit. At the least `min_at_bats`, an earlier season or a projection will do."""
-    members: Bools = players.at_bats >= model["min_at_bats"]
-    if model["min_at_bats"] == 1:
-        members[players.history.player[players.history.at_bats > 0]] = True
-        feature = [players.features[PROJECTION_FEATURE]] if PROJECTION_FEATURE in players.features else []
-        for column in *players.preseason_projection.values(), *players.current_projection.values(), *feature:
-            members |= ~np.isnan(column)
-    return members
+    return has_record(players) if model["min_at_bats"] == 1 else players.at_bats >= model["min_at_bats"]
+
+
+def _sample(players: Players) -> Players:
+    if len(players) <= MOST_LEARNED_FROM:
+        return players
+    order = np.lexsort((players.hits, players.at_bats, players.is_pitcher))
+    return players.take(order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)])
+
+
+def _diagnostics(players: Players, learned: Learned) -> Diagnostics:
+    survey = learned.prepared.survey
+    as_hitter, as_pitcher = survey.means[:, LEAD]
+    return {
+        # The posterior is a closed form on a grid: there is no search that could stop short.
+        "converged": True,
+        "iterations": 1,
+        "log_likelihood": survey.log_likelihood,
+        "optimality_gap": None,
+        "r_squared": summary.r_squared(players, np.where(players.is_pitcher, as_pitcher, as_hitter)),
+    }
 
 
 HIERARCHICAL = Hierarchical()

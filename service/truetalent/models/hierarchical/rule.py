@@ -1,88 +1,111 @@
-"""From a fitted league to each player's posterior."""
+"""From a stored fit to each player's posterior."""
 
-from functools import cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
-from truetalent.models.hierarchical import chain, steps
-from truetalent.models.hierarchical.league import League
+from truetalent.models.filter.chain import links_behind
+from truetalent.models.filter.league import League
+from truetalent.models.filter.variances import DRIFT_SPAN, variances
+from truetalent.models.hierarchical import preparing, steps
 from truetalent.models.hierarchical.posteriors import Posteriors
-from truetalent.models.hierarchical.variances import variances
+from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.method import Belief, Posterior, Question
+from truetalent.models.population import outsiders
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Bools, Floats
 
 FEW_AT_BATS = 11
 # Players go through the filter so many at a time, which bounds memory and stays in the processor's cache.
 _BLOCK = 2048
-# The at-bats to come over which `Constants.drift` is measured.
-_DRIFT_SPAN = 250.0
-# Those of a `Belief`, before its steps.
-_NUMBERS = 7
+# Priors are kept for so many chains: the fit's own, and one that a wider question needs.
+_CHAINS_KEPT = 2
+# A `Belief`'s arrays, in the order of `_block`'s rows. Its steps follow.
+_NUMBERS = ("theta", "prior_theta", "sd", "shared_sd", "drift_sd", "trials_per_at_bat", "luck")
 
 
 class HierarchicalRule:
-    def __init__(self, league: League, fitted: Players) -> None:
-        self._league, self._own = league, fitted.as_themselves()
-        self._posteriors = Posteriors(league, self._own)
+    def __init__(self, fit: StoredFit, fitted: Players) -> None:
+        self._fit, self._own = fit, fitted.as_themselves()
         # Not of a bound method: that cycle would keep a fit in memory after its last use.
-        self._league_values = cache(partial(_values_at_level, league))
+        self._posteriors = lru_cache(_CHAINS_KEPT)(partial(Posteriors, fit, own=self._own))
+        self._league_values: dict[str, float] = {}
 
     def __call__(self, players: Players, question: Question) -> Posterior:
-        flag = players.pitcher_flags(self._own)
-        names = steps.names_for(players, self._own, self._league) if question.explain else []
-        table = self._table(players, flag, question.stats, names)
-        span = (question.future_at_bats / _DRIFT_SPAN) ** (0.5 * self._league.constants.drift_power)
+        side, stats = self._fit.side, question.stats
+        # An explanation speaks of every skill, seen or not.
+        links = {*side.links} if question.explain else preparing.links_in(players, side)
+        posteriors = self._posteriors(self._fit.chain_with(links | links_behind(side, stats)))
+        league, names = posteriors.league, []
+        if question.explain:
+            carries = bool(posteriors.who_carries(players).any())
+            names = steps.names_for(players, self._own, self._fit, league, carries)
+        weight, outsider, table = _in_blocks(posteriors, players, stats, names)
+        span = (question.future_at_bats / DRIFT_SPAN) ** (0.5 * league.constants.drift_power)
         beliefs = {}
-        for name, rows, league in zip(
-            question.stats, table[1:], self._league_values(question.stats), strict=True
-        ):
-            theta, prior, sd, shared, drift, trials, luck, *changes = rows
-            explained = dict(zip(names, changes, strict=True))
-            luck = 1.0 if STATS[name].is_binomial else luck
-            beliefs[name] = Belief(theta, prior, sd, shared, drift * span, league, trials, luck, explained)
-        weight, pitcher = table[0, :2]
+        for name, rows in zip(stats, table, strict=True):
+            numbers = dict(zip(_NUMBERS, rows, strict=False))
+            numbers["drift_sd"] = numbers["drift_sd"] * span
+            if side.stats[name].is_binomial:
+                del numbers["luck"]
+            changes = dict(zip(names, rows[len(_NUMBERS) :], strict=True))
+            beliefs[name] = Belief(**numbers, league=self._league_value(name, league), steps=changes)
         explanation = steps.explanation(beliefs["avg"]) if names else {}
-        return Posterior(beliefs, weight, flag, self._flags(players, flag, pitcher), explanation)
+        flags = self._flags(players, outsider, league)
+        return Posterior(beliefs, weight, players.pitcher_flags(self._own), flags, explanation)
 
-    def _table(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
-        """Shape (1 + stats, numbers, players). The first row has the weight and the share of a pitcher."""
-        if len(players) <= _BLOCK:
-            return self._block(players, flag, stats, names)
-        blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
-        return np.concatenate([self._block(players.take(at), flag[at], stats, names) for at in blocks], -1)
+    def _league_value(self, stat: str, league: League) -> float:
+        if stat not in self._league_values:
+            share = league.chain.shares(league.to_come[:, None], (stat,), league.book)
+            self._league_values[stat] = float(share[0, 0]) * self._fit.side.stats[stat].ceiling
+        return self._league_values[stat]
 
-    def _block(self, players: Players, flag: Floats, stats: tuple[str, ...], names: list[str]) -> Floats:
-        league, talent = self._league, self._posteriors.of(players, flag)
-        found = chain.valued(talent.after.mean, stats, league.book)
-        table = np.zeros((1 + len(stats), _NUMBERS + len(names), len(players)))
-        table[0, 0], table[0, 1] = talent.weight, talent.pitcher
-        thetas = found.theta, chain.stat_thetas(talent.prior, stats, league.book)
-        sds = np.sqrt(variances(talent, flag, found.gradient, league))
-        for place, numbers in enumerate([*thetas, *sds, found.trials_per_at_bat, found.luck]):
-            table[1:, place] = numbers
-        if names:
-            table[1:, _NUMBERS:] = steps.changes(
-                players, flag, talent.now, talent.after.mean, stats, names, league
-            )
-        return table
-
-    def _flags(self, players: Players, flag: Floats, pitcher: Floats) -> dict[str, Bools]:
-        league, at_bats = self._league, players.role_at_bats
+    def _flags(self, players: Players, outsider: Floats, league: League) -> dict[str, Bools]:
+        fitted, at_bats, is_flagged = self._fit["fitted"], players.role_at_bats, players.is_pitcher
         flags = {
             "few_at_bats": players.at_bats < FEW_AT_BATS,
-            "outside_fit": (at_bats < league.at_bats_range[0]) | (at_bats > league.at_bats_range[1]),
-            "likely_pitcher": (pitcher > 0.5) & (flag != 1),
+            "outside_fit": (at_bats < fitted["fewest_trials"]) | (at_bats > fitted["most_trials"]),
+            "likely_pitcher": (outsider > 0.5) & ~is_flagged,
         }
-        if not all(league.has_fitted):
-            flags["unseen_group"] = (flag == 1) == league.has_fitted[0]
+        if not (fitted["insiders"] and fitted["outsiders"]):
+            flags["unseen_group"] = is_flagged == fitted["insiders"]
         if league.features:
-            values = [players.features.get(each.name, np.full(len(flag), np.nan)) for each in league.features]
+            none = np.full(len(players), np.nan)
+            values = [players.features.get(each.name, none) for each in league.features]
             flags["missing_covariate"] = np.isnan(np.sum(values, axis=0))
+        if league.constants.record_trials:
+            flags["no_record"] = ~preparing.has_record(players)
         return flags
 
 
-def _values_at_level(league: League, stats: tuple[str, ...]) -> list[float]:
-    shares = chain.shares(league.levels.to_come[:, None], stats, league.book)[:, 0]
-    return [float(share) * STATS[name].ceiling for name, share in zip(stats, shares, strict=True)]
+def _in_blocks(
+    posteriors: Posteriors, players: Players, stats: tuple[str, ...], names: list[str]
+) -> tuple[Floats, ...]:
+    if len(players) <= _BLOCK:
+        return _block(posteriors, players, stats, names)
+    blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
+    found = [_block(posteriors, players.take(block), stats, names) for block in blocks]
+    return tuple(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
+
+
+def _block(
+    posteriors: Posteriors, players: Players, stats: tuple[str, ...], names: list[str]
+) -> tuple[Floats, ...]:
+    """Weights, shares of an outsider, and a table of shape (stats, numbers and steps, players)."""
+    league, talent = posteriors.league, posteriors.of(players)
+    after, _, prior, weight, _ = talent.state
+    assert prior is not None
+    assert weight is not None
+    found, doubt = league.chain.valued(after.mean, stats, league.book), None
+    if np.count_nonzero(talent.outsider):
+        doubt = outsiders.doubt(talent.outsider, posteriors.flags(players))
+    sds = np.sqrt(variances(after, talent.outsider, doubt, found.gradient, league))
+    before = league.chain.stat_thetas(prior.mean, stats, league.book)
+    table = np.empty((len(stats), len(_NUMBERS) + len(names), len(players)))
+    for row, numbers in enumerate([found.theta, before, *sds, found.trials_per_lead_trial, found.luck]):
+        table[:, row] = numbers
+    if names:
+        table[:, len(_NUMBERS) :] = steps.changes(
+            players, posteriors.cohort(players, talent), stats, names, league
+        )
+    return np.minimum(weight, 1.0), talent.outsider, table

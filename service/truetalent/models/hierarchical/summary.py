@@ -4,42 +4,46 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.models.hierarchical import careers, chain, talent, terms
-from truetalent.models.hierarchical.hypotheses import Hypotheses
-from truetalent.models.hierarchical.league import League
-from truetalent.sides.players import Players
+from truetalent.models.filter.chain import LEAD
+from truetalent.models.filter.constants import TERM
+from truetalent.models.filter.league import League
+from truetalent.models.filter.lines import other_seasons
+from truetalent.models.filter.talent import outsider_widths
+from truetalent.models.filter.terms import term_values
+from truetalent.models.filter.usage import BENCH, EVERYDAY, OUTSIDERS_ROLE, USUAL_AGE, Roles, Usage
+from truetalent.models.population.hypotheses import Hypotheses
+from truetalent.models.population.outsiders import both_priors
+from truetalent.sides.players import NO_HISTORY, Players
 from truetalent.sides.transform import observed_theta
 from truetalent.stats.arrays import Floats
 
 
-def coefficients(league: League, players: Players) -> dict[str, float]:
+def coefficients(league: League, roles: Roles, players: Players) -> dict[str, float]:
     """The prior mean of a player with no history, read off at a few points between which it is linear."""
-    regular = max(league.roles.regular[0], 1.0)
-    roles = np.array([0.0, terms.PITCHING_ROLE, terms.BENCH, terms.EVERYDAY, 1.0])
-
-    def means(age: float) -> Floats:
-        points = terms.terms_of(regular * roles, np.full(len(roles), age), {}, league.roles)
-        both = careers.both_priors(points, league.levels.to_come, league.kind, league.constants)[0]
-        return both[:, chain.HIT]
-
-    hitter, pitcher = means(terms.USUAL_AGE if "age" in players else np.nan)
-    _, bench, slope, everyday = np.diff(hitter) / np.diff(regular * roles)
-    intercept = hitter[2] - slope * regular * terms.BENCH
+    regular = max(roles.regular[0], 1.0)
+    trials = regular * np.array([0.0, OUTSIDERS_ROLE, BENCH, EVERYDAY, 1.0, EVERYDAY, EVERYDAY])
+    age = np.full(len(trials), USUAL_AGE if "age" in players else np.nan)
+    age[-2:] += (-1, 1)
+    usage = Usage(trials, age, other_seasons(NO_HISTORY, league.chain), roles, record_trials=0.0)
+    terms = term_values(usage, league.constants.axes[TERM])
+    hitter, pitcher = both_priors(terms, league.to_come, league)[0][:, LEAD]
+    _, bench, slope, everyday = np.diff(hitter[:-2]) / np.diff(trials[:-2])
+    intercept = hitter[2] - slope * regular * BENCH
     found = {"intercept": intercept, "at_bats": slope, "bench": slope - bench, "everyday": everyday - slope}
     if "age" in players:
-        found["age"] = (means(terms.USUAL_AGE + 1) - means(terms.USUAL_AGE - 1))[0, 3] / 2
-    if league.has_fitted[1]:
-        found["pitcher"] = pitcher[0] + league.pitchers.shift[chain.HIT] - intercept
-        found["pitcher:at_bats"] = (pitcher[1] - pitcher[0]) / (regular * terms.PITCHING_ROLE) - slope
+        found["age"] = (hitter[-1] - hitter[-2]) / 2
+    if players.has_pitchers:
+        found["pitcher"] = pitcher[0] + league.outsider_shift[LEAD] - intercept
+        found["pitcher:at_bats"] = (pitcher[1] - pitcher[0]) / trials[1] - slope
     found |= {feature.name: feature.coefficient for feature in league.features}
     return {name: float(value) for name, value in found.items()}
 
 
-def prior(league: League, leagues: Hypotheses) -> dict[str, Any]:
+def prior(league: League, leagues: Hypotheses, has_hitters: bool) -> dict[str, Any]:
     """How θ spreads about its mean before any season is counted, averaged over the league's widths."""
-    tau = league.constants.spread[chain.HIT, chain.HIT] ** 0.5
-    pitcher_sd = float(tau * talent.pitcher_widths(league.kind, league.constants)[chain.HIT])
-    if not league.has_fitted[0]:
+    tau = league.constants.spread[LEAD, LEAD] ** 0.5
+    pitcher_sd = float(tau * outsider_widths(league)[LEAD])
+    if not has_hitters:
         return {"kind": "normal", "sd": pitcher_sd}
     widths, which = np.unique(leagues.width, return_inverse=True)
     weights = np.bincount(which, leagues.chance)

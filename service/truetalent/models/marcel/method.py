@@ -10,7 +10,7 @@ import numpy as np
 from truetalent.errors import InvalidInputError
 from truetalent.models.marcel import lines
 from truetalent.models.marcel.lines import OUTCOMES, SEASON_WEIGHTS, Totals
-from truetalent.models.method import Belief, Group, Method, Model, Posterior, Question, Rule
+from truetalent.models.method import Belief, Group, Method, Model, Posterior, Predictor, Question, Rule, When
 from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Columns, History, Players
@@ -55,7 +55,7 @@ class Marcel:
             message = "nobody has an at-bat in this season or the three before; send players who do"
             raise InvalidInputError.at("players", message)
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
+    def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         count, now = len(players), lines.this_season(players)
         anyone = now.joined(players.history)
         read = lines.weighed(anyone)
@@ -102,6 +102,9 @@ class Marcel:
             players, np.flatnonzero(odd_lines(players.hits, players.at_bats, players.is_pitcher))
         )
         return [group], list(odd)
+
+    def as_fitted(self, groups: list[Group]) -> Predictor:
+        return self
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
         constants = groups[0]["constants"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS
-from truetalent.models.method import Group, Method, Model, Rule
+from truetalent.models.method import Group, Method, Model, Predictor, Rule, When
 from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.models.papers.covariates import (
     DEFAULT_COVARIATES,
@@ -77,7 +77,7 @@ class PaperMethod:
                     option="method",
                 )
 
-    def fit(self, players: Players, model: Model) -> tuple[list[Group], list[Note]]:
+    def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         groups, notes = [], []
         for name, members in _groups(players, model):
             group, group_notes = self._fit_group(players, members, model, name)
@@ -87,6 +87,9 @@ class PaperMethod:
 
     def reads(self, model: Model) -> list[str]:
         return [f"features.{name}" for name in variables_of(model.get("covariates", ()))]
+
+    def as_fitted(self, groups: list[Group]) -> Predictor:
+        return self
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
         return PaperRule(self.estimator, groups, model, fitted)

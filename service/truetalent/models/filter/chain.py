@@ -1,0 +1,219 @@
+"""A chain of binomials. Talent is the vector θ of the arcsine roots of their rates.
+
+A chain holds some of a side's links. A Gaussian's coordinates can be dropped without changing the rest, so
+one that has only the links that were seen or asked for gives the same answers as the whole.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from truetalent.sides.side import Link, Side
+from truetalent.sides.stats import Counts
+from truetalent.sides.transform import inside
+from truetalent.stats.arrays import Floats, namespace
+
+# The row of the link that every line has, and whose trials measure playing time.
+LEAD = 0
+
+
+class Scorebook(NamedTuple):
+    """How a league's counts are kept, so that its stats are predicted as they will be observed."""
+
+    # For each link of the chain: 0 if it is a rare one that nobody has, else 1.
+    recorded: Floats
+    # For each ending: its chance by all the links that the chain does not carry.
+    others: Floats
+
+
+class Valued(NamedTuple):
+    """Stats at some θ. Each is on its own scale of arcsin √(stat / ceiling), and has a row."""
+
+    theta: Floats
+    # Shape (stats, links, n).
+    gradient: Floats
+    trials_per_lead_trial: Floats
+    # The variance of a trial, as a multiple of a binomial's.
+    luck: Floats
+
+
+class _Ratios(NamedTuple):
+    """What each ending adds to each ratio's numerator and denominator, and each ratio to stat / ceiling."""
+
+    above: Floats
+    below: Floats
+    adding: Floats
+
+
+class Chain:
+    """Get one from `chain_of`."""
+
+    def __init__(self, side: Side, links: tuple[str, ...]) -> None:
+        self.side, self.links = side, links
+        carried = [side.links[name] for name in links]
+        self._counts = tuple(dict.fromkeys(name for link in carried for name in _counts_in(link)))
+        self._successes, self._trials = _tallying(carried, self._counts)
+        self._needs = np.array([_row(_needs(side, link), self._counts) for link in carried])
+        self._succeeds, self._fails = _by_ending(side, carried)
+        self._is_lead_trial = (self._succeeds + self._fails)[:, LEAD]
+        self._along_lead = np.eye(1, len(links))[:, :, None]
+        # 1 at the lead's own variance, for adding to a covariance.
+        self.only_lead = self._along_lead * self._along_lead.swapaxes(0, 1)
+        self._lead_stat = _stats_that_are(side, carried[LEAD])
+
+    def __len__(self) -> int:
+        return len(self.links)
+
+    def tallies(self, lines: Counts) -> tuple[Floats, Floats]:
+        """Successes and trials, each of shape (links, lines). A link that lacks a count has no trials."""
+        counts = np.array([lines[name] for name in self._counts])
+        missing = np.isnan(counts)
+        counts = np.where(missing, 0.0, counts)
+        given = self._needs @ missing == 0
+        successes = self._successes @ counts * given
+        # Where a line's counts only approximate the trials, those may fall short.
+        return successes, np.maximum(self._trials @ counts * given, successes)
+
+    def scorebook(self, fixed: Mapping[str, float]) -> Scorebook:
+        """`fixed` has the league's rate of each of the side's chances, and 0 for each unrecorded link."""
+        rest = [link for link in (*self.side.talents, *self.side.chances) if link.name not in self.links]
+        rate = np.array([fixed.get(link.name, link.usual) for link in rest])
+        succeeds, fails = _by_ending(self.side, rest)
+        recorded = np.array([name not in fixed for name in self.links], np.float64)
+        return Scorebook(recorded, (rate**succeeds * (1.0 - rate) ** fails).prod(axis=1))
+
+    def shares(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
+        """Each stat as a share of its ceiling, shape (stats, n)."""
+        above, below, adding = _ratios(self.side, stats)
+        _, chance = self._chances(inside(theta), book)
+        found: Floats = adding @ ((above @ chance) / (below @ chance))
+        return found
+
+    def stat_thetas(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
+        if stats == self._lead_stat:
+            return inside(theta[:1])
+        xp = namespace(theta)
+        found: Floats = xp.asin(xp.sqrt(self.shares(theta, stats, book)))
+        return found
+
+    def valued(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Valued:
+        # Most questions ask only for the stat that is itself a coordinate.
+        if stats == self._lead_stat:
+            ones = np.ones(theta[:1].shape)
+            return Valued(inside(theta[:1]), self._along_lead * ones, ones, ones)
+        xp, theta = namespace(theta), inside(theta)
+        above, below, adding = _ratios(self.side, stats)
+        rate, chance = self._chances(theta, book)
+        trials = below @ chance
+        ratio = (above @ chance) / trials
+        share = adding @ ratio
+        binomial = share * (1.0 - share)
+        # What one trial with each ending does to each stat: it gives the slope and the luck alike.
+        influence = (above.T[:, :, None] - ratio * below.T[:, :, None]) / trials
+        influence = (adding @ influence).swapaxes(0, 1)
+        pull = influence * chance
+        slope = xp.sin(2.0 * theta) * book.recorded[:, None]
+        gradient = (self._succeeds.T @ pull) * (slope / rate) - (self._fails.T @ pull) * (slope / (1 - rate))
+        own_trials = trials[(adding > 0).argmax(axis=1)]
+        return Valued(
+            theta=xp.asin(xp.sqrt(share)),
+            gradient=gradient / (2.0 * xp.sqrt(binomial))[:, None],
+            trials_per_lead_trial=own_trials / (self._is_lead_trial @ chance),
+            luck=(pull * influence).sum(axis=1) * own_trials / binomial,
+        )
+
+    def _chances(self, theta: Floats, book: Scorebook) -> tuple[Floats, Floats]:
+        """Each link's rate, and each ending's chance."""
+        xp = namespace(theta)
+        rate = xp.square(xp.sin(theta)) * book.recorded[:, None] + 1e-30
+        log_chance = self._succeeds @ xp.log(rate) + self._fails @ xp.log1p(-rate)
+        return rate, xp.exp(log_chance) * book.others[:, None]
+
+
+def chain_of(side: Side, links: Collection[str]) -> Chain:
+    """The lead and these links, in the side's order."""
+    return _chain(side, tuple(name for row, name in enumerate(side.links) if row == LEAD or name in links))
+
+
+_chain = lru_cache(maxsize=64)(Chain)
+
+
+def links_seen(side: Side, counts: Collection[str]) -> set[str]:
+    """Those that a line with these counts measures."""
+    return {link.name for link in side.talents if all(name in counts for name in _needs(side, link))}
+
+
+def links_behind(side: Side, stats: Iterable[str]) -> set[str]:
+    return {link for stat in stats for link in _links_behind(side, stat)}
+
+
+@cache
+def _links_behind(side: Side, stat: str) -> tuple[str, ...]:
+    """Found by moving each link in turn, so that a stat need not list them."""
+    whole = chain_of(side, side.links)
+    theta = 0.5 + 0.1 * np.eye(len(whole), len(whole) + 1)
+    found = whole.valued(theta, (stat,), whole.scorebook({}))
+    numbers = np.concatenate([found.theta, found.trials_per_lead_trial, found.luck])
+    moved = abs(numbers[:, :-1] - numbers[:, -1:]).max(axis=0) > 1e-9
+    return tuple(name for name, is_moved in zip(whole.links, moved, strict=True) if is_moved)
+
+
+def variance_along(gradient: Floats, covariance: Floats) -> Floats:
+    """g'Pg for each stat and player. `covariance` may be one for all, with a last axis of 1."""
+    found: Floats = (namespace(covariance).einsum("sjn,jkn->skn", gradient, covariance) * gradient).sum(
+        axis=1
+    )
+    return found
+
+
+def _counts_in(link: Link) -> tuple[str, ...]:
+    return (*link.successes, *link.trials, *link.less)
+
+
+@cache
+def _needs(side: Side, link: Link) -> tuple[str, ...]:
+    """A rare count that is missing is taken as none, except by its own link."""
+    return (link.successes[0], *(name for name in _counts_in(link) if name not in side.rare_counts))
+
+
+def _row(names: Collection[str], counts: tuple[str, ...]) -> Floats:
+    return np.array([count in names for count in counts], np.float64)
+
+
+def _tallying(links: list[Link], counts: tuple[str, ...]) -> tuple[Floats, Floats]:
+    """What each count adds to each link's successes, and to its trials."""
+    successes = np.array([_row(link.successes, counts) for link in links])
+    trials = np.array([_row(link.trials, counts) - _row(link.less, counts) for link in links])
+    return successes.reshape(-1, len(counts)), trials.reshape(-1, len(counts))
+
+
+def _by_ending(side: Side, links: list[Link]) -> tuple[Floats, Floats]:
+    """Whether each ending is a success in each link, and whether it is a failure."""
+    successes, trials = _tallying(links, side.endings.counts)
+    return side.endings.table @ successes.T, side.endings.table @ (trials - successes).T
+
+
+def _stats_that_are(side: Side, link: Link) -> tuple[str, ...]:
+    own = dict.fromkeys(link.successes, 1), dict.fromkeys(link.trials, 1)
+    return tuple(
+        name
+        for name, stat in side.stats.items()
+        if not link.less and [(ratio.numerator, ratio.denominator) for ratio in stat.ratios] == [own]
+    )
+
+
+@lru_cache(maxsize=256)
+def _ratios(side: Side, stats: tuple[str, ...]) -> _Ratios:
+    ratios = [(name, ratio) for name in stats for ratio in side.stats[name].ratios]
+
+    def by_ending(weights: Mapping[str, float]) -> Floats:
+        found: Floats = side.endings.table @ [weights.get(count, 0.0) for count in side.endings.counts]
+        return found
+
+    return _Ratios(
+        above=np.array([by_ending(ratio.numerator) for _, ratio in ratios]),
+        below=np.array([by_ending(ratio.denominator) for _, ratio in ratios]),
+        adding=np.array([[(of == name) / side.stats[name].ceiling for of, _ in ratios] for name in stats]),
+    )

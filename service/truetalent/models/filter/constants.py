@@ -1,0 +1,127 @@
+"""What the model brings to a league, by link and term. `python -m benchmarks.constants` derives them.
+
+A fit stores them, and predicts from its own copy. Each is defined so that zero does nothing, since a name
+that a fit lacks is zero. Sds, slopes and offsets are in units of θ.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from truetalent.models.filter.chain import Chain
+from truetalent.models.filter.labels import Axes, Labelled, arrays_for, axes_of, by, labelled
+from truetalent.models.filter.offsets import OFFSETS
+from truetalent.models.filter.terms import TERMS
+from truetalent.sides.fields import LEVELS
+from truetalent.stats.arrays import Floats
+
+# The axes.
+LINK, TERM, OFFSET, LEVEL = "link", "term", "offset", "level"
+SIGNAL, EXPECTED, STAT = "signal", "expected", "stat"
+# Terms that the filter reads by name.
+_ALWAYS = ("intercept", "role")
+
+
+@dataclass(frozen=True)
+class Constants:
+    axes: Axes
+
+    # The covariance of talent about its mean, and the share of it kept from a season to the next.
+    spread: Floats = by(LINK, LINK)
+    kept: Floats = by(LINK)
+    # Slopes in `TERMS`: in every season, in this one only, and once a projection has been believed.
+    steady: Floats = by(LINK, TERM)
+    late: Floats = by(LINK, TERM)
+    projected: Floats = by(LINK, TERM)
+    # Slopes in `OFFSETS`.
+    offsets: Floats = by(LINK, OFFSET)
+    # What is added for each unit that his earlier seasons showed, and more with his role now.
+    lasting: Floats = by(LINK, LINK)
+    lasting_in_role: Floats = by(LINK)
+    # The trials at which a player has half of a record.
+    record_trials: float = by()
+
+    # An outsider's gap to the rest, and how many times more outsiders differ.
+    outsider_gap: Floats = by(LINK, TERM)
+    outsider_spread: Floats = by(LINK)
+
+    # At each level of play: the sd of what belongs to one season alone; what the level adds to θ; how much
+    # more talent shows there; and the share of a trial's worth that is lost.
+    noise: Floats = by(LINK, LEVEL)
+    level_offset: Floats = by(LINK, LEVEL)
+    stretch: Floats = by(LINK, LEVEL)
+    discount: Floats = by(LINK, LEVEL)
+
+    # Successes added for each of `measuring.contact_signals`, and the worth that a trial so corrected gains.
+    contact: Floats = by(LINK, SIGNAL)
+    tracked_gain: Floats = by(LINK)
+
+    # The sd of the change in the majors' level from one season to the next.
+    era: Floats = by(LINK)
+    # The level to come, less that of the games so far: always, and in April. Then April's share of last year.
+    lift: Floats = by(LINK)
+    cold: Floats = by(LINK)
+    blend: Floats = by(LINK)
+    # Where no history shows who April's poor players are: what the league gains as they lose their jobs.
+    sifting: Floats = by(LINK)
+
+    # The share of the way to a preseason projection that even a veteran moves; the earlier trials at which
+    # half of the rest is left; and the share of talent's variance that a projection explains.
+    projection_floor: Floats = by(LINK)
+    projection_trials: float = by()
+    projection_explains: float = by()
+    # One over the furthest that a projection may stand from the prior, in the prior's sds.
+    projection_doubt: float = by()
+    # 1 if a line is judged wild by his prior without the projection, so that a lower one never raises him.
+    wild_apart_from_projection: float = by()
+    # The share of the way to a current projection, for a veteran and for an unknown.
+    current_veteran: float = by()
+    current_unknown: float = by()
+
+    # The covariance of the change in talent over 250 lead trials to come, and its power in those trials.
+    drift: Floats = by(LINK, LINK)
+    drift_power: float = by()
+    # An unproven player strays further, by this share of talent's variance, because a slump ends his year.
+    unproven: Floats = by(LINK)
+
+    @classmethod
+    def read(
+        cls, stored: Labelled, chain: Chain, terms: Iterable[str] = (), offsets: Iterable[str] = ()
+    ) -> Self:
+        """For this chain's links, the terms and offsets that have a slope, and these others."""
+        axes = axes_for(chain, _named(stored, TERM).union(terms), _named(stored, OFFSET).union(offsets))
+        return cls(axes, **arrays_for(cls, stored, axes))
+
+    def stored(self, only: Collection[str] = ()) -> dict[str, Any]:
+        return labelled(self, self.axes, only)
+
+    @cached_property
+    def is_role(self) -> Floats:
+        """1 for each term of the step `role`."""
+        return np.array([TERMS[name].step == "role" for name in self.axes[TERM]], np.float64)
+
+
+def axes_for(chain: Chain, terms: set[str], offsets: set[str]) -> Axes:
+    expected = tuple(chain.side.expected)
+    return {
+        LINK: chain.links,
+        TERM: tuple(name for name in TERMS if name in terms or name in _ALWAYS),
+        OFFSET: tuple(name for name in OFFSETS if name in offsets),
+        LEVEL: LEVELS,
+        EXPECTED: expected,
+        SIGNAL: (*expected, *(f"{name} alone" for name in expected)),
+        STAT: tuple(chain.side.stats),
+    }
+
+
+def links_move_each_other(stored: Labelled) -> bool:
+    """Whether one link's mean needs the others', so that none can be left out of the chain."""
+    return any(row.keys() - {link} for link, row in stored.get("lasting", {}).items())
+
+
+def _named(stored: Labelled, axis: str) -> set[str]:
+    tables = (stored.get(name, {}) for name, along in axes_of(Constants).items() if along == (LINK, axis))
+    return {name for table in tables for row in table.values() for name in row}

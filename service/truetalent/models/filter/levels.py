@@ -1,0 +1,141 @@
+"""Each season's level, learned as the filter reaches it, as far as the players sent speak for the league."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from truetalent.models.filter.chain import LEAD
+from truetalent.models.filter.cohort import Season
+from truetalent.models.filter.constants import EXPECTED
+from truetalent.models.filter.league import NOW, League, LeaguePrior, Level, SeasonKey
+from truetalent.models.filter.lines import OLDEST
+from truetalent.sides.transform import inside
+from truetalent.stats.arrays import Floats, namespace
+
+# The sd of a minor league's offset in one season, about its usual one, and the trials that half show it.
+_MINOR_SD, _MINOR_TRIALS = 0.01, 15_000.0
+# The trials at which the league's surplus of expected over actual figures is half believed.
+_SURPLUS_TRIALS = 20_000.0
+# `Roles.april` at the end of June, when playing time has told the poor players from the rest.
+_APRIL_IN_JUNE = 0.22
+# A regular's trials, as a share of April's, at which the season has half begun.
+_BEGUN = 0.1
+# In sds of the yearly change: how far April can be a fluke, and a change that is half believed outright.
+_FLUKE_SDS, _UPHEAVAL_SDS = 4.0, 5.0
+# This much of a trial at the prior's rate keeps a level finite where there are no trials.
+_SOME_TRIAL = 0.1
+
+
+class LevelLearner:
+    """A Kalman filter of its own, with one state for the league. Call it for each season, oldest first."""
+
+    def __init__(self, league: League, prior: LeaguePrior) -> None:
+        self._league, self._prior, self._constants = league, prior, league.constants
+        self._seasons: dict[SeasonKey, Level] = {}
+        # The last season learned at the fit's own level: how long ago, its level and that level's variance.
+        self._last: tuple[int, Floats, Floats] | None = None
+
+    def __call__(self, season: Season, deviation: Floats, variance: Floats) -> list[Level]:
+        prior, ago = self._prior, season.ago
+        # The earlier seasons of a few, who may be the stars, say little of the league then.
+        own = self._known(ago) + prior.pooled - self._known(1)
+        if 0 in season.levels:
+            learned, left = self._learned(*self._expected(ago), season, 0, deviation, variance)
+            own = own + prior.heed * prior.with_history * (learned - own)
+            self._last = ago, own, left
+        elif self._last is not None:
+            own = self._last[1]
+        thetas = (self._minor(own, season, level, deviation, variance) for level in season.levels if level)
+        every = [own] * (0 in season.levels) + list(thetas)
+        return [self._noted(season, level, theta) for level, theta in zip(season.levels, every, strict=True)]
+
+    def finished(self, now: Season, deviation: Floats, variance: Floats) -> League:
+        """With this season's lines, which in April are colder than those to come."""
+        prior, constants, april = self._prior, self._constants, self._prior.april
+        xp, warming = namespace(deviation), self._warming()
+        last_year, drifted = self._expected(0)
+        learned, left = self._learned(last_year - warming, drifted, now, 0, deviation, variance)
+        reach = _FLUKE_SDS * constants.era
+        back = constants.blend * reach * xp.tanh((last_year - warming - learned) / reach)
+        has_last_year = prior.is_dated if self._last is None else 1.0
+        to_come = learned + warming + self._league.majors * april * has_last_year * back
+        # Early in a season the whole league too would go by the last, so a part of it does.
+        known = self._known(0) + april**2 * (self._known(1) - self._known(0))
+        self._noted(now, 0, known - warming + prior.heed * (learned - known + warming))
+        return replace(
+            self._league,
+            seasons=self._seasons,
+            to_come=known + prior.heed * (to_come - known),
+            level_variance=prior.known_variance + prior.heed * (left - prior.known_variance),
+        )
+
+    def _warming(self) -> Floats:
+        """The level to come, less that of the games so far."""
+        constants, april = self._constants, self._prior.april
+        begun = (1.0 - april) / (1.0 - april + _BEGUN * april)
+        warming = constants.lift + april * constants.cold
+        if self._last is None:
+            warming = warming + namespace(warming).maximum(april - _APRIL_IN_JUNE, 0.0) * constants.sifting
+        return self._league.majors * begun * warming
+
+    def _known(self, ago: int) -> Floats:
+        return self._prior.known[:, min(ago, OLDEST)]
+
+    def _expected(self, ago: int) -> tuple[Floats, Floats]:
+        """A season's level and its variance, from the seasons before it alone."""
+        if self._last is None:
+            return self._known(ago + 1), self._prior.level_variance
+        then, level, variance = self._last
+        return level, variance + (then - ago) * (self._constants.era * self._league.widths) ** 2
+
+    def _minor(self, own: Floats, season: Season, level: int, deviation: Floats, variance: Floats) -> Floats:
+        usual = own + self._constants.level_offset[:, level]
+        learned, _ = self._learned(usual, np.array(_MINOR_SD**2), season, level, deviation, variance)
+        # A few prospects were picked for how they hit there, which says nothing of the level.
+        trials = (season.lines.trials[LEAD] * season.at_level[level]).sum()
+        found: Floats = usual + self._prior.heed * (learned - usual) * trials**2 / (
+            trials**2 + _MINOR_TRIALS**2
+        )
+        return found
+
+    def _learned(
+        self, mean: Floats, doubt: Floats, season: Season, level: int, deviation: Floats, variance: Floats
+    ) -> tuple[Floats, Floats]:
+        """The θ at which the surprises at this level of play add to zero, shrunk toward N(mean, doubt)."""
+        xp, lines = namespace(deviation), season.lines
+        weight = self._prior.trust[:, lines.player] * season.at_level[level]
+        weight = weight / (1.0 + 4.0 * lines.trials * variance)
+        trials = weight * lines.trials
+        successes, total = (weight * lines.successes).sum(axis=1), trials.sum(axis=1)
+        # One Newton step from the pooled rate.
+        pooled = (successes + _SOME_TRIAL * xp.square(xp.sin(inside(mean)))) / (total + _SOME_TRIAL)
+        start = xp.asin(xp.sqrt(pooled)) - (trials * deviation).sum(axis=1) / (total + _SOME_TRIAL)
+        doubled = 2.0 * inside(start[:, None] + deviation)
+        expected = 0.5 * (total - (trials * xp.cos(doubled)).sum(axis=1))
+        slope = (trials * xp.sin(doubled)).sum(axis=1) + _SOME_TRIAL
+        apart, precision = start + (successes - expected) / slope - mean, 4.0 * total
+        # Heavy tails: a change of many sds, as of a new ball, is believed.
+        surprise = xp.square(apart) * precision / (1.0 + precision * doubt)
+        doubt = doubt + xp.square(apart * surprise / (surprise + _UPHEAVAL_SDS**2))
+        left = 1.0 / (1.0 + precision * doubt)
+        return mean + (1.0 - left) * apart, doubt * left
+
+    def _noted(self, season: Season, level: int, theta: Floats) -> Level:
+        lines, surplus = season.lines, np.zeros(len(self._constants.axes[EXPECTED]))
+        if lines.contact is not None:
+            trials = lines.trials[LEAD] * self._prior.trust[LEAD, lines.player] * season.at_level[level]
+            total, tracked = lines.contact @ trials
+            surplus = self._prior.heed * total / (tracked + _SURPLUS_TRIALS)
+        self._seasons[season.ago, level] = found = Level(theta, surplus)
+        return found
+
+
+def with_known_seasons(league: League, prior: LeaguePrior, depth: int) -> League:
+    """The recent seasons that nobody was sent with follow the majors' changes, for those who come later."""
+    seasons = dict(league.seasons)
+    for ago in range(1, depth + 1):
+        if (ago, 0) not in seasons:
+            later = league.to_come if ago == 1 else seasons[ago - 1, 0].theta
+            change = league.majors * (prior.known[:, ago] - prior.known[:, ago - 1])
+            seasons[ago, 0] = Level(later + change, 0.0 * seasons[NOW].surplus)
+    return replace(league, seasons=seasons)

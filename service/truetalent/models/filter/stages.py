@@ -1,0 +1,203 @@
+"""The one ordered list of what is counted, from the league's level to a player's posterior.
+
+Fitting, predicting, explaining and deriving the constants all run it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from truetalent.models.filter import features, projections, talent
+from truetalent.models.filter.chain import LEAD
+from truetalent.models.filter.cohort import Cohort, Season, known_by
+from truetalent.models.filter.constants import OFFSET, TERM
+from truetalent.models.filter.league import League, LeaguePrior
+from truetalent.models.filter.levels import LevelLearner
+from truetalent.models.filter.offsets import OFFSETS
+from truetalent.models.filter.terms import TERMS
+from truetalent.stats.arrays import Floats
+from truetalent.stats.kalman import Gaussian
+
+# The step that a side divides into its skills.
+OWN_LINE = "own_line"
+# Age comes after history, so that its step has the years since those seasons in it too.
+_EARLIER_STEPS = ("role", "outsider", "history", "age", "minors")
+# Less than this share of a say in the league, and a line is too likely mistyped to fit features to.
+_LEAST_TRUST = 0.01
+
+
+class State(NamedTuple):
+    talent: Gaussian
+    # What a preseason projection added to the lead's mean.
+    projected: Floats | float = 0.0
+    # Once this season's line is counted: θ before it, and the share of the lead's variance that it left.
+    prior: Gaussian | None = None
+    weight: Floats | None = None
+    # What a current projection added.
+    current: Floats | None = None
+
+
+Steps = Iterator[tuple[str, Floats]]
+
+
+class Stage(NamedTuple):
+    step: str
+    run: Callable[[State, Cohort, League], State]
+    # How a fit runs it, if it has something to learn of the league.
+    learn: Callable[[State, Cohort, League, LeaguePrior], tuple[State, League]] | None = None
+    # If it is several steps: each one's name, and the θ that it leads to, up to but not with `step` itself.
+    parts: Callable[[State, Cohort, League], Steps] | None = None
+
+
+def _earlier_seasons(_: State, cohort: Cohort, league: League) -> State:
+    deviation = talent.before_this_season(cohort.past, league, talent.stored_levels(league))
+    return State(deviation.shifted(league.to_come[:, None]))
+
+
+def _learn_levels(_: State, cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
+    learner, now = LevelLearner(league, prior), cohort.present.season
+    deviation = talent.before_this_season(cohort.past, league, learner)
+    in_its_setting = deviation.mean + talent.from_offsets(now, league.constants, of_talent=False)
+    league = learner.finished(now, in_its_setting, deviation.variance)
+    return State(deviation.shifted(league.to_come[:, None])), league
+
+
+def _earlier_parts(state: State, cohort: Cohort, league: League) -> Steps:
+    steps = list(dict.fromkeys([*_EARLIER_STEPS, *steps_of_entries(league)]))
+    for count, step in enumerate(steps, start=1):
+        past = known_by(cohort.past, steps[:count], league.constants)
+        yield step, _earlier_seasons(state, cohort._replace(earlier=past), league).talent.mean
+
+
+def steps_of_entries(league: League) -> list[str]:
+    """Those of the terms and offsets that this fit has slopes for."""
+    axes = league.constants.axes
+    return [TERMS[name].step for name in axes[TERM]] + [OFFSETS[name].step for name in axes[OFFSET]]
+
+
+def _preseason(state: State, cohort: Cohort, league: League) -> State:
+    past = cohort.past
+    if past.preseason is None:
+        return state
+    trials = cohort.present.earlier_trials
+    moved = projections.with_preseason(state.talent, past.preseason, past.terms, trials, league)
+    return State(moved, projected=(moved.mean - state.talent.mean)[LEAD])
+
+
+def _learn_preseason(
+    state: State, cohort: Cohort, league: League, prior: LeaguePrior
+) -> tuple[State, League]:
+    if (preseason := cohort.past.preseason) is not None:
+        after, _ = talent.after_this_season(state.talent, cohort.present.season, league)
+        centres = projections.centres(preseason, state.talent, after, prior.heed * prior.trust[LEAD], league)
+        league = replace(league, preseason_centres=centres)
+    return _preseason(state, cohort, league), league
+
+
+def _features(state: State, cohort: Cohort, league: League) -> State:
+    if not league.features:
+        return state
+    basis = features.known(cohort.past.outsider, cohort.past.role, state.talent)
+    return state._replace(talent=features.effect(league.features, cohort.past.features, basis, state.talent))
+
+
+def _learn_features(state: State, cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
+    past, now = cohort.past, cohort.present.season.lines
+    if past.features:
+        basis = features.known(past.outsider, past.role, state.talent)
+        counted = (now.trials[LEAD] > 0) & (prior.trust[LEAD] + past.outsider > _LEAST_TRUST)
+        found = features.fit_features(past.features, now, basis, state.talent, counted)
+        league = replace(league, features=tuple(found))
+    return _features(state, cohort, league), league
+
+
+def _minors_this_season(state: State, cohort: Cohort, league: League) -> State:
+    if cohort.past.minors is None:
+        return state
+    level, levels_of = league.to_come[:, None], talent.stored_levels(league)
+    after = talent.after_season(state.talent.shifted(-level), cohort.past.minors, league.constants, levels_of)
+    return state._replace(talent=after.shifted(level))
+
+
+def _counting(season: Season, state: State, league: League) -> State:
+    unseen = league.constants.wild_apart_from_projection * state.projected
+    after, weight = talent.after_this_season(state.talent, season, league, unseen)
+    return state._replace(talent=after, prior=state.talent, weight=weight)
+
+
+def _this_season(state: State, cohort: Cohort, league: League) -> State:
+    return _counting(cohort.present.season, state, league)
+
+
+def _this_seasons_parts(state: State, cohort: Cohort, league: League) -> Steps:
+    season = cohort.present.season
+    plain = replace(season, lines=replace(season.lines, contact=None), offsets={})
+    yield OWN_LINE, _counting(plain, state, league).talent.mean
+    for name, values in season.offsets.items():
+        plain = replace(plain, offsets={**plain.offsets, name: values})
+        yield OFFSETS[name].step, _counting(plain, state, league).talent.mean
+
+
+def _current(state: State, cohort: Cohort, league: League) -> State:
+    present, after = cohort.present, state.talent
+    if present.carried is not None and state.weight is not None:
+        # It fades as his prior does, with the trials since.
+        after = after.shifted(state.weight * present.carried)
+    if present.current is None:
+        return state._replace(talent=after)
+    move = projections.current_move(after, present.current, present.earlier_trials, league)
+    return state._replace(talent=after.shifted(move), current=move)
+
+
+def _learn_current(state: State, cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
+    if (current := cohort.present.current) is not None and state.prior is not None:
+        trust = prior.heed * prior.trust[LEAD]
+        centres = projections.centres(current, state.prior, state.talent, trust, league)
+        league = replace(league, current_centres=centres)
+    return _current(state, cohort, league), league
+
+
+# These give his prior, which stays as it is when he is sent again with a longer line.
+BEFORE_THE_LINE = (
+    Stage("contact_quality", _earlier_seasons, _learn_levels, _earlier_parts),
+    Stage("projection", _preseason, _learn_preseason),
+    Stage("features", _features, _learn_features),
+    Stage("minors", _minors_this_season),
+)
+FROM_THE_LINE = (
+    Stage("contact_quality", _this_season, parts=_this_seasons_parts),
+    Stage("current_projection", _current, _learn_current),
+)
+STAGES = BEFORE_THE_LINE + FROM_THE_LINE
+
+
+def start(league: League) -> State:
+    return State(Gaussian(league.to_come[:, None], league.constants.spread[:, :, None]))
+
+
+def predicted(stages: Sequence[Stage], state: State, cohort: Cohort, league: League) -> State:
+    for stage in stages:
+        state = stage.run(state, cohort, league)
+    return state
+
+
+def learned(cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
+    """The players' posteriors, and the league with all that they show of it."""
+    state = start(league)
+    for stage in STAGES:
+        if stage.learn:
+            state, league = stage.learn(state, cohort, league, prior)
+        else:
+            state = stage.run(state, cohort, league)
+    return state, league
+
+
+def explained(cohort: Cohort, league: League) -> Steps:
+    """Each step's name, and the θ that it leads to. A name may come more than once."""
+    state = start(league)
+    yield "league", state.talent.mean
+    for stage in STAGES:
+        if stage.parts:
+            yield from stage.parts(state, cohort, league)
+        state = stage.run(state, cohort, league)
+        yield stage.step, state.talent.mean

@@ -1,0 +1,74 @@
+"""The terms of a player's prior mean. Each is a number for each player, and the constants give it slopes."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from truetalent.models.filter.usage import FULL_SEASON, OUTSIDERS_ROLE, Usage, role
+from truetalent.stats.arrays import Floats
+
+# The trials at which a player's role adds half of what it can to a projection.
+_PROJECTED_TRIALS = 5.0
+
+
+class Term(NamedTuple):
+    # The step of an explanation that it belongs to.
+    step: str
+    value: Callable[[Usage], Floats | float]
+
+
+def _has_played(use: Usage) -> Floats:
+    return use.trials / (use.trials + _PROJECTED_TRIALS)
+
+
+TERMS: dict[str, Term] = {
+    "intercept": Term("role", lambda use: 1.0),
+    "summer": Term("role", lambda use: use.summer),
+    "role": Term("role", lambda use: use.now.above_typical),
+    "bench": Term("role", lambda use: use.now.bench),
+    "everyday": Term("role", lambda use: use.everyday),
+    # Where last season was not sent, this one's use has to say more.
+    "unknown": Term("role", lambda use: use.unknown),
+    "unknown summer": Term("role", lambda use: use.unknown * use.summer),
+    "unknown role": Term("role", lambda use: use.unknown * use.now.above_typical),
+    "unknown bench": Term("role", lambda use: use.unknown * use.now.bench),
+    "unknown everyday": Term("role", lambda use: use.unknown * use.everyday),
+    "last role": Term("role", lambda use: use.last.above_typical),
+    "last bench": Term("role", lambda use: use.last.bench),
+    "earlier role": Term("role", lambda use: use.before_last.above_typical),
+    "last role alone": Term("role", lambda use: use.last.above_typical * (1.0 - use.before_last.known)),
+    "rookie": Term("role", lambda use: use.rookie),
+    "rookie role": Term("role", lambda use: use.rookie * use.now.above_typical),
+    "no record": Term("role", lambda use: use.no_record),
+    "no age": Term("role", lambda use: use.no_age),
+    "no age role": Term("role", lambda use: use.no_age * use.now.above_typical),
+    "age": Term("age", lambda use: use.older),
+    "age squared": Term("age", lambda use: use.older**2),
+    "unproven age": Term("age", lambda use: use.older * use.last.known * use.unproven),
+    "age role": Term("age", lambda use: use.older * use.now.above_typical),
+    "unknown age": Term("age", lambda use: use.unknown * use.older),
+    "unknown age squared": Term("age", lambda use: use.unknown * use.older**2),
+    "farm": Term("minors", lambda use: use.farm),
+    "prospect": Term("minors", lambda use: use.farm * use.unproven),
+    "prospect age": Term("minors", lambda use: use.farm * use.unproven * use.older),
+    "last triple-A role": Term("minors", lambda use: role(use.trials_in(1, level=1), FULL_SEASON)),
+    # An outsider's own role.
+    "outsider role": Term("role", lambda use: use.now.known * np.minimum(use.now.role / OUTSIDERS_ROLE, 1.0)),
+    # What this season's use adds to a projection, which knows the rest.
+    "played summer": Term("role", lambda use: _has_played(use) * use.summer),
+    "played role": Term("role", lambda use: _has_played(use) * use.now.above_typical),
+    "played bench": Term("role", lambda use: _has_played(use) * use.now.bench),
+    # A league of its own learns these three: see `population.growth`.
+    "everyone": Term("age", lambda use: 1.0),
+    "seasons played": Term("age", lambda use: use.seasons_played),
+    "from the first": Term("age", lambda use: 1.0 * (use.seasons_played == use.roles.depth)),
+}
+
+
+def term_values(usage: Usage, names: Sequence[str]) -> Floats:
+    """Shape (names, players)."""
+    values = np.empty((len(names), len(usage.trials)))
+    for row, name in enumerate(names):
+        values[row] = TERMS[name].value(usage)
+    return values

@@ -1,0 +1,73 @@
+"""What a fit stores, all by name, and that as the filter's arrays for any chain."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+import orjson
+
+from truetalent.models.filter.chain import Chain, chain_of
+from truetalent.models.filter.constants import Constants, links_move_each_other
+from truetalent.models.filter.labels import Labelled, as_array, merged
+from truetalent.models.filter.league import League
+from truetalent.models.filter.usage import Roles
+from truetalent.models.population.outsiders import Shares
+from truetalent.sides.side import Side
+from truetalent.stats.arrays import Floats
+
+# The share of talent that is kept from a season to the next, in a link whose constants are not derived yet.
+_ROUGHLY_KEPT = 0.9
+
+
+@cache
+def shipped(side: Side) -> Labelled:
+    return completed(orjson.loads(files(__package__).joinpath(f"{side.name}.json").read_bytes()), side)
+
+
+def completed(constants: Labelled, side: Side) -> Labelled:
+    """With each link's own rough figures where the constants have none."""
+    rough = {
+        "spread": {link.name: {link.name: link.spread**2} for link in side.talents},
+        "kept": dict.fromkeys(side.links, _ROUGHLY_KEPT),
+        "era": {link.name: 0.1 * link.spread for link in side.talents},
+    }
+    return merged(rough, constants)
+
+
+@dataclass(frozen=True)
+class StoredFit:
+    """A group's `constants`. docs/hierarchical.md describes them."""
+
+    side: Side
+    form: Labelled
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(**self.form["roles"])
+
+    @cached_property
+    def shares(self) -> Shares:
+        return Shares(**self.form["outsiders"]["shares"])
+
+    @cached_property
+    def links(self) -> frozenset[str]:
+        """Those that it has constants for. A link that came after it is not read."""
+        return frozenset(self.form["measured"]["spread"])
+
+    @cached_property
+    def _always_carried(self) -> frozenset[str]:
+        return self.links if links_move_each_other(self.form["measured"]) else frozenset(self.form["seen"])
+
+    def chain_with(self, links: set[str]) -> Chain:
+        return chain_of(self.side, (self._always_carried | links) & self.links)
+
+    def league(self, chain: Chain) -> League:
+        return League.read(self.form["league"], chain, Constants.read(self.form["measured"], chain))
+
+    def pooled_level(self, chain: Chain) -> Floats:
+        """The insiders' level over the pooled seasons, by which an outsider's line is known."""
+        return as_array(self.form["outsiders"]["level"], [chain.links])
+
+    def __getitem__(self, name: str) -> Any:
+        return self.form[name]

@@ -1,0 +1,59 @@
+"""The major-league clubs, as the sites spell them."""
+
+from functools import cache
+
+from truetalent.sides.names import WORDS, fold
+
+# By Retrosheet's code: the other codes, the places and the names that each has gone by since 1991.
+_CLUBS = {
+    "ANA": ("LAA CAL", "Los Angeles, Anaheim, California, LA", "Angels, Angels of Anaheim"),
+    "ARI": ("AZ ARZ", "Arizona", "Diamondbacks, D-backs"),
+    "ATL": ("", "Atlanta", "Braves"),
+    "BAL": ("", "Baltimore", "Orioles"),
+    "BOS": ("", "Boston", "Red Sox"),
+    "CHA": ("CHW CWS", "Chicago, Chi", "White Sox"),
+    "CHN": ("CHC", "Chicago, Chi", "Cubs"),
+    "CIN": ("", "Cincinnati", "Reds"),
+    "CLE": ("", "Cleveland", "Guardians, Indians"),
+    "COL": ("", "Colorado", "Rockies"),
+    "DET": ("", "Detroit", "Tigers"),
+    "HOU": ("", "Houston", "Astros"),
+    "KCA": ("KCR KC", "Kansas City", "Royals"),
+    "LAN": ("LAD", "Los Angeles, LA", "Dodgers"),
+    "MIA": ("FLA FLO", "Miami, Florida", "Marlins"),
+    "MIL": ("ML4", "Milwaukee", "Brewers"),
+    "MIN": ("", "Minnesota", "Twins"),
+    "NYA": ("NYY", "New York, NY", "Yankees"),
+    "NYN": ("NYM", "New York, NY", "Mets"),
+    "ATH": ("OAK", "Oakland, Sacramento", "Athletics, A's"),
+    "PHI": ("", "Philadelphia", "Phillies"),
+    "PIT": ("", "Pittsburgh", "Pirates"),
+    "SDN": ("SDP SD", "San Diego", "Padres"),
+    "SEA": ("", "Seattle", "Mariners"),
+    "SFN": ("SFG SF", "San Francisco", "Giants"),
+    "SLN": ("STL", "St. Louis", "Cardinals"),
+    "TBA": ("TBR TB TBD", "Tampa Bay", "Rays, Devil Rays"),
+    "TEX": ("", "Texas", "Rangers"),
+    "TOR": ("", "Toronto", "Blue Jays"),
+    "WAS": ("WSN WSH MON", "Washington, Montreal", "Nationals, Expos"),
+}
+CLUBS = tuple(_CLUBS)
+
+
+def clubs_called(text: str) -> tuple[str, ...]:
+    """The clubs that one name may stand for: none, one, or both of a city's."""
+    return _spellings().get(_key(text), ())
+
+
+def _key(text: str) -> str:
+    return "".join(WORDS.findall(fold(text)))
+
+
+@cache
+def _spellings() -> dict[str, tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = {}
+    for club, (codes, places, names) in _CLUBS.items():
+        in_full = [f"{place} {name}" for place in places.split(",") for name in names.split(",")]
+        for key in set(map(_key, [club, *codes.split(), *places.split(","), *names.split(","), *in_full])):
+            found[key] = (*found.get(key, ()), club)
+    return found
