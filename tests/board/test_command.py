@@ -18,13 +18,13 @@ def exports(tmp_path):
 
 
 def test_the_board_since_an_earlier_export(exports):
-    before, now = map(truetalent.fit, exports)
+    before, now = truetalent.fit(exports[0], season=2026), truetalent.fit(exports[1], as_of="2026-05-08")
     expected = now.board(before, team=["NYY", "BOS"], position="SS", sort="-woba_change", limit=3)
     flags = ("--since", exports[0], "--team", "NYY,BOS", "--position", "SS", "--sort", "-woba_change")
     shown = reply("board", exports[1], *flags, "--limit", 3, "--as-of", "2026-05-08")
     assert (shown["as_of"], shown["since"]["as_of"]) == ("2026-05-08", None)
     assert shown["predictions"] == expected["predictions"]
-    first = run("board", exports[1], *flags).stdout.splitlines()[3]
+    first = run("board", exports[1], *flags, "--as-of", "2026-05-08").stdout.splitlines()[3]
     assert f" {expected.predictions[0].name} " in first
 
 
@@ -48,7 +48,8 @@ def test_an_earlier_export_is_not_written_over(exports):
 def test_a_trajectory_through_exports(exports):
     days = ("--as-of", "2026-05-01", "--as-of", "2026-05-08")
     points = reply("trajectory", "Sim Hitter 3", *exports, *days, "--stats", "woba")["trajectory"]
-    expected = truetalent.trajectory(map(truetalent.fit, exports), "sim3", stats=["woba"])["trajectory"]
+    fits = [truetalent.fit(export, as_of=day) for export, day in zip(exports, days[1::2], strict=True)]
+    expected = truetalent.trajectory(fits, "sim3", stats=["woba"])["trajectory"]
     assert [point["as_of"] for point in points] == list(days[1::2])
     assert [point["prediction"] for point in points] == [point["prediction"] for point in expected]
     assert "wOBA so far" in run("trajectory", "sim3", *exports).stdout

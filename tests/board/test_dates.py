@@ -16,6 +16,7 @@ from truetalent.errors import InvalidInputError
 from truetalent.intake.dating import dating
 from truetalent.intake.reading import Reading
 from truetalent.jobs import computing
+from truetalent.models.method import When
 from truetalent.sides.board_options import FitOptions
 from truetalent.sides.checks import checked_players
 from truetalent.sides.file_options import FileOptions
@@ -105,20 +106,22 @@ def test_the_command_takes_a_season_with_json(tmp_path):
 
 
 def test_the_season_reaches_the_model_by_every_way(server, monkeypatch):
-    assert pickle.loads(pickle.dumps(truetalent.fit(PLAYERS, season=2019).home.fitted)).season == 2019
+    assert pickle.loads(pickle.dumps(truetalent.fit(PLAYERS, season=2019).home.fitted)).when.season == 2019
     engine, players = open_database(server.database_url), checked_players(PLAYERS)
     job = catalog.read(engine, "fit", server.fit(PLAYERS, season=2020)["id"])
     engine.dispose()
-    assert load_fit(job, players).season == 2020
+    assert load_fit(job, players).when.season == 2020
 
     seasons, fit_population = [], computing.fit_population
 
-    def watched(players, model, season):
-        seasons.append(season)
-        return fit_population(players, model, season)
+    def watched(players, model, when):
+        seasons.append(when.season)
+        return fit_population(players, model, when)
 
     monkeypatch.setattr(computing, "fit_population", watched)
     monkeypatch.setattr(backtesting, "fit_population", watched)
-    computing.compute(computing.Task("id", "fit", {}, dump_players(players), FORMAT_VERSION, False, 2021))
+    computing.compute(
+        computing.Task("id", "fit", {}, dump_players(players), FORMAT_VERSION, False, When(2021))
+    )
     truetalent.backtest(MONTHS, through_month=5, models=["naive"])
     assert seasons == [2021, 2024]

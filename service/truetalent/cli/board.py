@@ -47,20 +47,24 @@ def board(
         # Read once, since a day in `since` has it fitted twice.
         players = source(file).read() if file == "-" else file
         fit = truetalent.fit(players, **options)
-        earlier = None if since is None else _earlier(players, since, options | {"as_of": None})
+        earlier = None if since is None else _earlier(players, since, fit.season, options | {"as_of": None})
         shown = fit.board(earlier, **delivery.default_stats(fit) | asked)
     delivery.report_on(shown, fit.name or title_of(file))
     delivery.show(shown, top)
 
 
-def _earlier(players: Any, since: str, options: dict[str, Any]) -> "truetalent.Fit":
+def _earlier(players: Any, since: str, season: int | None, options: dict[str, Any]) -> "truetalent.Fit":
     from truetalent.sides.board_options import DAY_SHAPE
 
     is_day = DAY_SHAPE.fullmatch(since)
     try:
         if is_day:
             return truetalent.fit(players, **options | {"through_month": None, "through_date": since})
-        return truetalent.fit(source(since), **options)
+        export = source(since).read() if since == "-" else since
+        earlier = truetalent.fit(export, **options)
+        # Set against another year's league than the later one, every player would seem to have moved.
+        is_of_no_season = earlier.season is None and season is not None
+        return truetalent.fit(export, **options | {"season": season}) if is_of_no_season else earlier
     except InvalidInputError as error:
         if is_day and error.errors[0].field in ("through_date", "through_month"):
             message = "must be a day of the calendar, with a FILE of dated games; or give an earlier export"
