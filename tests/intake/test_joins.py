@@ -335,7 +335,9 @@ new = (count("bloops", "Made up.", "blp"), Field("oomph", "number", "Made up.", 
 batting.BATTING = replace(batting.BATTING, fields=(*batting.BATTING.fields, *new))
 from tests.intake.files import read
 players, _ = read(
-    "id,Tm,AB,H,BLP\\na,X,9,2,1\\na,Y,9,2,2", history="id,AB,H,Bloops,EV\\na,50,9,7,88", statcast="id,EV\\na,91"
+    "id,Tm,AB,H,BLP\\na,X,9,2,1\\na,Y,9,2,2",
+    history="id,AB,H,Bloops,EV\\na,50,9,7,88",
+    statcast="id,EV\\na,91",
 )
 print([float(each[name][0]) for each in (players, players.history) for name in ("bloops", "oomph")])
 """

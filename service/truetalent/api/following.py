@@ -33,17 +33,21 @@ async def predictions_of(
     if position is None:
         raise await compute(len(stored.fitted.players), nobody_is, asked, stored.fitted.players)
     players = home.fitted.players
-    followed = await compute(len(players), Followed.at, players, position)
+    followed = Followed(players, position)
     key = (await compute(len(players), keys_of, players, home.id))[position]
-    found: dict[str, Prediction] = {}
-    for part in _parts(fit_ids):
-        under_key = await _predictions(engine, part, key)
-        found |= {
+
+    def settled(under_key: dict[str, Prediction]) -> dict[str, Prediction]:
+        return {
             fit_id: his
             for fit_id, his in under_key.items()
-            if fit_id == home.id or followed.is_settled_by_id(his)
+            if fit_id == home.id or followed.is_settled_by(his["id"], his["name"])
         }
-        found |= await _by_evidence(engine, [fit_id for fit_id in part if fit_id not in found], followed)
+
+    found: dict[str, Prediction] = {}
+    for part in _parts(fit_ids):
+        found |= await compute(len(players), settled, await _predictions(engine, part, key))
+        if others := [fit_id for fit_id in part if fit_id not in found]:
+            found |= await _by_evidence(engine, others, followed)
     return [(stamp, found[stamp.fit]) for stamp in stamps if stamp.fit in found]
 
 
@@ -67,7 +71,7 @@ async def _last_to_have(engine: sa.Engine, asked: str, fit_ids: Sequence[str]) -
 async def _by_evidence(
     engine: sa.Engine, fit_ids: Sequence[str], followed: Followed
 ) -> dict[str, Prediction]:
-    cards = await _cards(engine, fit_ids, followed.index_keys)
+    cards = await _cards(engine, fit_ids, await compute(len(followed.players), followed.index_keys))
 
     def fits_by_key() -> dict[str, list[str]]:
         fits: dict[str, list[str]] = {}

@@ -42,7 +42,10 @@ def list_entry(job: Row) -> dict[str, Any]:
 
 
 def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:
-    found = {"groups": job.results} if job.kind == "fit" else stored_findings(job.results)
+    if job.kind == "fit":
+        found = {"matching": (job.details or {}).get("matching", []), "groups": job.results}
+    else:
+        found = stored_findings(job.results)
     return summary(job) | told([*notes, *load_notes(job.notes)]) | found
 
 

@@ -1,8 +1,9 @@
 """One man, looked for in a league's other fits, and the index by which that needs none of them whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -36,27 +37,35 @@ def index_of(players: Players, keys: Sequence[str]) -> dict[str, list[Card]]:
 
 @dataclass(frozen=True)
 class Followed:
-    # He, and then his namesakes, since a record that is likelier one of theirs is not his.
-    roll: Roll
+    players: Players
+    position: int
 
-    @classmethod
-    def at(cls, players: Players, position: int) -> Self:
-        roll = roll_of(players)
-        others = [at for at in roll.namesakes_of(roll.spellings[position]) if at != position]
-        return cls(roll.take(np.array([position, *others[:MOST_NAMESAKES]])))
+    @cached_property
+    def roll(self) -> Roll:
+        """He, and then his namesakes, since a record that is likelier one of theirs is not his."""
+        everyone = roll_of(self.players)
+        others = [
+            at for at in everyone.namesakes_of(everyone.spellings[self.position]) if at != self.position
+        ]
+        return everyone.take(np.array([self.position, *others[:MOST_NAMESAKES]]))
 
-    @property
     def index_keys(self) -> list[str]:
         ids = [f"{system} {each[0]}" for system, each in self.roll.site_ids.items() if each[0]]
         return name_keys(self.roll.spellings[0]) + ids
 
-    def is_settled_by_id(self, prediction: Mapping[str, Any]) -> bool:
-        """Whether this is his by its id alone. One made from a name counts only where the name can't."""
-        name_is_useless = not prediction["name"] or len(self.roll) > MOST_NAMESAKES
-        trusted = self.roll.own_ids[0] or (self.roll.made_ids[0] if name_is_useless else None)
-        return bool(trusted == prediction["id"])
+    def is_settled_by(self, his_id: str, name: str | None) -> bool:
+        """Whether a man of this id is he. An id made from a name counts only where the name can't."""
+        if his_id != self.players.given_ids[self.position]:
+            return False
+        return not (self.players.id_from_name[self.position] and name and len(self.roll) <= MOST_NAMESAKES)
 
-    def position_in(self, known: Roll) -> int | None:
+    def position_in(self, others: Players) -> int | None:
+        at = others.position_of.get(self.players.given_ids[self.position])
+        if at is not None and self.is_settled_by(others.ids[at], others.names[at]):
+            return at
+        return self._position_in(roll_of(others))
+
+    def _position_in(self, known: Roll) -> int | None:
         position_of = {each: at for at, each in enumerate(_ids(known)) if each}
         same_ids = np.array([position_of.get(each, -1) for each in _ids(self.roll)], np.int64)
         position = int(found_among(self.roll, known, same_ids).positions[0])
@@ -65,7 +74,7 @@ class Followed:
     def key_among(self, cards: Sequence[Card]) -> str | None:
         """The key of his prediction, if he is among the cards that `index_keys` found in a fit."""
         distinct = {card[0]: card[1:] for card in cards}
-        position = self.position_in(Roll.of_cards(list(distinct.values()))) if distinct else None
+        position = self._position_in(Roll.of_cards(list(distinct.values()))) if distinct else None
         return None if position is None else list(distinct)[position]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher, get_close_matches
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from truetalent.sides.names import WORDS, fold
@@ -25,8 +25,8 @@ _GIVEN_NAMES = (
     "zachary zach zack zac"
 )
 _IN_FULL = {form: forms.split()[0] for forms in _GIVEN_NAMES.split(",") for form in forms.split()}
-# The share of their letters that two spellings of one name have in common, at the least.
-_ALIKE, _WORTH_SUGGESTING = 0.85, 0.75
+# The share of its letters that a name has in common with what was typed, at the least.
+_WORTH_SUGGESTING = 0.75
 
 
 class Name(NamedTuple):
@@ -93,12 +93,22 @@ def loose_keys(name: Name) -> list[tuple[str, str]]:
 
 def look_alike(one: Name, other: Name) -> bool:
     """Whether one may be the other cut short or mistyped: A. Ash, Al Ash and Al Ash Ortiz; or Al Ahs."""
-    if not set(one.keys).isdisjoint(other.keys):
-        return True
     shorter, longer = sorted((one, other), key=lambda name: len(name.letters))
-    if all(map(str.startswith, longer.words, shorter.words)) or sorted(one.letters) == sorted(other.letters):
-        return True
-    return SequenceMatcher(None, one.letters, other.letters).ratio() >= _ALIKE
+    return all(map(str.startswith, longer.words, shorter.words)) or _are_a_slip_apart(
+        shorter.letters, longer.letters
+    )
+
+
+def _are_a_slip_apart(shorter: str, longer: str) -> bool:
+    """A letter changed, two swapped, or up to two left out."""
+    if len(longer) - len(shorter) > 2:
+        return False
+    at = next(
+        (at for at, pair in enumerate(zip(shorter, longer, strict=False)) if pair[0] != pair[1]), len(shorter)
+    )
+    ours, theirs = shorter[at:], longer[at:]
+    is_swapped = ours[:2] == theirs[1::-1] and ours[2:] == theirs[2:]
+    return theirs.endswith(ours) or ours[1:] == theirs[1:] or is_swapped
 
 
 def nearest(asked: str, known: Iterable[str]) -> list[str]:

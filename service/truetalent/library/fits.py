@@ -60,7 +60,7 @@ def fit(players: Any, **options: Any) -> Fit:
         "model": dict(model),
         "as_of": as_of,
         **fit_details(model, population, FileOptions.given_in(of_file), season),
-        **({"matching": reading.matching} if reading.matching else {}),
+        "matching": list(reading.matching),
         "groups": fitted.groups,
     }
     return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))

@@ -10,7 +10,6 @@ from truetalent.analysis.predicting import own_predictions
 from truetalent.analysis.trajectory import Stamp, every_stat, nobody_is, position_asked, trajectory_reply
 from truetalent.errors import InvalidInputError
 from truetalent.identity.following import Followed
-from truetalent.identity.roll import roll_of
 from truetalent.library.fits import fitted_here
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import as_records
@@ -32,10 +31,10 @@ def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajec
     if not fits:
         raise InvalidInputError.at("fits", "is empty; give what truetalent.fit returned for each date")
     home, position = _last_to_have(str(player), populations)
-    followed = Followed.at(home.players, position)
+    followed = Followed(home.players, position)
     found = []
     for fit, fitted in zip(fits, populations, strict=True):
-        at = position if fitted is home else followed.position_in(roll_of(fitted.players))
+        at = position if fitted is home else followed.position_in(fitted.players)
         if at is not None:
             (prediction,) = as_records(own_predictions(fitted, np.array([at]), every_stat(fitted)))
             found.append((Stamp(fit.id, fit["as_of"], fit["finished_at"]), prediction))

@@ -63,7 +63,7 @@ def _checked_fit(body: Body) -> Submission:
     check_population(players, model)
     season, as_of = dating(reading, sent.options, sent.file_options)
     details = fit_details(model, players, FileOptions.given_in(sent.file_options), season)
-    details |= {"matching": reading.matching} if reading.matching else {}
+    details["matching"] = reading.matching
     return Submission("fit", sent.options.name, dict(model), players, notes, as_of=as_of, details=details)
 
 

@@ -31,7 +31,7 @@ def with_level_names(table: Rows) -> Rows:
     names = written.mapped(cells.level).mapped(lambda level: treated_as.get(level, level))
     if request.role == "minors" and not names.filled.any():
         advice = _levels_advice(request, f"{request.label}:AAA")
-        ways = ("if all its lines are of one, set ", advice, "; or name its column in columns")
+        ways = ("if all its lines are of one, set ", advice, "; or add a column headed Level")
         raise refusal(("no column gives it; ", *ways), "levels", "level")
     return table.plus(level_name=names) if names.filled.any() else table
 
