@@ -1,12 +1,9 @@
-"""Print the tables of docs/accuracy.md: python -m benchmarks.accuracy [FOLDER] [--part NAME]
+"""Print the tables of docs/accuracy.md: python -m benchmarks.accuracy [FOLDER] [--part NAME] [--shipped]
 
-The part `folds` derives the constants again three times, each without a third of the seasons. It takes about
-half an hour, and is left out unless it is named.
+The constants are derived again three times, each without a third of the seasons, and scored on that third.
 """
 
-import numpy as np
-
-from benchmarks.cases import parser_for
+from benchmarks.rig import what_if as asking
 from benchmarks.rig.scoring import (
     AGAINST_PROFESSIONALS,
     EVERYTHING,
@@ -14,6 +11,7 @@ from benchmarks.rig.scoring import (
     PAPER_ROWS,
     PAPER_YEARS,
     SCORED,
+    WITH_PARKS_AND_BATTED_BALLS,
     against_marcel,
     against_professionals,
     bias,
@@ -23,7 +21,7 @@ from benchmarks.rig.scoring import (
     ratio,
     talent_terms,
 )
-from benchmarks.rig.seasons import OPENING_DAY, YEARS, Inputs, Seasons
+from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Inputs, Seasons, parser_for, years_outside
 from benchmarks.rig.simulated import LEAGUES, fit, repeated, squared_error, talent_coverage
 from benchmarks.tables import print_table
 from truetalent.models.hierarchical.method import HIERARCHICAL, Hierarchical
@@ -41,12 +39,12 @@ def _held(rows, name: str) -> str:
     return " / ".join(f"{100 * rows[f'{name} {level}'].mean():.1f}" for level in LEVELS)
 
 
-def marcel(seasons: Seasons, methods=None) -> None:
-    methods = methods or each_year(HIERARCHICAL)
+def marcel(seasons: Seasons, methods) -> None:
     asked = [(when, "five seasons and age", Inputs()) for when in CUTS]
     asked += [
         ("June 30", "this season alone", Inputs(depth=0, age=False)),
         ("June 30", "and minors, Statcast", EVERYTHING),
+        ("June 30", "and parks, batted balls", WITH_PARKS_AND_BATTED_BALLS),
     ]
     found = [against_marcel(seasons, methods, CUTS[when], inputs) for when, _, inputs in asked]
     print_table(
@@ -63,11 +61,12 @@ def marcel(seasons: Seasons, methods=None) -> None:
             for (when, what, _), (rows, ratios) in zip(asked, found, strict=True)
         ],
     )
-    june, april, opening, _, everything = (rows for rows, _ in found)
+    june, april, opening, _, everything, tracked = (rows for rows, _ in found)
     groups = {
         "June 30": june,
         "part-timers": june[june.part_timer],
         "rookies, with minors": everything[everything.rookie],
+        "with parks and batted balls": tracked,
         "April 30": april,
         "opening day": opening,
     }
@@ -78,11 +77,9 @@ def marcel(seasons: Seasons, methods=None) -> None:
     )
 
 
-def professionals(seasons: Seasons, methods=None) -> None:
+def professionals(seasons: Seasons, methods) -> None:
     rows = [("Marcel", each_year(METHODS["marcel"]), Inputs())]
-    rows += [
-        (label, methods or each_year(HIERARCHICAL), inputs) for label, inputs in AGAINST_PROFESSIONALS.items()
-    ]
+    rows += [(label, methods, inputs) for label, inputs in AGAINST_PROFESSIONALS.items()]
     print_table(
         "Against the professionals",
         ["inputs", "wOBA", "OBP", "SLG", "AVG"],
@@ -93,16 +90,13 @@ def professionals(seasons: Seasons, methods=None) -> None:
     )
 
 
-def paper(seasons: Seasons) -> None:
+def paper(seasons: Seasons, methods) -> None:
     asked = [
-        (f"`{name}`", METHODS[name], PAPER_ROWS["first half alone"])
+        (f"`{name}`", each_year(METHODS[name], PAPER_YEARS), PAPER_ROWS["first half alone"])
         for name in ("james_stein", "gmleb", "eb_ml")
     ]
-    asked += [(f"`hierarchical`, {label}", HIERARCHICAL, inputs) for label, inputs in PAPER_ROWS.items()]
-    found = {
-        label: pooled(seasons, each_year(method, PAPER_YEARS), "06-30", inputs)
-        for label, method, inputs in asked
-    }
+    asked += [(f"`hierarchical`, {label}", methods, inputs) for label, inputs in PAPER_ROWS.items()]
+    found = {label: pooled(seasons, method, "06-30", inputs) for label, method, inputs in asked}
     base = next(iter(found.values()))
     print_table(
         "The paper's measure",
@@ -119,7 +113,7 @@ def paper(seasons: Seasons) -> None:
     )
 
 
-def simulated(_: Seasons) -> None:
+def simulated(*_) -> None:
     def cell(count: int, times: int, league: dict) -> str:
         populations, thetas = repeated(count, times, **league)
         ours, theirs = (
@@ -132,25 +126,64 @@ def simulated(_: Seasons) -> None:
     print_table("Simulated leagues", ["simulated league", "15 players", "300 players"], rows)
 
 
-def folds(seasons: Seasons) -> None:
-    from benchmarks.constants import FITTED_YEARS, derive
+def what_if(seasons: Seasons, methods) -> None:
+    misses = asking.rockies(seasons, methods)
+    print_table(
+        "Parks",
+        ["opening day", "wOBA less what followed"],
+        [[who, f"{miss:+.4f}"] for who, miss in misses.items()],
+    )
+    asked = {"against each hand": asking.against_each_hand(seasons, methods)}
+    asked |= {f"{ahead} ahead": asking.seasons_ahead(seasons, methods, ahead) for ahead in range(1, 5)}
+    print_table(
+        "Another hand or season",
+        ["asked", "wOBA's error, as a ratio", "young less old", *(STATS[name].label for name in SCORED)],
+        [
+            [
+                label,
+                _shown(found),
+                f"{asking.age_gap(rows):+.4f}" if "age" in rows else "",
+                *(_held(rows, name) for name in SCORED),
+            ]
+            for label, (rows, found) in asked.items()
+        ],
+    )
+    print_table(
+        "Opening day against the professionals",
+        ["system", "wOBA", "OBP", "SLG", "AVG"],
+        [
+            [each, *map(_shown, asking.against_preseason(seasons, methods, each).values())]
+            for each in ("steamer", "zips")
+        ],
+    )
 
-    methods = {}
-    for left_out in np.arange(3):
-        years = [year for year in FITTED_YEARS if year % 3 != left_out]
-        methods |= each_year(Hierarchical(derive(seasons, years)), sorted(set(YEARS) - set(years)))
-    print("\n## Each season by constants that were not fitted to it")
-    marcel(seasons, methods)
-    professionals(seasons, methods)
+
+def held_out(seasons: Seasons) -> dict[int, Hierarchical]:
+    """For each season, the model with constants that were not fitted to it."""
+    from benchmarks.deriving.batting import FITTED_YEARS
+    from benchmarks.deriving.derivation import Derivation
+
+    derivation, methods = Derivation(seasons), {}
+    for fold in FOLDS:
+        years = years_outside(fold, FITTED_YEARS)
+        methods |= each_year(Hierarchical(derivation.constants(years)), set(FITTED_YEARS) - set(years))
+    return methods
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (marcel, professionals, paper, simulated, folds)}
+    parts = {part.__name__: part for part in (marcel, professionals, what_if, paper, simulated)}
     parser = parser_for(__doc__)
     parser.add_argument("--part", choices=parts, action="append")
+    parser.add_argument(
+        "--shipped", action="store_true", help="Score the shipped constants, which flatters them."
+    )
     asked = parser.parse_args()
-    for name in asked.part or list(parts)[:-1]:
-        parts[name](asked.seasons)
+    every = (*PAPER_YEARS, *YEARS)
+    methods = each_year(HIERARCHICAL, every) if asked.shipped else held_out(asked.seasons)
+    for name in asked.part or parts:
+        parts[name](
+            asked.seasons, {year: methods[year] for year in (PAPER_YEARS if name == "paper" else YEARS)}
+        )
 
 
 if __name__ == "__main__":

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
+from benchmarks.deriving.parameters import narrowed
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.cohort import Cohort, Projected, Season
 from truetalent.models.filter.constants import Constants
 from truetalent.models.filter.league import LeaguePrior
 from truetalent.models.filter.lines import Lines
-from truetalent.models.hierarchical.learning import prepared
+from truetalent.models.hierarchical.learning import Asked, prepared
 from truetalent.models.method import When
 from truetalent.models.population.majors import known_levels
-from truetalent.sides.fields import LEVELS
+from truetalent.sides.fields import LATER, LEVELS
 from truetalent.sides.players import Players
 
 
@@ -29,6 +30,7 @@ class Later(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
+    chain: Chain = field(metadata={"static": True})
     stats: tuple[str, ...] = field(metadata={"static": True})
     cohort: Cohort
     prior: LeaguePrior
@@ -51,14 +53,15 @@ def case_of(
     players: Players, chain: Chain, start: Constants, stats: tuple[str, ...], year: int, is_dated: bool
 ) -> Case:
     """`players` have later counts. They are prepared as a fit prepares the whole of the majors."""
-    side, later = chain.side, players.later_counts()
-    ready = prepared(players.without_later_counts(), chain, start, "mlb", When(year if is_dated else None))
-    later = {field.name: later.get(field.name, np.full(len(players), np.nan)) for field in side.fields}
+    side, asked = chain.side, Asked("mlb", When(year if is_dated else None), {})
+    ready = prepared(players.without_later_counts(), chain, {}, narrowed(start, chain), asked)
+    later = {field.name: players[LATER + field.name] for field in side.fields}
     scored = [side.stats[name] for name in stats]
     told = {*players.numbers, *players.history.numbers}
     cohort = ready.cohort
     measured = {row for each in (cohort.present.season, *cohort.past.seasons) for row in each.measured}
     return Case(
+        chain=chain,
         stats=stats,
         cohort=cohort,
         prior=ready.survey.prior,
@@ -88,7 +91,7 @@ def in_few_shapes(cases: list[Case]) -> list[Case]:
 def _sort_of(case: Case) -> tuple:
     seasons = case.cohort.past.seasons
     has_more = any(each.levels != (0,) or each.lines.contact is not None for each in seasons)
-    return bool(seasons), has_more
+    return case.chain, bool(seasons), has_more
 
 
 class _Shape(NamedTuple):
@@ -134,7 +137,7 @@ def _wider(values: np.ndarray, count: int) -> np.ndarray:
 
 
 def _padded(case: Case, count: int, shapes: dict[int, _Shape]) -> Case:
-    past, present = case.cohort
+    past, present, _ = case.cohort
     links, given = len(case.told_links), {season.ago: season for season in past.seasons}
     past = past._replace(
         **{name: _wider(getattr(past, name), count) for name in ("terms", "age", "role", "outsider")},
@@ -142,11 +145,13 @@ def _padded(case: Case, count: int, shapes: dict[int, _Shape]) -> Case:
             _season(given.get(ago), ago, shape, links, count) for ago, shape in shapes.items() if ago
         ),
         preseason=_projection(past.preseason, case.stats, count),
+        park=past.preseason and _grown(past.park, links, count),
     )
     present = present._replace(
         season=_season(present.season, 0, shapes[0]._replace(lines=count), links, count),
         earlier_trials=_wider(present.earlier_trials, count),
         current=_projection(present.current, case.stats, count),
+        park=present.current and _grown(present.park, links, count),
     )
     padded = replace(
         case,

@@ -33,17 +33,19 @@ class Descent:
     def count(self, size: Size) -> int:
         return int(self._mask(size).sum())
 
-    def derived(self, cases: Sequence[Case], size: Size, ridge: float, steps: int) -> jax.Array:
-        # A rare case with a huge gradient would throw the constants far, so each step is held to the usual.
-        adam = optax.chain(
-            optax.adam(optax.polynomial_schedule(_FIRST_RATE, _LAST_RATE, 2, steps), b1=0.95, b2=0.998),
-        )
-        mask, numbers = self._mask(size), self._start
+    def derived(
+        self, cases: Sequence[Case], spread: np.ndarray, size: Size, ridge: float, steps: int
+    ) -> jax.Array:
+        """`spread` is where talent's covariance starts."""
+        adam = optax.adam(optax.polynomial_schedule(_FIRST_RATE, _LAST_RATE, 2, steps), b1=0.95, b2=0.998)
+        mask = self._mask(size)
+        numbers = start = mask * ravel_pytree(self._parameters.with_spread(spread))[0]
 
         @jax.jit
         def moved(numbers, state, usual, slope):
-            slope = mask * (slope + 2 * ridge * numbers)
+            slope = mask * (slope + 2 * ridge * (numbers - start))
             size = optax.tree.norm(slope)
+            # A rare case with a huge gradient would throw the constants far, and freeze them there.
             held = jax.numpy.minimum(size, 3 * usual)
             change, state = adam.update(slope * held / size, state)
             return numbers + change, state, usual + 0.02 * (held - usual)

@@ -10,10 +10,11 @@ import numpy as np
 from jax.lax import stop_gradient
 
 from benchmarks.deriving.cases import Case
+from benchmarks.deriving.parameters import narrowed
 from truetalent.models.filter import stages
-from truetalent.models.filter.chain import LEAD, Chain, Valued, variance_along
+from truetalent.models.filter.chain import LEAD, Valued, variance_along
 from truetalent.models.filter.constants import Constants
-from truetalent.models.filter.league import League
+from truetalent.models.filter.league import NOW, League
 from truetalent.models.filter.usage import BENCH
 from truetalent.models.filter.variances import DRIFT_SPAN
 from truetalent.sides.transform import inside
@@ -25,8 +26,8 @@ _SCORED_TRIALS = 11
 _TRIALS, _PLAYERS = 90_000, 600
 # The weight of the paper's TSE, which counts every player alike. It would mark part-timers down, so their
 # bias has a weight too. Elsewhere a board should add up to what the league goes on to do.
-_TSE, _BENCH_BIAS, _BOARD_BIAS = 2.5, 0.6, 3.0
-_LEVEL = 0.1
+_TSE, _BENCH_BIAS, _BOARD_BIAS = 3.3, 0.6, 3.0
+_LEVEL = 0.2
 
 
 class Scored(NamedTuple):
@@ -35,18 +36,22 @@ class Scored(NamedTuple):
     matters: float
 
 
+def _unit(case: Case) -> np.ndarray:
+    return np.array([case.chain.side.links[name].spread for name in case.chain.links])
+
+
 @dataclass(frozen=True)
 class Loss:
-    chain: Chain
     # The lead's own stat comes first.
     stats: Mapping[str, Scored]
 
     def __call__(self, constants: Constants, case: Case) -> dict[str, jax.Array]:
         """By part. `talent` is the score; the others keep what it does not see in order."""
-        majors = {"widths": dict.fromkeys(self.chain.links, 1.0), "role_multiple": 1.0, "majors": 1.0}
-        league = League.read(majors | {"fixed_rates": {}}, self.chain, constants)
+        majors = {"widths": dict.fromkeys(case.chain.links, 1.0), "role_multiple": 1.0, "majors": 1.0}
+        constants = narrowed(constants, case.chain)
+        league = League.read(majors | {"fixed_rates": {}}, case.chain, constants)
         state, league = stages.learned(case.cohort, league, case.prior)
-        found = self.chain.valued(state.talent.mean, case.stats, league.book)
+        found = case.chain.valued(state.talent.mean, case.stats, league.book)
         off = case.later.shares - jnp.sin(found.theta) ** 2
         # Misses are put on the arcsine scale by a tangent that is held still, which leaves means unbiased.
         miss = off / stop_gradient(jnp.sin(2 * found.theta))
@@ -58,20 +63,16 @@ class Loss:
             "levels": self._level_error(league, case),
         }
 
-    @property
-    def _unit(self) -> np.ndarray:
-        return np.array([self.chain.side.links[name].spread for name in self.chain.links])
-
     def _talent_error(self, off: jax.Array, found: Valued, case: Case) -> jax.Array:
         usual_slope = jnp.sin(2 * stop_gradient(found.theta @ case.insider / case.insider.sum()))[:, None]
         errors = (off / usual_slope) ** 2 * case.later.stat_trials @ case.insider
-        weights = np.array([each.matters / each.miss**2 for each in self.stats.values()])
+        weights = np.array([each.matters / each.miss**2 for each in map(self.stats.get, case.stats)])
         return (case.told_stats * weights) @ errors / _TRIALS
 
     def _link_error(self, talent: Gaussian, case: Case) -> jax.Array:
         theta, trials = inside(talent.mean), case.later.trials
         miss = (case.later.successes - trials * jnp.sin(theta) ** 2) / stop_gradient(jnp.sin(2 * theta))
-        variance = trials * (0.25 + trials * 0.5 * self._unit[:, None] ** 2) + 1e-3
+        variance = trials * (0.25 + trials * 0.5 * _unit(case)[:, None] ** 2) + 1e-3
         # Outsiders are scored nowhere else.
         return case.told_links @ (miss**2 / variance) @ (4.0 - 3.0 * case.insider) / _PLAYERS
 
@@ -104,16 +105,22 @@ class Loss:
         """A level and an intercept could trade places. This makes each level the league's own rate."""
         successes, trials = case.later.successes @ case.insider, case.later.trials @ case.insider
         to_come = jnp.arcsin(jnp.sqrt((successes + 1e-3) / (trials + 1)))
-        error = _LEVEL * (case.told_links * (trials > 0)) @ ((league.to_come - to_come) / self._unit) ** 2
+        error = _LEVEL * (case.told_links * (trials > 0)) @ ((league.to_come - to_come) / _unit(case)) ** 2
+        now = case.cohort.present.season.lines
+        successes, trials = now.successes @ case.insider, now.trials @ case.insider
+        unpooled = stop_gradient(league.seasons[NOW].theta) - jnp.arcsin(jnp.sqrt(successes / (trials + 1)))
+        error += (trials > 0) @ (
+            (unpooled - league.constants.unpooling @ case.prior.stage) / _unit(case)
+        ) ** 2
         for season in case.cohort.past.seasons[-2:]:
             own = league.seasons[season.ago, 0].theta
             has_lines = season.lines.trials @ season.at_level.T > 1000
-            error += _LEVEL * has_lines[:, 0] @ ((own - case.real_levels[:, season.ago]) / self._unit) ** 2
+            error += _LEVEL * has_lines[:, 0] @ ((own - case.real_levels[:, season.ago]) / _unit(case)) ** 2
             # A fit learns the minors' offsets; the shipped ones, for a list, are what those come to.
             for level in season.levels[1:]:
                 learned = stop_gradient(league.seasons[season.ago, level].theta - own)
                 error += (
                     has_lines[:, level]
-                    @ ((learned - league.constants.level_offset[:, level]) / self._unit) ** 2
+                    @ ((learned - league.constants.level_offset[:, level]) / _unit(case)) ** 2
                 )
         return error

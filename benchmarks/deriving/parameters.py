@@ -15,7 +15,13 @@ from truetalent.models.filter.labels import Axes, axes_of
 Slopes = Mapping[str, Collection[str]]
 
 # Those that are set by judgement, and not derived.
-RECORD_TRIALS, PROJECTION_REACH, UNPROVEN = 3.0, 8.0, 0.5
+_BY_JUDGEMENT = {"record_trials", "projection_doubt", "wild_apart_from_projection", "unproven"}
+_RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 3.0, 8.0, 0.5
+# Those of `ahead.py` and `platoons.py`.
+_MEASURED_APART = {name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against"))}
+# Roughly the share of a park's measured effect that holds.
+_PARK_HOLDS = 0.7
+_LEAST_VARIANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -39,15 +45,13 @@ class Parameters:
         self.axes: Axes = axes_for(chain, terms, largest.names("offsets"))
         self._unit = np.array([chain.side.links[name].spread for name in chain.links])
         self._gap = outsider_gap
+        self._has_park = chain.rows_of(largest.tables["offsets"].get("park", ()))
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        found = {
-            name: tuple(len(self.axes[each]) for each in along) for name, along in axes_of(Constants).items()
-        }
+        found = {name: self._shape_of(name) for name in axes_of(Constants)}
         # The minors' two levels share these, and nothing lasts into another link.
         found |= dict.fromkeys(("stretch", "discount", "lasting"), (len(self._unit),))
-        fixed = ("record_trials", "projection_doubt", "wild_apart_from_projection", "unproven")
-        return {name: shape for name, shape in found.items() if name not in fixed}
+        return {name: shape for name, shape in found.items() if name not in _BY_JUDGEMENT | _MEASURED_APART}
 
     def masks(self, size: Size) -> dict[str, np.ndarray]:
         """1 for each number that a model of this size derives."""
@@ -76,6 +80,7 @@ class Parameters:
         unit, column, share = self._unit, self._unit[:, None], jax.nn.sigmoid
         in_minors = 1.0 * (np.arange(len(self.axes[LEVEL])) > 0)
         is_intercept = np.array(self.axes[TERM]) == "intercept"
+        is_park = np.array(self.axes[OFFSET]) == "park"
         offset_units = np.array([_OFFSET_UNITS.get(name, 1.0) for name in self.axes[OFFSET]])
 
         def covariance(numbers: jax.Array) -> jax.Array:
@@ -92,10 +97,14 @@ class Parameters:
             steady=column * free["steady"],
             late=0.4 * column * free["late"],
             projected=column * free["projected"],
-            offsets=column * offset_units * free["offsets"],
+            offsets=jnp.where(
+                is_park,
+                _PARK_HOLDS * self._has_park + free["offsets"],
+                column * offset_units * free["offsets"],
+            ),
             lasting=jnp.diag(0.3 * free["lasting"]),
             lasting_in_role=0.5 * free["lasting_in_role"],
-            record_trials=RECORD_TRIALS,
+            record_trials=_RECORD_TRIALS,
             outsider_gap=self._gap[:, None] * is_intercept + 2 * column * free["outsider_gap"],
             outsider_spread=1.0 + 0.5 * jnp.exp(2 * free["outsider_spread"]),
             noise=column * (0.2 + 0.2 * in_minors) * jnp.exp(2 * free["noise"]),
@@ -105,21 +114,32 @@ class Parameters:
             contact=free["contact"],
             tracked_gain=jnp.exp(2 * free["tracked_gain"]) - 1.0,
             era=0.2 * unit * jnp.exp(free["era"]),
-            lift=0.3 * unit * free["lift"],
-            cold=unit * free["cold"],
+            warming=column * np.array([0.3, 1.0, 0.3, 1.0]) * free["warming"],
+            unpooling=0.5 * column * free["unpooling"],
             blend=share(2 * free["blend"]),
-            sifting=unit * free["sifting"],
             projection_floor=share(-1.0 + 2 * free["projection_floor"]),
             projection_trials=300 * jnp.exp(3 * free["projection_trials"]),
             projection_explains=0.9 * share(3 * free["projection_explains"]),
-            projection_doubt=1 / PROJECTION_REACH,
+            projection_doubt=1 / _PROJECTION_REACH,
             wild_apart_from_projection=1.0,
             current_veteran=share(3 * free["current_veteran"]),
             current_unknown=share(3 * free["current_unknown"]),
             drift=0.16 * covariance(free["drift"]),
             drift_power=0.4 + 0.6 * share(3 * free["drift_power"]),
-            unproven=UNPROVEN * (np.arange(len(unit)) < 2),
+            unproven=_UNPROVEN * (np.arange(len(unit)) < 2),
+            **{name: np.zeros(self._shape_of(name)) for name in _MEASURED_APART},
         )
+
+    def with_spread(self, spread: np.ndarray) -> dict[str, np.ndarray]:
+        """The numbers that give about this covariance of talent, and round ones for the rest."""
+        # Each pair of links was measured on its own players, so together they may not be a covariance.
+        sizes, directions = np.linalg.eigh(spread / self._unit / self._unit[:, None])
+        root = np.linalg.cholesky(directions * np.maximum(sizes, _LEAST_VARIANCE) @ directions.T)
+        numbers = np.tril(root, -1) + np.diag(np.log(root.diagonal()))
+        return {name: np.zeros(shape) for name, shape in self.shapes().items()} | {"spread": numbers}
+
+    def _shape_of(self, name: str) -> tuple[int, ...]:
+        return tuple(len(self.axes[each]) for each in axes_of(Constants)[name])
 
     def start(self) -> Constants:
         return as_numpy(self.constants({name: jnp.zeros(shape) for name, shape in self.shapes().items()}))
@@ -132,3 +152,14 @@ def as_numpy(constants: Constants) -> Constants:
     """To as many digits as single precision has."""
     numbers = {name: np.round(np.asarray(getattr(constants, name), float), 7) for name in axes_of(Constants)}
     return Constants(constants.axes, **numbers)
+
+
+def narrowed(constants: Constants, chain: Chain) -> Constants:
+    """For a chain with some of their links."""
+    rows = np.array([constants.axes[LINK].index(name) for name in chain.links])
+    numbers = {}
+    for name, along in axes_of(Constants).items():
+        numbers[name] = getattr(constants, name)
+        for axis in (axis for axis, each in enumerate(along) if each == LINK):
+            numbers[name] = numbers[name].take(rows, axis)
+    return Constants({**constants.axes, LINK: chain.links}, **numbers)

@@ -19,12 +19,18 @@ FEWEST_AT_BATS = 11
 LEVELS = (0.9, 0.5)
 SCORED = ("woba", "obp", "slg", "avg", "k_rate", "bb_rate")
 EVERYTHING = Inputs(minors=True, statcast=True)
+WITH_PARKS_AND_BATTED_BALLS = replace(EVERYTHING, clubs=True, batted_balls=True)
 AGAINST_PROFESSIONALS = {
     "lines and age": Inputs(),
     "lines, age, minors and Statcast": EVERYTHING,
     "and Steamer's preseason projection": replace(EVERYTHING, preseason="steamer"),
     "or their own current projection": replace(EVERYTHING, current="the snapshot's"),
     "this season's line and the preseason projection alone": Inputs(depth=0, age=False, preseason="steamer"),
+    "lines, age, minors, Statcast, parks and batted balls": WITH_PARKS_AND_BATTED_BALLS,
+    "all that, and Steamer's preseason projection": replace(WITH_PARKS_AND_BATTED_BALLS, preseason="steamer"),
+    "or all that, and their own current projection": replace(
+        WITH_PARKS_AND_BATTED_BALLS, current="the snapshot's"
+    ),
 }
 # The seasons and inputs on which the paper's own measure is kept.
 PAPER_YEARS = (*range(2003, 2015), 2022, 2023)
@@ -35,14 +41,14 @@ PAPER_ROWS = {
 }
 
 
-def marks(method: Method, players: Players, year: int) -> pd.DataFrame:
+def marks(method: Method, players: Players, year: int, **what_if) -> pd.DataFrame:
     """A row for each player who batted later. The method is fitted with its defaults."""
     model, known = {"method": method.name, **method.options}, players.without_later_counts()
-    stats = tuple(name for name in method.stats if has_counts(known, STATS[name]))
+    stats = tuple(name for name in STATS if name in method.stats and has_counts(known, STATS[name]))
     rule = method.rule(method.fit(known, model, When(year))[0], model, known)
-    batted = players.take(players["later_at_bats"] > 0)
+    batted = players.as_themselves().take(players["later_at_bats"] > 0)
     later, at_bats = batted.later_counts(), batted["later_at_bats"]
-    beliefs = rule(batted.without_later_counts(), Question(stats, False, at_bats)).beliefs
+    beliefs = rule(batted.without_later_counts(), Question(stats, False, at_bats, **what_if)).beliefs
     columns = {"id": batted.ids, "so_far": batted.at_bats, "pitcher": batted.is_pitcher, **later}
     columns["scored"] = (at_bats >= FEWEST_AT_BATS) & (
         (batted.at_bats >= FEWEST_AT_BATS) | (not players.at_bats.any())

@@ -3,6 +3,8 @@
 docs/development.md describes the folder's files.
 """
 
+import argparse
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.rig.data import FOLDER
+from truetalent.sides.batting import BATTING
 from truetalent.sides.checks import checked_players
 from truetalent.sides.fields import COUNTS, LATER, LEVELS
 from truetalent.sides.players import History, Players
@@ -17,23 +21,36 @@ from truetalent.sides.stat_table import STATS
 
 # Those with five seasons before them, and games on both sides of every cut.
 YEARS = (*range(2005, 2020), 2021, 2022, 2023)
+# A season's fold is its year's remainder by their number.
+FOLDS = (0, 1, 2)
 OPENING_DAY = "01-01"
 HITS_ALONE = ("at_bats", "hits")
+AT_THE_PLATE = tuple(name for name in COUNTS if any(name in each for each in BATTING.outcomes))
+EVERY_COUNT = COUNTS
+TRACKED = tuple(link for links in BATTING.tracked.values() for link in links)
+# So many seasons of the minors are given.
+_MINORS_DEPTH = 3
 
 
 @dataclass(frozen=True)
 class Inputs:
     """What a model is given."""
 
-    counts: tuple[str, ...] = COUNTS
+    counts: tuple[str, ...] = AT_THE_PLATE
     depth: int = 5
     age: bool = True
     minors: bool = False
     statcast: bool = False
+    batted_balls: bool = False
+    # His clubs and his hand.
     clubs: bool = False
     # A system's name.
     preseason: str | None = None
     current: str | None = None
+
+    @property
+    def figures(self) -> list[str]:
+        return [*BATTING.expected] * self.statcast + [*TRACKED] * self.batted_balls
 
 
 class Seasons:
@@ -42,7 +59,7 @@ class Seasons:
 
     @cache  # noqa: B019 (there is one of these, for the whole run)
     def table(self, name: str) -> pd.DataFrame:
-        return pd.read_csv(self._folder / f"{name}.csv.gz")
+        return pd.read_csv(next(self._folder.glob(f"{name}.csv*")))
 
     @cached_property
     def snapshots(self) -> list[tuple[str, str]]:
@@ -50,16 +67,33 @@ class Seasons:
         return list(self.table("rest_of_season").groupby(["through", "system"]).groups)
 
     @cached_property
-    def _whole(self) -> pd.DataFrame:
-        added = {**dict.fromkeys(COUNTS, "sum"), "age": "max", "pitcher": "max"}
+    def whole(self) -> pd.DataFrame:
+        """Each man's line in each season."""
+        added = {**dict.fromkeys(COUNTS, "sum"), "age": "max", "pitcher": "max", "bats": "last"}
         return self.table("months").groupby(["season", "player_id"]).agg(added)
 
     @cached_property
-    def _lines(self) -> pd.DataFrame:
+    def figures(self) -> pd.DataFrame:
+        """Statcast's, by season, by the day that they run through ("" for all of it), and by player."""
+        both = (self.table(name).fillna({"through": ""}) for name in ("statcast", "batted_balls"))
+        return pd.merge(*both, how="outer").set_index(["season", "through", "player_id"]).sort_index()
+
+    @cache  # noqa: B019
+    def _lines(self, by_club: bool) -> pd.DataFrame:
         """Every whole season at every level."""
-        statcast = self.table("statcast")
-        statcast = statcast[statcast.through.isna()].set_index(["season", "player_id"])[["xba", "xwoba"]]
-        majors = self._whole[list(COUNTS)].join(statcast).reset_index().assign(level=0)
+        keys = ["season", "player_id", *["team"] * by_club]
+        majors = self.table("months").groupby(keys)[list(COUNTS)].sum().reset_index().assign(level=0)
+        figures = self.figures.xs("", level="through")
+        # An expected figure is set against the whole season's line, so each stint has the season's surplus.
+        counts = {name: self.whole[name].to_numpy(float) for name in COUNTS}
+        real = pd.DataFrame(
+            {name: STATS[of].of(counts) for name, of in BATTING.expected.items()}, self.whole.index
+        )
+        figures = figures.assign(**{name: figures[name] - real[name] for name in real})
+        majors = majors.join(figures, on=["season", "player_id"])
+        counts = {name: majors[name].to_numpy(float) for name in COUNTS}
+        for name, of in BATTING.expected.items():
+            majors[name] = (majors[name] + STATS[of].of(counts)).clip(0, 1)
         minors = self.table("minors")
         return pd.concat([majors, minors.assign(level=minors.level.map(LEVELS.index))])
 
@@ -70,12 +104,15 @@ class Seasons:
         days = self.table("days")
         return days[days.date.between(str(year), day)]
 
-    def _clubs(self, day: str) -> pd.Series:
-        """Each man's so far, in order; on opening day, the first that he went on to play for."""
+    def _stints(self, day: str) -> pd.DataFrame:
+        """Each man's clubs so far and his at-bats with each; on opening day, the first that he played for."""
         rows = self._rows_through(day)
         if not len(rows):
-            return self.table("months").query(f"season == {day[:4]}").groupby("player_id").team.first()
-        return rows.drop_duplicates(["player_id", "team"], keep="last").groupby("player_id").team.agg("/".join)
+            rows = self.table("months").query(f"season == {day[:4]}").drop_duplicates("player_id")
+        at_bats = rows.groupby(["player_id", "team"]).at_bats.transform("sum").astype(str)
+        stints = rows.assign(at_bats=at_bats).drop_duplicates(["player_id", "team"], keep="last")
+        joined = (stints[["team", "at_bats"]] + "/").groupby(stints.player_id).sum()
+        return joined.apply(lambda column: column.str.rstrip("/"))
 
     def projections(self, day: str, system: str) -> pd.DataFrame:
         return (
@@ -86,48 +123,56 @@ class Seasons:
     def players(self, day: str, inputs: Inputs) -> Players:
         """Everyone who had batted by that day, or on opening day all who went on to, with later counts."""
         year = int(day[:4])
-        whole, early = self._whole.loc[year], self._rows_through(day).groupby("player_id")[list(COUNTS)].sum()
+        whole, early = self.whole.loc[year], self._rows_through(day).groupby("player_id")[list(COUNTS)].sum()
         ids = early.index[early.at_bats > 0] if len(early) else whole.index
         whole, early = whole.loc[ids], early.reindex(ids, fill_value=0)
         columns = {"id": ids.tolist(), "pitcher": whole.pitcher.to_numpy()}
         columns |= {name: early[name].to_numpy() for name in inputs.counts}
         columns |= {LATER + name: (whole[name] - early[name]).to_numpy() for name in COUNTS}
-        if inputs.age:
-            columns["age"] = whole.age.to_numpy()
+        columns |= {"age": whole.age.to_numpy()} if inputs.age else {}
+        if (year, day) in self.figures.index:
+            columns |= _given(self.figures.loc[year, day].reindex(ids), inputs.figures)
+        more = {"history": self._history(year, ids, inputs)}
         if inputs.clubs:
-            columns["team"] = self._clubs(day).loc[ids].tolist()
-        if inputs.statcast:
-            tracked = self.table("statcast").query("through == @day").set_index("player_id").reindex(ids)
-            columns |= _given(tracked, ("xba", "xwoba"))
-        players = replace(checked_players(columns, backtest=True), history=self._history(year, ids, inputs))
+            stints = self._stints(day).loc[ids]
+            columns |= {"team": stints.team.tolist(), "bats": whole.bats.replace("B", "S").tolist()}
+            more["stints"] = [each if "/" in each else None for each in stints.at_bats]
         if inputs.preseason:
             rows = self.table("preseason").query("season == @year and system == @inputs.preseason")
-            players = replace(
-                players, preseason_projection=_given(rows.set_index("player_id").reindex(ids), STATS)
-            )
+            more["preseason_projection"] = _given(rows.set_index("player_id").reindex(ids), STATS)
         if inputs.current:
-            players = replace(
-                players, current_projection=_given(self.projections(day, inputs.current).reindex(ids), STATS)
-            )
-        return players
+            more["current_projection"] = _given(self.projections(day, inputs.current).reindex(ids), STATS)
+        return replace(checked_players(columns, backtest=True), **more)
 
     def _history(self, year: int, ids: pd.Index, inputs: Inputs) -> History:
-        lines = self._lines.assign(
-            seasons_ago=year - self._lines.season, player=ids.get_indexer(self._lines.player_id)
-        )
-        depth = np.where(lines.level > 0, min(3, inputs.depth) * inputs.minors, inputs.depth)
-        lines = lines[(lines.player >= 0) & (lines.seasons_ago >= 1) & (lines.seasons_ago <= depth)]
-        lines = lines.sort_values(["player", "seasons_ago", "level"])
-        names = [
-            "seasons_ago",
-            *inputs.counts,
-            *["level"] * inputs.minors,
-            *["xba", "xwoba"] * inputs.statcast,
-        ]
-        return History(lines.player.to_numpy(np.int64), _given(lines, names))
+        lines = self._lines(inputs.clubs)
+        lines = lines[(lines.season < year) & (lines.season >= year - inputs.depth)]
+        lines = lines.assign(seasons_ago=year - lines.season, player=ids.get_indexer(lines.player_id))
+        is_given = (lines.level == 0) | (inputs.minors & (lines.seasons_ago <= _MINORS_DEPTH))
+        lines = lines[(lines.player >= 0) & is_given].sort_values(["player", "seasons_ago", "level"])
+        names = ["seasons_ago", *inputs.counts, *["level"] * inputs.minors, *inputs.figures]
+        teams = [each if isinstance(each, str) else None for each in lines.get("team", ())]
+        return History(lines.player.to_numpy(np.int64), _given(lines, names), teams or None)
 
 
 def _given(table: pd.DataFrame, names) -> dict[str, np.ndarray]:
     return {
         name: table[name].to_numpy(float) for name in names if name in table and table[name].notna().any()
     }
+
+
+def years_outside(fold: int, years: Iterable[int]) -> list[int]:
+    return [year for year in years if year % len(FOLDS) != fold]
+
+
+def parser_for(description: str) -> argparse.ArgumentParser:
+    def opened(folder: str) -> Seasons:
+        if not Path(folder, "months.csv.gz").is_file():
+            raise argparse.ArgumentTypeError(
+                f"{folder} has no seasons; docs/development.md says where to get them"
+            )
+        return Seasons(Path(folder))
+
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("seasons", nargs="?", type=opened, default=str(FOLDER / "seasons"), metavar="FOLDER")
+    return parser

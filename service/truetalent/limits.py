@@ -10,6 +10,8 @@ MAX_HEADERS = 200
 MAX_CONNECTIONS = 1000
 MAX_AT_BATS = 100_000
 MAX_HISTORY = 30
+# A season may have a line for each level and club.
+MAX_HISTORY_LINES = 120
 MAX_FEATURES = 20
 MAX_FEATURE_SIZE = 1e12
 MAX_COVARIATES = 30
@@ -21,6 +23,8 @@ MAX_ROW_PREDICTIONS = 250_000
 # In the report that the server makes of a fit. A browser hardly opens more.
 MAX_REPORT_PLAYERS = 20_000
 MAX_COMPARED = 20
+MAX_SEASONS_AHEAD = 5
+MAX_PARKS = 500
 MAX_TEXT = 200
 MAX_OPTIONS = 50
 # Of a JSON body, counted before it is parsed, since parsing is what takes the memory.

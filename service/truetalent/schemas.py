@@ -205,6 +205,8 @@ class Prediction(Reply):
     name: str | None
     team: str | None = None
     position: str | None = None
+    level: str | None = None
+    bats: str | None = None
     hits: int
     at_bats: int
     pitcher: bool | None = Field(description="Null if he is not marked and nobody is marked true.")

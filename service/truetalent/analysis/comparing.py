@@ -17,6 +17,7 @@ from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief
 from truetalent.sides.batting import WOBA_SCALE
 from truetalent.sides.checks import checked_players
+from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
@@ -47,7 +48,10 @@ def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -
     at_bats = future_at_bats(players, options.future_at_bats)
     # Runs are counted over plate appearances, which are OBP's trials.
     asked = [stat.name, "obp"] if stat.name == "woba" else [stat.name]
-    shown = PredictOptions(future_at_bats=options.future_at_bats, level=options.level, stats=asked)
+    shown = PredictOptions(**options.model_dump(include=set(PredictOptions.model_fields)), stats=asked)
+    if shown.park is None and fitted.can_answer("park"):
+        # Players are compared as players, and not by where they play.
+        shown = shown.model_copy(update={"park": NEUTRAL})
     found = forecast(fitted, players, shown)
     beliefs, line = found.posterior.beliefs, found.columns["stats"][stat.name]
     talent, outcome = _chances(stat, beliefs[stat.name], at_bats)

@@ -90,6 +90,10 @@ def _same_history(sent: History, before: History, count: int) -> Bools:
     """Entry by entry, in the order given."""
     same: Bools = np.bincount(sent.player, minlength=count) == np.bincount(before.player, minlength=count)
     sent, before = sent.entries(same[sent.player]), before.entries(same[before.player])
+    if sent.team or before.team:
+        same[sent.player[np.array([a != b for a, b in zip(sent.teams, before.teams, strict=True)], bool)]] = (
+            False
+        )
     for name in HISTORY_FIELDS:
         if name in sent or name in before:
             same[sent.player[np.fmax(sent[name], -1.0) != np.fmax(before[name], -1.0)]] = False

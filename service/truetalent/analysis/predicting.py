@@ -11,6 +11,7 @@ from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.models.fitting import Fitted
+from truetalent.models.inputs import WHAT_IF
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.sides.fields import FIELDS
 from truetalent.sides.notes import Note
@@ -76,7 +77,11 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     for name in asked:
         fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
     future = future_at_bats(players, options.future_at_bats)
-    posterior = fitted.rule(players, Question(tuple(dict.fromkeys(("avg", *asked))), options.explain, future))
+    what_if = {name: value for name in WHAT_IF if (value := getattr(options, name))}
+    for name in what_if:
+        fitted.check_what_if(name)
+    question = Question(tuple(dict.fromkeys(("avg", *asked))), options.explain, future, **what_if)
+    posterior = fitted.rule(players, question)
     if options.max_shift is not None:
         posterior = _limited(posterior, players, options.max_shift)
     belief = posterior.beliefs["avg"]

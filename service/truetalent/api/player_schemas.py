@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.limits import MAX_FEATURES, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
 from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS, Field
 from truetalent.sides.stat_table import STATS
 
@@ -48,13 +48,13 @@ def _value(field: Field) -> Schema:
         return _mapping(field, dict)
     schemas: dict[str, Schema] = {
         "id": {"anyOf": [text, {"type": "integer"}]},
-        "text": text,
+        "text": {"enum": list(field.choices)} if field.choices else text,
         "flag": {"enum": [True, False, 1, 0]},
         "count": {"type": "integer", **within},
         "whole": {"type": "integer", **within},
         "number": {"type": "number", **within},
         "level": {"enum": list(LEVELS)},
-        "history": _array(reference("EarlierSeason")) | {"maxItems": MAX_HISTORY * len(LEVELS)},
+        "history": _array(reference("EarlierSeason")) | {"maxItems": MAX_HISTORY_LINES},
     }
     return schemas[field.kind]
 

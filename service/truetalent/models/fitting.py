@@ -75,6 +75,19 @@ class Fitted:
             why = f"can't come from {self.model['method']}, which gives only averages; use {DEFAULT_METHOD}"
         raise InvalidInputError.at(option, f"{name} {why}, or ask for {', '.join(self.stats)}", option=option)
 
+    def can_answer(self, option: str) -> bool:
+        """For one of `WHAT_IF`."""
+        return option in self._reads
+
+    def check_what_if(self, option: str) -> None:
+        if self.can_answer(option):
+            return
+        if self.model["method"] == DEFAULT_METHOD:
+            why = "can't be asked of a fit that an earlier release made; fit it again"
+        else:
+            why = f"can't be asked of {self.model['method']}; fit by {DEFAULT_METHOD}"
+        raise InvalidInputError.at(option, f"{why}, or leave it out", option=option)
+
     def ignored_inputs(self, players: Players) -> list[Note]:
         return ignored_input_notes(players, self.players, self.model["method"], self._reads)
 

@@ -17,6 +17,8 @@ from truetalent.stats.arrays import Bools
 
 _EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)
 EVERY_INPUT = _EVIDENCE | {"minors"}
+# The options of a prediction that ask of another place, pitcher or season.
+WHAT_IF = ("park", "against", "seasons_ahead")
 
 
 def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:

@@ -51,6 +51,11 @@ class Question:
     stats: tuple[str, ...]
     explain: bool
     future_at_bats: Floats
+    # A club, or "neutral". None is each one's own club.
+    park: str | None = None
+    # The pitcher's hand. None is his usual mix.
+    against: str | None = None
+    seasons_ahead: int = 0
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,8 @@ class Belief:
     trials_per_at_bat: Floats | float = 1.0
     # The variance of one trial, as a multiple of a binomial's at the same θ.
     luck: Floats | float = 1.0
+    # In a season ahead: the correlation of his talent then with his talent now.
+    kept: Floats | float = 1.0
     # With `explain`: changes on the stat's own scale, "league" first, which add up to the prediction.
     steps: Mapping[str, Floats] = field(default_factory=dict)
 
@@ -100,7 +107,7 @@ class Predictor(Protocol):
         """Those that it can give."""
 
     def reads(self, model: Model) -> Collection[str]:
-        """The inputs that it uses beyond hits, at-bats and pitcher: see `models.inputs`."""
+        """The inputs that it uses beyond hits, at-bats and pitcher, and any of `inputs.WHAT_IF`."""
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
         """Prepare, from what is stored alone, the function that predicts."""

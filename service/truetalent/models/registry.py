@@ -39,7 +39,8 @@ def resolved(options: ModelOptions, prefix: str = "") -> Model:
     refused = [key for key, value in given.items() if key not in defaults and inert.get(key) != value]
     if refused:
         raise InvalidInputError(Problem(None, prefix + key, _not_taken(name, key), key) for key in refused)
-    return {"method": name} | {key: given.get(key, default) for key, default in defaults.items()}
+    filled = {key: given.get(key, default) for key, default in defaults.items()}
+    return {"method": name} | {key: value for key, value in filled.items() if value is not None}
 
 
 def _not_taken(name: str, option: str) -> str:

@@ -4,11 +4,12 @@ A new count, link or stat is one entry here.
 """
 
 from truetalent.sides.batting_skills import skill_by_skill
-from truetalent.sides.side import Field, Link, Side, count
+from truetalent.sides.side import Field, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
 
 # Runs are a difference in wOBA, over this, times plate appearances. It goes with the weights below.
 WOBA_SCALE = 1.23
+_RUNS_PER_PLATE_APPEARANCE = 0.118
 PLATE_APPEARANCES: Weights = {"at_bats": 1, "walks": 1, "hit_by_pitch": 1, "sacrifice_flies": 1}
 
 
@@ -38,6 +39,19 @@ _FIELDS = (
     count("hit_by_pitch", "Times hit by a pitch.", "hbp hp hitbypitch hitbypitches 死球 사구"),
     count("sacrifice_flies", "Not bunts.", "sf sacflies sacfly sacrificeflies sacrificefly 犠飛 희비"),
     count("strikeouts", "Within those at-bats.", "so k ks strikeouts strikeout struckout ponches 三振 삼진"),
+    count("games", "Those that he played in.", "g gp games gamesplayed", tells=False),
+    count("runs", "Runs scored.", "r runs run runsscored", tells=False),
+    count("runs_batted_in", "Runs batted in.", "rbi rbis runsbattedin", tells=False),
+    count("stolen_bases", "Bases stolen.", "sb stolenbases stolenbase", tells=False),
+    count("caught_stealing", "Times caught stealing.", "cs caughtstealing", tells=False),
+    figure("exit_velocity", "His batted balls' mean, in mph.", (0, 125), "exitvelocityavg avghitspeed ev"),
+    figure(
+        "barrel_rate", "The share of them that are barrels.", (0, 1), "barrelbattedrate brlpercent barrel%"
+    ),
+    figure("hard_hit_rate", "The share hit 95 mph or more.", (0, 1), "hardhitpercent ev95percent hardhit%"),
+    figure("launch_angle", "Their mean, in degrees.", (-90, 90), "launchangleavg avghitangle la"),
+    figure("whiff_rate", "The share of his swings that miss.", (0, 1), "whiffpercent whiff%"),
+    figure("sprint_speed", "In feet a second.", (10, 35), "sprintspeed"),
     _expected("xba", "avg", "Statcast's expected average for this line.", 1, "xba estba"),
     # In some seasons Statcast weighs a home run above our 2.03.
     _expected("xwoba", "woba", "Statcast's expected wOBA for this line.", 2.5, "xwoba estwoba"),
@@ -56,6 +70,16 @@ _OUTCOMES = (
     ("sacrifice_flies",),
 )
 
+
+def _tracked(
+    name: str, step: str, span: tuple[float, float], worth: float, usual: float, spread: float
+) -> Link:
+    """A whole season's figure is worth as much as its at-bats make it."""
+    return Link(name, (name,), ("at_bats",), (), step, usual, spread, span, worth)
+
+
+_ATTEMPTS = ("stolen_bases", "caught_stealing")
+_REACHED, _PAST_FIRST = ("hits", "walks", "hit_by_pitch"), ("doubles", "triples", "home_runs")
 _NO_WALK = ("at_bats", "hit_by_pitch", "sacrifice_flies")
 _LONG_HITS = ("doubles", "triples")
 # Given θ the links are independent, and each needs only its own counts, so a missing count is a missing link.
@@ -69,6 +93,15 @@ _LINKS = (
     Link("triples", ("triples",), _LONG_HITS, skill="power", usual=0.09, spread=0.09),
     Link("hit_by_pitch", ("hit_by_pitch",), _NO_WALK, skill="walks", usual=0.011, spread=0.03),
     Link("intentional_walks", ("intentional_walks",), ("walks",), skill="walks", usual=0.06, spread=0.08),
+    # These are no part of any stat. They settle fast, and tell of the other links through the covariance.
+    _tracked("exit_velocity", "batted_balls", (70, 110), worth=1.5, usual=0.46, spread=0.055),
+    _tracked("barrel_rate", "batted_balls", (0, 1), worth=0.75, usual=0.075, spread=0.07),
+    _tracked("hard_hit_rate", "batted_balls", (0, 1), worth=0.75, usual=0.38, spread=0.075),
+    _tracked("launch_angle", "batted_balls", (-20, 45), worth=1.1, usual=0.5, spread=0.06),
+    _tracked("whiff_rate", "whiffs", (0, 1), worth=2, usual=0.25, spread=0.07),
+    _tracked("sprint_speed", "speed", (20, 34), worth=8, usual=0.51, spread=0.1),
+    Link("steal_attempts", _ATTEMPTS, _REACHED, _PAST_FIRST, skill="steals", usual=0.09, spread=0.13),
+    Link("steals", ("stolen_bases",), _ATTEMPTS, skill="steals", usual=0.75, spread=0.07),
 )
 _FLIES = Link("sacrifice_flies", ("sacrifice_flies",), ("sacrifice_flies", "at_bats"), usual=0.008)
 
@@ -106,6 +139,10 @@ _STATS = (
     _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", higher_is_better=False),
     _rate("bb_rate", "BB%", "walks", "bbrate bb% bbpct"),
     _rate("hr_rate", "HR%", "home_runs", "hrrate hr%"),
+    Stat("sb_rate", "SB%", (Ratio({"stolen_bases": 1}, PLATE_APPEARANCES),), is_rate=True, is_public=False),
+    Stat(
+        "cs_rate", "CS%", (Ratio({"caught_stealing": 1}, PLATE_APPEARANCES),), is_rate=True, is_public=False
+    ),
 )
 
 BATTING = Side(
@@ -116,6 +153,7 @@ BATTING = Side(
     talents=_LINKS,
     chances=(_FLIES,),
     rates=_STATS,
+    runs=("woba", 1 / WOBA_SCALE / _RUNS_PER_PLATE_APPEARANCE),
     outsider="pitcher",
     named_skills={
         "strikeouts": ("strikeouts",),

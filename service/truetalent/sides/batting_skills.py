@@ -19,7 +19,7 @@ def skill_by_skill(side: Side, prior: Talents, after: Talents) -> Iterator[tuple
     """
 
     def changed(*skills: str) -> Talents:
-        return {name: after[name] for name in prior if (side.links[name].skill or name) in skills}
+        return {name: after[name] for name in prior if side.links[name].step in skills}
 
     _, home_runs, in_play = _skills(prior)
     contact, new_home_runs, _ = _skills(after)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
-from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_PLAYERS, MAX_TEXT
+from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
 from truetalent.sides.fields import (
     FIELDS,
     HISTORY_FIELDS,
@@ -66,7 +66,7 @@ def checked_players(
                 "season", np.isnan(numbers["season"]), lambda _: "is given for others; give it here too"
             )
     history = columns.get("history")
-    labels = {name: reader.texts(name, columns[name]) for name in LABEL_FIELDS if name in columns}
+    labels = {name: _labels(FIELDS[name], columns[name], reader) for name in LABEL_FIELDS if name in columns}
     mappings: dict[str, Any] = {
         name: _mapping(FIELDS[name], columns[name], reader) for name in MAPPING_FIELDS if name in columns
     }
@@ -142,6 +142,13 @@ def _columns(records: list[Any], known: Collection[str], reader: ColumnReader) -
     return {name: list(map(dict.get, records, repeat(name))) for name in names}
 
 
+def _labels(field: Field, column: Any, reader: ColumnReader) -> list[str | None]:
+    texts = reader.texts(field.name, column)
+    if field.choices and texts:
+        reader.choices(field.name, texts, field.choices)
+    return texts
+
+
 def _history_given(column: Any, count: int) -> Bools:
     if column is None:
         return nobody(count)
@@ -154,19 +161,20 @@ def _history(column: Any, reader: ColumnReader) -> History:
     if column is None:
         return NO_HISTORY
     if isinstance(column, History):
-        player, columns = column.player, column.numbers
+        player, columns = column.player, {**column.numbers, "team": column.team}
     else:
         if not reader.has_types("history", column, {list}, "a list of earlier seasons"):
             return NO_HISTORY
         player = np.repeat(np.arange(len(column)), [len(seasons or ()) for seasons in column])
-    if not len(player) or _is_too_long(np.bincount(player) / len(LEVELS), reader):
+    if not len(player) or _is_too_long(np.bincount(player) * MAX_HISTORY / MAX_HISTORY_LINES, reader):
         return NO_HISTORY
     entries = ColumnReader(reader.rows[player], "history.", reader.problems)
     if not isinstance(column, History):
         columns = _columns(list(chain.from_iterable(filter(None, column))), HISTORY_FIELDS, entries)
     numbers = checked_numbers(columns, HISTORY_FIELDS, entries)
     require(("hits", "at_bats"), numbers, entries)
-    history = History(player, numbers)
+    teams = entries.texts("team", columns.get("team"))
+    history = History(player, numbers, teams if any(teams) else None)
     if "level" in history and (history["level"] < 0).any():
         # An unknown level has been refused, and would make the season look misdated or repeated too.
         return history
@@ -175,13 +183,26 @@ def _history(column: Any, reader: ColumnReader) -> History:
     message = f"is 0, which is this season; send 1 or more, or a level of {' or '.join(LEVELS[1:])}"
     entries.reject("seasons_ago", (ago == 0) & (level == 0), lambda _: message)
     career = player * len(LEVELS) + level
-    lengths = np.bincount(career, minlength=len(reader.rows) * len(LEVELS))
+    is_further, is_repeated = _further_stints(career, history)
+    lengths = np.bincount(career[~is_further], minlength=len(reader.rows) * len(LEVELS))
     _is_too_long(lengths.reshape(-1, len(LEVELS)).max(axis=1), reader)
-    order = np.lexsort((ago, career))
-    repeated = np.zeros(len(player), bool)
-    repeated[order[1:]] = (np.diff(career[order]) == 0) & (np.diff(ago[order]) == 0)
-    entries.reject("seasons_ago", repeated, lambda _: "stands twice in his history; add that season up")
+    remedy = "add that season up, or give each of its lines its own team"
+    entries.reject("seasons_ago", is_repeated, lambda _: f"stands twice in his history; {remedy}")
     return history
+
+
+def _further_stints(career: Ints, history: History) -> tuple[Bools, Bools]:
+    """The entries that are not their season's first; and those of them that no club sets apart."""
+    club, ago = np.zeros(len(history), np.int64), history.seasons_ago
+    if history.team:
+        places = {team: place for place, team in enumerate(dict.fromkeys([None, *history.team]))}
+        club = np.fromiter(map(places.__getitem__, history.team), np.int64, len(history))
+    order = np.lexsort((club, ago, career))
+    is_further, is_repeated = np.zeros((2, len(history)), bool)
+    is_further[order[1:]] = (np.diff(career[order]) == 0) & (np.diff(ago[order]) == 0)
+    # A line with no club sorts first, and may be the total of the others.
+    is_repeated[order[1:]] = (np.diff(club[order]) == 0) | (club[order[:-1]] == 0)
+    return is_further, is_further & is_repeated
 
 
 def _is_too_long(seasons: Any, reader: ColumnReader) -> bool:

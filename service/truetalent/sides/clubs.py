@@ -1,9 +1,11 @@
 """The major-league clubs, as the sites spell them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from truetalent.sides.names import WORDS, fold
 
+# The park that is no club's.
+NEUTRAL = "neutral"
 # By Retrosheet's code: the other codes, the places and the names that each has gone by since 1991.
 _CLUBS = {
     "ANA": ("LAA CAL", "Los Angeles, Anaheim, California, LA", "Angels, Angels of Anaheim"),
@@ -37,15 +39,15 @@ _CLUBS = {
     "TOR": ("", "Toronto", "Blue Jays"),
     "WAS": ("WSN WSH MON", "Washington, Montreal", "Nationals, Expos"),
 }
-CLUBS = tuple(_CLUBS)
 
 
+@lru_cache(maxsize=4096)
 def clubs_called(text: str) -> tuple[str, ...]:
     """The clubs that one name may stand for: none, one, or both of a city's."""
-    return _spellings().get(_key(text), ())
+    return _spellings().get(club_key(text), ())
 
 
-def _key(text: str) -> str:
+def club_key(text: str) -> str:
     return "".join(WORDS.findall(fold(text)))
 
 
@@ -54,6 +56,8 @@ def _spellings() -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for club, (codes, places, names) in _CLUBS.items():
         in_full = [f"{place} {name}" for place in places.split(",") for name in names.split(",")]
-        for key in set(map(_key, [club, *codes.split(), *places.split(","), *names.split(","), *in_full])):
+        for key in set(
+            map(club_key, [club, *codes.split(), *places.split(","), *names.split(","), *in_full])
+        ):
             found[key] = (*found.get(key, ()), club)
     return found

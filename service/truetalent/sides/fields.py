@@ -10,6 +10,7 @@ from truetalent.sides.side import FieldKind
 
 # A history's `level` is stored as its place here. The first is taken for the fit's own.
 LEVELS = ("MLB", "AAA", "AA")
+HANDS = ("L", "R", "S")
 LATER = "later_"
 
 _COUNTS = tuple(field for field in BATTING.fields if field.kind == "count")
@@ -25,9 +26,15 @@ FIELDS: dict[str, Field] = {
     for field in (
         Field("id", "id", "Unique in a request (in a backtest, in a season). Default: the row number."),
         Field("name", "text", "Comes back as sent."),
-        Field("team", "text", "Comes back as sent."),
+        Field(
+            "team",
+            "text",
+            "It gives his line its park. Of several (TEX/NYM), the last is his now.",
+            in_history=True,
+        ),
         Field("position", "text", "Comes back as sent."),
         Field("level", "text", "That of this season's line, such as AAA. Default: the fit's."),
+        Field("bats", "text", "Left, right or switch.", headers="bats bathand batside stand", choices=HANDS),
         Field("pitcher", "flag", "Left out, a hitter if anyone is marked true, and otherwise unknown."),
         Field("age", "number", "On June 30 of this season.", low=4, high=100, is_evidence=True),
         *BATTING.fields,

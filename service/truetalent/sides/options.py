@@ -16,7 +16,15 @@ from pydantic import (
 from pydantic_core import from_json
 
 from truetalent.errors import InvalidInputError, Problem, quoted
-from truetalent.limits import MAX_AT_BATS, MAX_COVARIATES, MAX_MODELS, MAX_OPTIONS, MAX_TEXT
+from truetalent.limits import (
+    MAX_AT_BATS,
+    MAX_COVARIATES,
+    MAX_MODELS,
+    MAX_OPTIONS,
+    MAX_PARKS,
+    MAX_SEASONS_AHEAD,
+    MAX_TEXT,
+)
 from truetalent.sides.option_forms import Shown
 from truetalent.sides.stat_table import STATS
 
@@ -86,6 +94,11 @@ Thresholds = Annotated[
     written_as_pairs("a stat and a number, such as woba:0.34"),
     AfterValidator(_reachable),
 ]
+ParkFactors = Annotated[
+    dict[Text, Annotated[float, Field(ge=0.5, le=2)]],
+    Field(max_length=MAX_PARKS),
+    written_as_pairs("a club and a number, such as COL:1.12"),
+]
 Share = Annotated[float, Field(gt=0, lt=1), Shown(metavar="SHARE")]
 
 _LEAGUES = {
@@ -149,6 +162,10 @@ class ModelOptions(Options):
     league: Annotated[Literal["auto", "mlb", "own"] | None, Shown(wording=_LEAGUES)] = Field(
         None, description="mlb: major leaguers, however they were picked. own: learn the league from them."
     )
+    park_factors: Annotated[ParkFactors | None, Shown(metavar="CLUB:FACTOR,...")] = Field(
+        None,
+        description="Clubs' own, in runs, with half of the games away and 1 for neutral, as in COL:1.12.",
+    )
     covariates: Annotated[list[Text], Field(max_length=MAX_COVARIATES)] | None = Field(
         None,
         description="Such as pitcher, at_bats, a feature or its header, or a:b, a product. Empty for none.",
@@ -163,7 +180,20 @@ class ModelOptions(Options):
     )
 
 
-class PredictOptions(Options):
+class WhatIf(Options):
+    """Another place, pitcher or season. Only the default model answers these."""
+
+    park: Annotated[Text | None, Shown(metavar="CLUB")] = Field(
+        None,
+        description="A club, for its park, or neutral. Default: his own club's; in a comparison, neutral.",
+    )
+    against: Literal["L", "R"] | None = Field(None, description="The pitcher's hand. Default: his usual mix.")
+    seasons_ahead: Annotated[int | None, BeforeValidator(_whole)] = Field(
+        None, ge=0, le=MAX_SEASONS_AHEAD, description="1 is the whole season after the fit's. Default: 0."
+    )
+
+
+class PredictOptions(WhatIf):
     level: Share = Field(0.9, description="The share that the intervals hold.")
     future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
     threshold: Annotated[float | None, Shown(metavar="AVERAGE")] = Field(
@@ -192,7 +222,7 @@ class Shaped(Options):
         return self.shape == "columns" if self.shape else sent_as_columns
 
 
-class CompareOptions(Options):
+class CompareOptions(WhatIf):
     beside = ("players", "a", "b")
 
     stat: StatName = Field("avg", description="The stat by which they are compared.")

@@ -59,6 +59,8 @@ class History(_Lines):
 
     player: Ints
     numbers: Columns
+    # Each entry's club, if any has one.
+    team: Texts | None = None
 
     def __len__(self) -> int:
         return len(self.player)
@@ -71,8 +73,13 @@ class History(_Lines):
     def in_minors(self) -> Bools:
         return self["level"] > 0
 
+    @property
+    def teams(self) -> Texts:
+        return self.team or [None] * len(self)
+
     def entries(self, which: Ints | Bools | slice) -> "History":
-        return History(self.player[which], _taken(self.numbers, which))
+        team = self.team and picker(np.arange(len(self))[which])(self.team)
+        return History(self.player[which], _taken(self.numbers, which), team)
 
     def take(self, positions: Ints) -> "History":
         """The seasons of the players at `positions`, who are renumbered from 0; -1 stands for nobody."""
@@ -82,7 +89,7 @@ class History(_Lines):
         counts = self.player.searchsorted(positions, side="right") - starts
         player = np.arange(len(positions)).repeat(counts)
         entries = np.arange(len(player)) + (starts - counts.cumsum() + counts)[player]
-        return History(player, _taken(self.numbers, entries))
+        return History(player, _taken(self.numbers, entries), self.team and picker(entries)(self.team))
 
     def joined(self, other: "History") -> "History":
         if not len(self) or not len(other):
@@ -91,7 +98,8 @@ class History(_Lines):
         columns = {
             name: np.concatenate([self[name], other[name]]) for name in {**self.numbers, **other.numbers}
         }
-        return History(player, columns).entries(np.argsort(player, kind="stable"))
+        team = (self.teams + other.teams) if self.team or other.team else None
+        return History(player, columns, team).entries(np.argsort(player, kind="stable"))
 
 
 NO_HISTORY = History(np.empty(0, np.int64), {})
@@ -123,10 +131,12 @@ class Players(_Lines):
     preseason_projection: Columns = field(default_factory=dict)
     current_projection: Columns = field(default_factory=dict)
     baselines: Columns = field(default_factory=dict)
-    # `team`, `position` and `level`, if somebody has them.
+    # `team`, `position`, `level` and `bats`, if somebody has them.
     labels: Mapping[str, Texts] = field(default_factory=dict)
     # A file's further id columns, by id system.
     other_ids: Mapping[str, Texts] = field(default_factory=dict)
+    # For a traded man in a file with a row a stint, his at-bats with each of his clubs, as in `210/80`.
+    stints: Texts | None = None
     # Whether each was sent as an id and nothing else.
     ids_alone: bool = False
 
@@ -198,6 +208,7 @@ class Players(_Lines):
             history=self.history.take(positions),
             labels={name: texts(column) for name, column in self.labels.items()},
             other_ids={name: texts(column) for name, column in self.other_ids.items()},
+            stints=self.stints and texts(self.stints),
             **changes,
         )
 
@@ -240,6 +251,8 @@ def stacked(parts: Sequence[Players]) -> Players:
     whole |= {name: joined(name, None) for name in ("labels", "other_ids")}
     for name in ("numbers", *MAPPING_FIELDS):
         whole[name] = {key: np.array(values) for key, values in joined(name, np.nan).items()}
+    if any(part.stints for part in parts):
+        whole["stints"] = [text for part in parts for text in part.stints or [None] * len(part)]
     return Players(history=history, **whole)
 
 

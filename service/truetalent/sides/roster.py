@@ -72,6 +72,10 @@ def pitches(text: str | None) -> float:
     return float(bool(_PITCHERS.fullmatch(words[0])) and "dh" not in words)
 
 
-def teams_of(text: str | None) -> set[str]:
+def clubs_in_order(text: str | None) -> list[str]:
     """Each club of a traded man, as in `NYY/BOS` or `Chicago, New York`."""
-    return {club for part in re.split(r"[/;|,]", text or "") if (club := part.strip())}
+    return [club for part in re.split(r"[/;|,]", text or "") if (club := part.strip())]
+
+
+def teams_of(text: str | None) -> set[str]:
+    return set(clubs_in_order(text))

@@ -31,11 +31,25 @@ class Field:
     is_evidence: bool = False
     # The stat of the same line that it is a tracking system's expectation of.
     expects: str | None = None
+    # Whether it is a share of something, which files may write as a percentage.
+    is_share: bool = False
+    # For text: all that it may be.
+    choices: tuple[str, ...] = ()
 
 
-def count(name: str, meaning: str, headers: str = "", *, required: bool = False) -> Field:
+def count(name: str, meaning: str, headers: str = "", *, required: bool = False, tells: bool = True) -> Field:
+    """`tells`: whether it tells of his talent at the plate."""
+    is_evidence = tells and not required
     return Field(
-        name, "count", meaning, headers=headers, required=required, in_history=True, is_evidence=not required
+        name, "count", meaning, headers=headers, required=required, in_history=True, is_evidence=is_evidence
+    )
+
+
+def figure(name: str, meaning: str, bounds: tuple[float, float], headers: str) -> Field:
+    """A tracking system's number for a line."""
+    is_share = bounds == (0, 1)
+    return Field(
+        name, "number", meaning, *bounds, headers, in_history=True, is_evidence=True, is_share=is_share
     )
 
 
@@ -47,11 +61,19 @@ class Link:
     successes: tuple[str, ...]
     trials: tuple[str, ...]
     less: tuple[str, ...] = ()
-    # The step of an explanation that this season's change in it belongs to. Default: its name.
+    # The step of an explanation that it belongs to. Default: its name.
     skill: str = ""
     # Its rate in the majors and the sd of talent in θ, roughly. They stand in until constants are derived.
     usual: float = 0.5
     spread: float = 0.04
+    # For a tracked figure, such as exit velocity, in place of successes: the values that stand for rates of
+    # 0 and 1, and how many binomial trials each of its trials is worth.
+    figure: tuple[float, float] | None = None
+    worth: float = 1.0
+
+    @property
+    def step(self) -> str:
+        return self.skill or self.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +88,8 @@ class Side:
     # Rates that are the league's, and nobody's talent.
     chances: tuple[Link, ...]
     rates: tuple[Stat, ...]
+    # The stat that runs follow, and the share by which runs change for each unit of it.
+    runs: tuple[str, float]
     # The flag of those who are out of place on this side, as a pitcher is at bat.
     outsider: str
     # The skills by which this season's line is explained, and the counts that show each.
@@ -89,8 +113,23 @@ class Side:
     @cached_property
     def skills(self) -> dict[str, tuple[str, ...]]:
         """Any further link but the lead is a skill of its own."""
-        further = (link for link in self.talents[1:] if (link.skill or link.name) not in self.named_skills)
-        return {**self.named_skills, **{link.skill or link.name: link.successes for link in further}}
+        skills = dict(self.named_skills)
+        for link in self.talents[1:]:
+            if not link.figure:
+                skills.setdefault(link.step, link.successes)
+        return skills
+
+    @cached_property
+    def tracked(self) -> dict[str, tuple[str, ...]]:
+        """The steps that tracked figures belong to, and the links of each."""
+        figures = [link for link in self.talents if link.figure]
+        return {link.step: tuple(each.name for each in figures if each.step == link.step) for link in figures}
+
+    @cached_property
+    def main_links(self) -> tuple[str, ...]:
+        """Those of the common ways in which a plate appearance ends, by which a league is known."""
+        common = {name for outcome in self.outcomes for name in outcome}.difference(self.rare_counts)
+        return tuple(link.name for link in self.talents if link.successes[0] in common)
 
     @cached_property
     def context(self) -> tuple[str, ...]:
@@ -102,7 +141,7 @@ class Side:
     def endings(self) -> Endings:
         """The outcomes, with each that is a further link's trial split by what may come of it."""
         each = list(self.outcomes)
-        for link in self.talents:
+        for link in (link for link in self.talents if not link.figure):
             new = [name for name in link.successes if not any(name in ending for ending in each)]
             trials = [ending for ending in each if _is_trial(link, ending)]
             each += [(*ending, name) for name in new for ending in trials]

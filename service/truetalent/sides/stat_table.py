@@ -3,4 +3,4 @@
 from truetalent.sides.batting import BATTING
 from truetalent.sides.stats import Stat as Stat
 
-STATS = BATTING.stats
+STATS = {name: stat for name, stat in BATTING.stats.items() if stat.is_public}

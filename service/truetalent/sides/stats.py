@@ -76,6 +76,8 @@ class Stat:
     headers: str = ""
     # How closely a projection of it is matched, as an sd of its θ. Stats overlap, and a vendor's are rounded.
     projection_slack: float = 4e-4
+    # Whether it can be asked for. If not, it serves only to work out others.
+    is_public: bool = True
     # Its side's, which fills them in.
     endings: Endings = field(default=Endings((), ()), repr=False)
 

@@ -15,7 +15,7 @@ class Gaussian(NamedTuple):
     def variance(self) -> Floats:
         return self.covariance.diagonal().T
 
-    def shifted(self, shift: Floats) -> "Gaussian":
+    def shifted(self, shift: Floats | float) -> "Gaussian":
         return Gaussian(self.mean + shift, self.covariance)
 
 

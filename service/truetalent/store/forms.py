@@ -44,6 +44,8 @@ def dump_players(players: Players) -> bytes:
         **players.numbers,
         **{name: dict(getattr(players, name)) for name in (*MAPPING_FIELDS, "other_ids")},
         "history": {"player": players.history.player, **players.history.numbers},
+        "history_team": players.history.team,
+        "stints": players.stints,
     }
     first = orjson.dumps(form, default=set_apart)
     return b"\n".join([first, *lines])
@@ -77,8 +79,9 @@ def load_players(data: bytes, format_version: int) -> Players:
         np.bincount(player, minlength=count) > 0,
         np.isin(np.arange(count), array(form.get("id_from_name", []))),
         *unmatched(count),
-        history=History(player, arrays(form["history"], HISTORY_FIELDS)),
+        history=History(player, arrays(form["history"], HISTORY_FIELDS), form.get("history_team")),
         labels={name: form[name] for name in LABEL_FIELDS if name in form},
+        stints=form.get("stints"),
         other_ids=form.get("other_ids", {}),
         **mappings,
     )

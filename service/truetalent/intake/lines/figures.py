@@ -21,7 +21,9 @@ def figures_of(faults: Faults) -> dict[Key, Floats]:
     for key in faults.table.layout.places:
         if isinstance(key, Figure) or key in (*MEASURES, *OWN_NUMBERS):
             field = FIELDS[key.field if isinstance(key, Figure) else str(key)]
-            figures[key] = _figure(faults, key, field.low, field.high)
+            in_percent = field.is_share and (faults.table.text(key).parsed(cells.number) > 1).any()
+            scale = 100 if in_percent else 1
+            figures[key] = _figure(faults, key, field.low, scale * field.high) / scale
     return figures
 
 

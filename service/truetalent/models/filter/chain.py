@@ -57,6 +57,7 @@ class Chain:
         self._successes, self._trials = _tallying(carried, self._counts)
         self._needs = np.array([_row(_needs(side, link), self._counts) for link in carried])
         self._succeeds, self._fails = _by_ending(side, carried)
+        self._figures = [(row, link.figure, link.worth) for row, link in enumerate(carried) if link.figure]
         self._is_lead_trial = (self._succeeds + self._fails)[:, LEAD]
         self._along_lead = np.eye(1, len(links))[:, :, None]
         # 1 at the lead's own variance, for adding to a covariance.
@@ -66,15 +67,22 @@ class Chain:
     def __len__(self) -> int:
         return len(self.links)
 
+    def rows_of(self, links: Collection[str]) -> Floats:
+        """A column with 1 for each of these links."""
+        return np.array([[name in links] for name in self.links], np.float64)
+
     def tallies(self, lines: Counts) -> tuple[Floats, Floats]:
         """Successes and trials, each of shape (links, lines). A link that lacks a count has no trials."""
         counts = np.array([lines[name] for name in self._counts])
         missing = np.isnan(counts)
         counts = np.where(missing, 0.0, counts)
         given = self._needs @ missing == 0
-        successes = self._successes @ counts * given
+        successes, trials = self._successes @ counts * given, self._trials @ counts * given
+        for row, (low, high), worth in self._figures:
+            trials[row] *= worth
+            successes[row] = trials[row] * np.clip((successes[row] - low) / (high - low), 0.0, 1.0)
         # Where a line's counts only approximate the trials, those may fall short.
-        return successes, np.maximum(self._trials @ counts * given, successes)
+        return successes, np.maximum(trials, successes)
 
     def scorebook(self, fixed: Mapping[str, float]) -> Scorebook:
         """`fixed` has the league's rate of each of the side's chances, and 0 for each unrecorded link."""
@@ -192,7 +200,8 @@ def _tallying(links: list[Link], counts: tuple[str, ...]) -> tuple[Floats, Float
 def _by_ending(side: Side, links: list[Link]) -> tuple[Floats, Floats]:
     """Whether each ending is a success in each link, and whether it is a failure."""
     successes, trials = _tallying(links, side.endings.counts)
-    return side.endings.table @ successes.T, side.endings.table @ (trials - successes).T
+    fails = (trials - successes) * np.array([not link.figure for link in links]).reshape(-1, 1)
+    return side.endings.table @ successes.T, side.endings.table @ fails.T
 
 
 def _stats_that_are(side: Side, link: Link) -> tuple[str, ...]:

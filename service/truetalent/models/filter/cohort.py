@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.constants import OFFSET, TERM, Constants
 from truetalent.models.filter.lines import Lines
 from truetalent.models.filter.offsets import OFFSETS, Setting, offset_values
@@ -64,6 +65,8 @@ class Past(NamedTuple):
     minors: Season | None
     preseason: Projected | None
     features: Mapping[str, Floats]
+    # The park that his preseason projection was made for, by link.
+    park: Floats | None
 
 
 class Present(NamedTuple):
@@ -73,12 +76,27 @@ class Present(NamedTuple):
     current: Projected | None
     # What a current projection that he was fitted with still adds, for each unit of his prior's weight.
     carried: Floats | None = None
+    # The park of his club now.
+    park: Floats | None = None
+
+
+class Outlook(NamedTuple):
+    """What is asked: where, against whom and when. Each array has a column for each player."""
+
+    age: Floats
+    outsider: Floats
+    park: Floats | None = None
+    # What multiplies the gap between right-handers and left-handers, and 1 at his own hand.
+    platoon: tuple[Floats, Floats] | None = None
+    seasons_ahead: int = 0
 
 
 class Cohort(NamedTuple):
     # None where the stages that need it have been run already.
     earlier: Past | None
     present: Present
+    # None where only his talent now is wanted, in a neutral park.
+    outlook: Outlook | None = None
 
     @property
     def past(self) -> Past:
@@ -112,6 +130,7 @@ def past_of(
     outsider: Floats,
     preseason: Projected | None,
     features: Mapping[str, Floats],
+    park: Floats | None,
     constants: Constants,
 ) -> Past:
     seasons = [
@@ -120,10 +139,17 @@ def past_of(
     ]
     minors = seasons.pop() if seasons and not seasons[-1].ago else None
     terms = term_values(usage, constants.axes[TERM])
-    return Past(terms, usage.age, usage.now.role, outsider, tuple(seasons), minors, preseason, features)
+    return Past(terms, usage.age, usage.now.role, outsider, tuple(seasons), minors, preseason, features, park)
 
 
-def known_by(past: Past, steps: Collection[str], constants: Constants) -> Past:
+def lines_known_by(lines: Lines, steps: Collection[str], chain: Chain) -> Lines:
+    """Without the tracked and expected figures that these steps of an explanation do not speak of."""
+    unknown = [link for step, links in chain.side.tracked.items() if step not in steps for link in links]
+    lines = lines.without(chain.rows_of(unknown))
+    return lines if "contact_quality" in steps else replace(lines, contact=None)
+
+
+def known_by(past: Past, steps: Collection[str], chain: Chain, constants: Constants) -> Past:
     """With only the terms, offsets and earlier lines that these steps of an explanation speak of."""
     has_term = np.array([TERMS[name].step in steps for name in constants.axes[TERM]])
     age = past.age if "age" in steps else np.full(len(past.age), USUAL_AGE)
@@ -131,7 +157,7 @@ def known_by(past: Past, steps: Collection[str], constants: Constants) -> Past:
     offsets = [name for name in constants.axes[OFFSET] if OFFSETS[name].step in steps]
     seasons = []
     for season in past.seasons if "history" in steps else ():
-        lines = season.lines if "contact_quality" in steps else replace(season.lines, contact=None)
+        lines = lines_known_by(season.lines, steps, chain)
         lines = lines if "minors" in steps else lines.take(np.flatnonzero(lines.level == 0))
         if len(lines):
             seasons.append(season_of(season.ago, lines, age, outsider, offsets))

@@ -15,12 +15,13 @@ from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.labels import Axes, Labelled, arrays_for, axes_of, by, labelled
 from truetalent.models.filter.offsets import OFFSETS
 from truetalent.models.filter.terms import TERMS
-from truetalent.sides.fields import LEVELS
+from truetalent.sides.fields import HANDS, LEVELS
 from truetalent.stats.arrays import Floats
 
 # The axes.
 LINK, TERM, OFFSET, LEVEL = "link", "term", "offset", "level"
 SIGNAL, EXPECTED, STAT = "signal", "expected", "stat"
+WHEN, POWER, HAND = "when", "power", "hand"
 # Terms that the filter reads by name.
 _ALWAYS = ("intercept", "role")
 
@@ -61,12 +62,11 @@ class Constants:
 
     # The sd of the change in the majors' level from one season to the next.
     era: Floats = by(LINK)
-    # The level to come, less that of the games so far: always, and in April. Then April's share of last year.
-    lift: Floats = by(LINK)
-    cold: Floats = by(LINK)
+    # In `levels.stage_of_season`: the level to come less that of the games so far, and the level that a fit
+    # learns from those games less their pooled rate. Then the share of last year in April's level to come.
+    warming: Floats = by(LINK, WHEN)
+    unpooling: Floats = by(LINK, WHEN)
     blend: Floats = by(LINK)
-    # Where no history shows who April's poor players are: what the league gains as they lose their jobs.
-    sifting: Floats = by(LINK)
 
     # The share of the way to a preseason projection that even a veteran moves; the earlier trials at which
     # half of the rest is left; and the share of talent's variance that a projection explains.
@@ -86,6 +86,18 @@ class Constants:
     drift_power: float = by()
     # An unproven player strays further, by this share of talent's variance, because a slump ends his year.
     unproven: Floats = by(LINK)
+
+    # For each season ahead: the share of his gap to the league that is lost, what is added to it in powers
+    # of his age then, and the share of talent's variance that is new.
+    ahead_lost: Floats = by(LINK)
+    ahead_ageing: Floats = by(LINK, POWER)
+    ahead_variance: Floats = by(LINK)
+
+    # By his own hand: θ against right-handers less that against left-handers, and how often he faces the
+    # latter. Then the variance of a player's own gap about his hand's.
+    platoon: Floats = by(LINK, HAND)
+    against_left: Floats = by(HAND)
+    platoon_variance: Floats = by(LINK)
 
     @classmethod
     def read(
@@ -111,6 +123,9 @@ def axes_for(chain: Chain, terms: set[str], offsets: set[str]) -> Axes:
         TERM: tuple(name for name in TERMS if name in terms or name in _ALWAYS),
         OFFSET: tuple(name for name in OFFSETS if name in offsets),
         LEVEL: LEVELS,
+        WHEN: ("always", "april", "no history", "april with no history"),
+        POWER: ("always", "age", "age squared"),
+        HAND: (*HANDS, "unknown"),
         EXPECTED: expected,
         SIGNAL: (*expected, *(f"{name} alone" for name in expected)),
         STAT: tuple(chain.side.stats),

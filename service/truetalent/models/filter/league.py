@@ -37,6 +37,8 @@ class LeaguePrior(NamedTuple):
     is_dated: float
     # The variance of the league's level about the majors', before the players are seen.
     level_variance: Floats
+    # What the whole league's lines so far would show.
+    so_far: Floats
     # The level that their pooled lines show, as far as they are heeded.
     pooled: Floats
     # How far they decide the level: 1 for a whole league, and 0 for a few of its players.
@@ -46,6 +48,8 @@ class LeaguePrior(NamedTuple):
     # As in `Roles`.
     april: float
     with_history: float
+    # `levels.stage_of_season`.
+    stage: Floats
 
 
 @dataclass(frozen=True)

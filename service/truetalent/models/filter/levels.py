@@ -26,6 +26,17 @@ _FLUKE_SDS, _UPHEAVAL_SDS = 4.0, 5.0
 _SOME_TRIAL = 0.1
 
 
+def stage_of_season(april: float, has_history: bool) -> Floats:
+    """What `Constants.warming` has slopes in. All are 0 on opening day.
+
+    Where no history shows who April's poor players are, the league gains as they lose their jobs.
+    """
+    begun = (1.0 - april) / (1.0 - april + _BEGUN * april)
+    unknown = 1.0 - has_history
+    stage: Floats = begun * np.array([1.0, april, unknown, unknown * max(april - _APRIL_IN_JUNE, 0.0)])
+    return stage
+
+
 class LevelLearner:
     """A Kalman filter of its own, with one state for the league. Call it for each season, oldest first."""
 
@@ -51,32 +62,21 @@ class LevelLearner:
 
     def finished(self, now: Season, deviation: Floats, variance: Floats) -> League:
         """With this season's lines, which in April are colder than those to come."""
-        prior, constants, april = self._prior, self._constants, self._prior.april
-        xp, warming = namespace(deviation), self._warming()
+        prior, constants, majors = self._prior, self._constants, self._league.majors
+        warming = majors * constants.warming @ prior.stage
         last_year, drifted = self._expected(0)
         learned, left = self._learned(last_year - warming, drifted, now, 0, deviation, variance)
+        so_far = prior.so_far + prior.heed * (learned - prior.so_far)
+        self._noted(now, 0, so_far)
         reach = _FLUKE_SDS * constants.era
-        back = constants.blend * reach * xp.tanh((last_year - warming - learned) / reach)
+        back = constants.blend * reach * namespace(reach).tanh((last_year - warming - so_far) / reach)
         has_last_year = prior.is_dated if self._last is None else 1.0
-        to_come = learned + warming + self._league.majors * april * has_last_year * back
-        # Early in a season the whole league too would go by the last, so a part of it does.
-        known = self._known(0) + april**2 * (self._known(1) - self._known(0))
-        self._noted(now, 0, known - warming + prior.heed * (learned - known + warming))
         return replace(
             self._league,
             seasons=self._seasons,
-            to_come=known + prior.heed * (to_come - known),
+            to_come=so_far + warming + majors * prior.april * has_last_year * back,
             level_variance=prior.known_variance + prior.heed * (left - prior.known_variance),
         )
-
-    def _warming(self) -> Floats:
-        """The level to come, less that of the games so far."""
-        constants, april = self._constants, self._prior.april
-        begun = (1.0 - april) / (1.0 - april + _BEGUN * april)
-        warming = constants.lift + april * constants.cold
-        if self._last is None:
-            warming = warming + namespace(warming).maximum(april - _APRIL_IN_JUNE, 0.0) * constants.sifting
-        return self._league.majors * begun * warming
 
     def _known(self, ago: int) -> Floats:
         return self._prior.known[:, min(ago, OLDEST)]

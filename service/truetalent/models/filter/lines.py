@@ -28,7 +28,7 @@ class Lines:
     trials: Floats
     # Each expected figure less the stat itself, and whether that is known: shape (2, figures, lines).
     contact: Floats | None
-    # The line's other numbers, by field, for offsets to read.
+    # What offsets read: the line's other numbers, by field, and its `park`, which has a row for each link.
     context: Mapping[str, Floats]
 
     def __len__(self) -> int:
@@ -44,8 +44,16 @@ class Lines:
             self.successes.take(columns, -1),
             self.trials.take(columns, -1),
             contact if contact is not None and contact[1].any() else None,
-            {name: column[columns] for name, column in self.context.items()},
+            {name: column.take(columns, -1) for name, column in self.context.items()},
         )
+
+    def within(self, **context: Floats | None) -> "Lines":
+        given = {name: values for name, values in context.items() if values is not None}
+        return replace(self, context={**self.context, **given}) if given else self
+
+    def without(self, links: Floats) -> "Lines":
+        """`links` is a column with 1 for each link to leave out."""
+        return replace(self, successes=self.successes * (1.0 - links), trials=self.trials * (1.0 - links))
 
     def for_players(self, positions: Ints) -> "Lines":
         """Of a table with a line for each player: these players' lines, numbered from 0."""

@@ -1,6 +1,7 @@
 """What sets a line apart from its player's talent now, beside its season's level.
 
-Each is a number for each line, and the constants give it slopes. None stands for zeros.
+Each is a number for each line, or for each of its links, and the constants give it slopes.
+None stands for zeros.
 """
 
 from collections.abc import Callable, Iterable
@@ -49,6 +50,7 @@ OFFSETS: dict[str, Offset] = {
     "ageing squared": _ageing(2),
     "ageing cubed": _ageing(3),
     "age in minors": Offset("minors", _age_in_minors),
+    "park": Offset("park", lambda at: at.lines.context.get("park")),
     # A league of its own learns this one: see `population.growth`.
     "growth": Offset("age", lambda at: -at.ago * at.insider if at.ago else None, of_talent=True),
 }

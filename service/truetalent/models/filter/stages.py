@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from truetalent.models.filter import features, projections, talent
+from truetalent.models.filter import features, outlook, projections, talent
 from truetalent.models.filter.chain import LEAD
-from truetalent.models.filter.cohort import Cohort, Season, known_by
+from truetalent.models.filter.cohort import Cohort, Season, known_by, lines_known_by
 from truetalent.models.filter.constants import OFFSET, TERM
 from truetalent.models.filter.league import League, LeaguePrior
 from truetalent.models.filter.levels import LevelLearner
@@ -35,6 +35,8 @@ class State(NamedTuple):
     weight: Floats | None = None
     # What a current projection added.
     current: Floats | None = None
+    # In a season ahead: the part of the covariance that comes from his talent now.
+    lasting: Floats | None = None
 
 
 Steps = Iterator[tuple[str, Floats]]
@@ -63,10 +65,15 @@ def _learn_levels(_: State, cohort: Cohort, league: League, prior: LeaguePrior) 
 
 
 def _earlier_parts(state: State, cohort: Cohort, league: League) -> Steps:
-    steps = list(dict.fromkeys([*_EARLIER_STEPS, *steps_of_entries(league)]))
+    steps = list(dict.fromkeys([*_EARLIER_STEPS, *steps_of_entries(league), *_tracked(league)]))
     for count, step in enumerate(steps, start=1):
-        past = known_by(cohort.past, steps[:count], league.constants)
+        past = known_by(cohort.past, steps[:count], league.chain, league.constants)
         yield step, _earlier_seasons(state, cohort._replace(earlier=past), league).talent.mean
+
+
+def _tracked(league: League) -> list[str]:
+    tracked = league.chain.side.tracked
+    return [step for step, links in tracked.items() if league.chain.rows_of(links).any()]
 
 
 def steps_of_entries(league: League) -> list[str]:
@@ -80,7 +87,11 @@ def _preseason(state: State, cohort: Cohort, league: League) -> State:
     if past.preseason is None:
         return state
     trials = cohort.present.earlier_trials
-    moved = projections.with_preseason(state.talent, past.preseason, past.terms, trials, league)
+    park = outlook.from_park(past.park, league)
+    in_park = projections.with_preseason(
+        state.talent.shifted(park), past.preseason, past.terms, trials, league
+    )
+    moved = in_park.shifted(-park)
     return State(moved, projected=(moved.mean - state.talent.mean)[LEAD])
 
 
@@ -89,7 +100,10 @@ def _learn_preseason(
 ) -> tuple[State, League]:
     if (preseason := cohort.past.preseason) is not None:
         after, _ = talent.after_this_season(state.talent, cohort.present.season, league)
-        centres = projections.centres(preseason, state.talent, after, prior.heed * prior.trust[LEAD], league)
+        park, trust = outlook.from_park(cohort.past.park, league), prior.heed * prior.trust[LEAD]
+        centres = projections.centres(
+            preseason, state.talent.shifted(park), after.shifted(park), trust, league
+        )
         league = replace(league, preseason_centres=centres)
     return _preseason(state, cohort, league), league
 
@@ -131,11 +145,15 @@ def _this_season(state: State, cohort: Cohort, league: League) -> State:
 
 def _this_seasons_parts(state: State, cohort: Cohort, league: League) -> Steps:
     season = cohort.present.season
-    plain = replace(season, lines=replace(season.lines, contact=None), offsets={})
+    plain = replace(season, lines=lines_known_by(season.lines, (), league.chain), offsets={})
     yield OWN_LINE, _counting(plain, state, league).talent.mean
     for name, values in season.offsets.items():
         plain = replace(plain, offsets={**plain.offsets, name: values})
         yield OFFSETS[name].step, _counting(plain, state, league).talent.mean
+    steps = _tracked(league)
+    for count, step in enumerate(steps, start=1):
+        lines = lines_known_by(season.lines, steps[:count], league.chain)
+        yield step, _counting(replace(season, lines=lines), state, league).talent.mean
 
 
 def _current(state: State, cohort: Cohort, league: League) -> State:
@@ -145,16 +163,43 @@ def _current(state: State, cohort: Cohort, league: League) -> State:
         after = after.shifted(state.weight * present.carried)
     if present.current is None:
         return state._replace(talent=after)
-    move = projections.current_move(after, present.current, present.earlier_trials, league)
+    in_park = after.shifted(outlook.from_park(present.park, league))
+    move = projections.current_move(in_park, present.current, present.earlier_trials, league)
     return state._replace(talent=after.shifted(move), current=move)
 
 
 def _learn_current(state: State, cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
     if (current := cohort.present.current) is not None and state.prior is not None:
-        trust = prior.heed * prior.trust[LEAD]
-        centres = projections.centres(current, state.prior, state.talent, trust, league)
+        park, trust = outlook.from_park(cohort.present.park, league), prior.heed * prior.trust[LEAD]
+        before, after = state.prior.shifted(park), state.talent.shifted(park)
+        centres = projections.centres(current, before, after, trust, league)
         league = replace(league, current_centres=centres)
     return _current(state, cohort, league), league
+
+
+def _changed(state: State, change: Callable[[Gaussian], Gaussian]) -> State:
+    """His prior changes with him, so that it is of the same place and time."""
+    return state._replace(talent=change(state.talent), prior=state.prior and change(state.prior))
+
+
+def _seasons_ahead(state: State, cohort: Cohort, league: League) -> State:
+    if (asked := cohort.outlook) is None or not asked.seasons_ahead:
+        return state
+    lasting = outlook.lasting(state.talent.covariance, asked, league)
+    return _changed(state, lambda each: outlook.carried_on(each, asked, league))._replace(lasting=lasting)
+
+
+def _park(state: State, cohort: Cohort, league: League) -> State:
+    if (asked := cohort.outlook) is None or asked.park is None:
+        return state
+    park = outlook.from_park(asked.park, league)
+    return _changed(state, lambda each: each.shifted(park))
+
+
+def _platoon(state: State, cohort: Cohort, league: League) -> State:
+    if (asked := cohort.outlook) is None or asked.platoon is None:
+        return state
+    return _changed(state, lambda each: outlook.against_one_hand(each, asked, league))
 
 
 # These give his prior, which stays as it is when he is sent again with a longer line.
@@ -168,7 +213,13 @@ FROM_THE_LINE = (
     Stage("contact_quality", _this_season, parts=_this_seasons_parts),
     Stage("current_projection", _current, _learn_current),
 )
-STAGES = BEFORE_THE_LINE + FROM_THE_LINE
+# Those give his talent now, in a neutral park. These take it to what was asked.
+AS_ASKED = (
+    Stage("seasons_ahead", _seasons_ahead),
+    Stage("park", _park),
+    Stage("platoon", _platoon),
+)
+STAGES = BEFORE_THE_LINE + FROM_THE_LINE + AS_ASKED
 
 
 def start(league: League) -> State:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truetalent.models.filter.chain import LEAD, variance_along
+from truetalent.models.filter.cohort import Outlook
 from truetalent.models.filter.constants import TERM
 from truetalent.models.filter.league import League
 from truetalent.stats.arrays import Floats
@@ -29,7 +30,7 @@ class Variances(NamedTuple):
 
 
 def variances(
-    after: Gaussian, outsider: Floats, outsider_doubt: Floats | None, gradient: Floats, league: League
+    after: Gaussian, outlook: Outlook, outsider_doubt: Floats | None, gradient: Floats, league: League
 ) -> Variances:
     """`outsider_doubt` is the mean square of his being an outsider, less the share that he is given."""
     constants, variance = league.constants, after.variance
@@ -38,7 +39,7 @@ def variances(
     lefts = np.minimum(variance / (league.widths**2 * constants.spread.diagonal())[:, None], 1.0)
     left = lefts[LEAD]
 
-    moved = (after.mean[LEAD] - league.to_come[LEAD]) * (1.0 - outsider)
+    moved = (after.mean[LEAD] - league.to_come[LEAD]) * (1.0 - outlook.outsider)
     doubts = league.width_error * left * (left * moved * moved + 0.5 * variance[LEAD])
     doubts += max(_UNSEEN_WIDTH**2 - width**2, 0.0) * tau_squared
     if outsider_doubt is not None:
@@ -46,7 +47,10 @@ def variances(
         doubts += outsider_doubt * np.square(left * gap)
 
     squares = np.square(gradient)
-    shared = (squares * (lefts * lefts * league.level_variance[:, None])).sum(axis=1)
+    of_level = lefts * lefts * league.level_variance[:, None]
+    if outlook.seasons_ahead:
+        of_level = of_level + outlook.seasons_ahead * np.square(constants.era * league.widths)[:, None]
+    shared = (squares * of_level).sum(axis=1)
     own = (1.0 + _ALLOWANCE / max(width, 1.0) ** 4) * variance_along(gradient, after.covariance)
     unproven = (squares * (constants.unproven[:, None] * league.majors * lefts * variance)).sum(axis=1)
     drift = (constants.drift @ gradient * gradient).sum(axis=1) + unproven

@@ -1,6 +1,8 @@
 """The fit: from a population to all that is stored of it."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
+from math import exp
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from truetalent.models.filter.levels import with_known_seasons
 from truetalent.models.filter.projections import projected
 from truetalent.models.filter.usage import Roles
 from truetalent.models.hierarchical import preparing
+from truetalent.models.hierarchical.ballparks import Ballparks, stored_parks
 from truetalent.models.method import When
 from truetalent.models.population import growth, majors, outsiders
 from truetalent.models.population.facts import Facts, facts_of
@@ -33,6 +36,13 @@ _SOME_CHANCE = 1e-4
 _NO_ROLES = Roles([0.0, 0.0, 0.0], [0.0, 0.0], 0.0)
 
 
+class Asked(NamedTuple):
+    # The option `league`.
+    choice: str
+    when: When
+    park_factors: Mapping[str, float]
+
+
 class Prepared(NamedTuple):
     """All that the stages are run on."""
 
@@ -41,6 +51,7 @@ class Prepared(NamedTuple):
     survey: Survey
     facts: Facts
     projection_feature: bool
+    parks: dict[str, Any]
 
 
 class Learned(NamedTuple):
@@ -50,11 +61,11 @@ class Learned(NamedTuple):
     form: dict[str, Any]
 
 
-def learn(players: Players, side: Side, measured: Labelled, choice: str, when: When) -> Learned:
+def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Learned:
     seen = preparing.links_in(players, side)
     chain = chain_of(side, side.links if links_move_each_other(measured) else seen)
     constants = Constants.read(measured, chain, growth.TERMS, [growth.GROWTH])
-    ready = prepared(players, chain, constants, choice, when)
+    ready = prepared(players, chain, measured, constants, asked)
     found = ready.survey
     _, league = stages.learned(ready.cohort, ready.league, found.prior)
     league = with_known_seasons(league, found.prior, _SEASONS_KEPT)
@@ -64,23 +75,30 @@ def learn(players: Players, side: Side, measured: Labelled, choice: str, when: W
         "league": league.stored(),
         "roles": asdict(found.roles),
         "outsiders": {"shares": asdict(found.shares), "level": level},
+        "parks": ready.parks,
         "projection_feature": ready.projection_feature,
         "measured": merged(measured, league.constants.stored(only=("steady", "offsets"))),
     }
-    _add_unseen_links(form, chain_of(side, side.links), when)
+    _add_unseen_links(form, chain_of(side, side.links), asked.when)
     return Learned(ready, league, form)
 
 
-def prepared(players: Players, chain: Chain, constants: Constants, choice: str, when: When) -> Prepared:
+def prepared(
+    players: Players, chain: Chain, measured: Labelled, constants: Constants, asked: Asked
+) -> Prepared:
     side, flag = chain.side, players[chain.side.outsider]
     now, others = lines.this_season(players, chain), lines.other_seasons(players.history, chain)
     usage = preparing.usage_of(players, others, _NO_ROLES, constants.record_trials)
     usage, facts = replace(usage, roles=own_roles(usage, flag != 1)), facts_of(players)
     league = League.read({"fixed_rates": _fixed_rates(players, side)}, chain, constants)
-    found = survey(Population(usage, now, flag, facts, when), choice, league)
+    found = survey(Population(usage, now, flag, facts, asked.when), asked.choice, league)
     league = found.league
-    if found.roles != usage.roles:
-        usage = replace(usage, roles=found.roles)
+    # A league that is like the majors may share a club's code with them, but not its park.
+    of_majors = 1.0 if asked.choice == "mlb" else league.majors * exp(min(facts.major_leaguers, 0.0))
+    stored = stored_parks(side, measured, asked.when.season, of_majors, asked.park_factors)
+    parks = Ballparks(stored, chain)
+    now = now.within(park=parks.of_lines(players))
+    usage = replace(usage, roles=found.roles, others=others.within(park=parks.of_history(players.history)))
     if usage.roles.depth and league.majors < 1.0 - _SOME_CHANCE:
         constants = growth.with_growth(league, usage, now, found.means[0], found.prior.trust)
         league = replace(league, constants=constants)
@@ -94,9 +112,10 @@ def prepared(players: Players, chain: Chain, constants: Constants, choice: str, 
         this_season(now, usage.age, outsider, constants.axes[OFFSET]),
         usage.earlier_trials,
         projected(players.current_projection, side),
+        park=parks.of_clubs_now(players) if players.current_projection else None,
     )
-    cohort = Cohort(past_of(usage, outsider, preseason, features, constants), present)
-    return Prepared(cohort, league, found, facts, projection_feature)
+    past = past_of(usage, outsider, preseason, features, now.context.get("park"), constants)
+    return Prepared(Cohort(past, present), league, found, facts, projection_feature, stored)
 
 
 def _fixed_rates(players: Players, side: Side) -> dict[str, float]:

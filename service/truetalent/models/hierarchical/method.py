@@ -10,12 +10,12 @@ from truetalent.errors import InvalidInputError
 from truetalent.models.filter.chain import LEAD, links_behind
 from truetalent.models.filter.labels import Labelled
 from truetalent.models.hierarchical import summary
-from truetalent.models.hierarchical.learning import Learned, learn
+from truetalent.models.hierarchical.learning import Asked, Learned, learn
 from truetalent.models.hierarchical.notes import notes_on
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE, has_record
 from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.models.hierarchical.stored import StoredFit, shipped
-from truetalent.models.inputs import EVERY_INPUT
+from truetalent.models.inputs import EVERY_INPUT, WHAT_IF
 from truetalent.models.method import Diagnostics, Group, Model, Rule, When
 from truetalent.sides.batting import BATTING
 from truetalent.sides.notes import Note
@@ -50,12 +50,13 @@ class Hierarchical:
 
     @property
     def options(self) -> Mapping[str, Any]:
-        return {"league": "auto", "min_at_bats": 1}
+        return {"league": "auto", "min_at_bats": 1, "park_factors": None}
 
     def reads(self, model: Model) -> Collection[str]:
         known = self._measured["spread"]
         later = {count for link in BATTING.talents if link.name not in known for count in link.successes}
-        return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}"} - later
+        what_if = WHAT_IF if "platoon" in self._measured else ()
+        return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}", *what_if} - later
 
     def check(self, players: Players, model: Model) -> None:
         if not _members(players, model).any():
@@ -72,7 +73,7 @@ class Hierarchical:
         if not (members := _members(players, model)).all():
             players = players.take(members)
         sample, choice = _sample(players), model["league"]
-        learned = learn(sample, BATTING, self._measured, choice, when)
+        learned = learn(sample, BATTING, self._measured, Asked(choice, when, model.get("park_factors", {})))
         league, survey = learned.league, learned.prepared.survey
         fitted = {
             "fewest_trials": float(players.at_bats.min()),

@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from truetalent.models.filter import lines, stages
-from truetalent.models.filter.chain import Chain
-from truetalent.models.filter.cohort import Cohort, Past, Present, past_of, this_season
-from truetalent.models.filter.constants import OFFSET, TERM
+from truetalent.models.filter.chain import LEAD, Chain
+from truetalent.models.filter.cohort import Cohort, Outlook, Past, Present, past_of, this_season
+from truetalent.models.filter.constants import HAND, OFFSET, TERM
 from truetalent.models.filter.lines import Lines
 from truetalent.models.filter.projections import projected
 from truetalent.models.filter.stages import State
 from truetalent.models.filter.terms import term_values
 from truetalent.models.filter.usage import Usage
 from truetalent.models.hierarchical import preparing
+from truetalent.models.hierarchical.ballparks import Ballparks
 from truetalent.models.hierarchical.stored import StoredFit
+from truetalent.models.method import Question
 from truetalent.models.population import outsiders
 from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats, Ints
@@ -26,6 +28,7 @@ from truetalent.stats.kalman import Gaussian
 _MOST_NUMBERS_KEPT = 2_500_000
 # Below these odds of being an outsider, a player's line is not looked at for signs of one.
 _NEGLIGIBLE = 1e-6
+_REST = stages.STAGES[len(stages.BEFORE_THE_LINE) :]
 
 
 @dataclass(frozen=True)
@@ -56,28 +59,29 @@ class Priors:
 
 class Talent(NamedTuple):
     present: Present
+    outlook: Outlook
     state: State
-    # The share of an outsider in his prior.
-    outsider: Floats
 
 
 class Posteriors:
     def __init__(self, fit: StoredFit, chain: Chain, own: Players) -> None:
         self._fit, self._own, self._chain = fit, own, chain
-        self.league = fit.league(chain)
+        self.league, self.parks = fit.league(chain), Ballparks(fit.form.get("parks", {}), chain)
         count = len(own) if len(own) * (len(chain) + 1) ** 2 <= _MOST_NUMBERS_KEPT else 0
         self._kept, self._is_kept = Priors.empty(len(chain), count), np.zeros(count, bool)
 
-    def of(self, players: Players) -> Talent:
+    def of(self, players: Players, question: Question) -> Talent:
         """A fitted player keeps what he is now sent without: his other counts, and a current projection."""
         now, extends = self._line_of(players)
         priors = self._priors(players, now)
         present = self._present(players, now, priors, extends)
-        return Talent(present, self._from_the_line(priors, present), priors.outsider)
+        outlook = self._outlook(players, priors, question)
+        return Talent(present, outlook, self._from_the_line(priors, present, outlook))
 
     def cohort(self, players: Players, talent: Talent) -> Cohort:
         """All that the stages would need to arrive at `talent` from the start."""
-        return Cohort(self._past(players, self._usage(players), talent.outsider), talent.present)
+        past = self._past(players, self._usage(players), talent.outlook.outsider)
+        return Cohort(past, talent.present, talent.outlook)
 
     def who_carries(self, players: Players) -> Bools:
         """Those who keep a current projection that they were fitted with."""
@@ -95,24 +99,53 @@ class Posteriors:
 
     @cached_property
     def _fitted_lines(self) -> Lines:
-        return lines.this_season(self._own, self._chain)
+        return self._lines(self._own)
+
+    def _lines(self, players: Players) -> Lines:
+        return lines.this_season(players, self._chain).within(park=self.parks.of_lines(players))
 
     def _line_of(self, players: Players) -> tuple[Lines, Bools]:
-        now, known = lines.this_season(players, self._chain), players.in_fit >= 0
-        if players is self._own or not np.count_nonzero(known):
+        now, known = self._lines(players), players.in_fit >= 0
+        if not np.count_nonzero(known):
             return now, known
-        return lines.continued(now, self._fitted_lines.take(players.in_fit), known)
+        before = self._fitted_lines.take(players.in_fit)
+        now, extends = lines.continued(now, before, known)
+        if "park" in before.context:
+            # His fitted line stays in its park, and what he has added since is in that of his club now.
+            since = 1.0 - (before.trials[LEAD] + 1e-9) / (now.trials[LEAD] + 1e-9)
+            club = self.parks.of_clubs_now(players)
+            mixed = (1.0 - since) * before.context["park"] + (0.0 if club is None else since * club)
+            now = now.within(park=np.where(extends, mixed, now.context.get("park", 0.0)))
+        return now, extends
 
     def _present(self, players: Players, now: Lines, priors: Priors, extends: Bools | None) -> Present:
         season = this_season(now, priors.age, priors.outsider, self.league.constants.axes[OFFSET])
         current, carried = projected(players.current_projection, self._chain.side), None
         if self._own.current_projection and extends is not None:
             carried = priors.carried * extends * (1.0 if current is None else 1.0 - current.anything)
-        return Present(season, priors.earlier_trials, current, carried)
+        park = None if current is None else self.parks.of_clubs_now(players)
+        return Present(season, priors.earlier_trials, current, carried, park)
 
-    def _from_the_line(self, priors: Priors, present: Present) -> State:
+    def _outlook(self, players: Players, priors: Priors, question: Question) -> Outlook:
+        ahead, platoon = question.seasons_ahead, None
+        if question.park is None:
+            park = self.parks.of_clubs_now(players, ahead)
+        else:
+            park = self.parks.named(question.park, len(players), ahead)
+        if question.against:
+            constants = self.league.constants
+            *hands, unknown = constants.axes[HAND]
+            written = np.array(
+                [each or unknown for each in players.labels.get("bats") or [None] * len(players)]
+            )
+            hand = 1.0 * (written == np.array([*hands, unknown])[:, None])
+            # At his usual mix of the two hands, these come to nothing.
+            platoon = constants.against_left @ hand - (question.against == "L"), hand
+        return Outlook(priors.age, priors.outsider, park, platoon, ahead)
+
+    def _from_the_line(self, priors: Priors, present: Present, outlook: Outlook | None = None) -> State:
         state = State(Gaussian(priors.mean, priors.covariance), priors.projected)
-        return stages.predicted(stages.FROM_THE_LINE, state, Cohort(None, present), self.league)
+        return stages.predicted(_REST, state, Cohort(None, present, outlook), self.league)
 
     def _priors(self, players: Players, now: Lines) -> Priors:
         fitted: Bools = players.in_fit >= 0
@@ -141,7 +174,7 @@ class Posteriors:
         return self._kept.take(positions)
 
     def _with_current(self, players: Players) -> Priors:
-        now = lines.this_season(players, self._chain)
+        now = self._lines(players)
         priors = self._computed(players, now)
         if players.current_projection:
             state = self._from_the_line(priors, self._present(players, now, priors, None))
@@ -163,11 +196,20 @@ class Posteriors:
 
     def _usage(self, players: Players) -> Usage:
         others = lines.other_seasons(players.history, self._chain)
+        others = others.within(park=self.parks.of_history(players.history))
         return preparing.usage_of(players, others, self._fit.roles, self.league.constants.record_trials)
 
     def _past(self, players: Players, usage: Usage, outsider: Floats) -> Past:
         preseason = preparing.preseason_of(players, self._chain.side, self._fit["projection_feature"])
-        return past_of(usage, outsider, preseason, players.features, self.league.constants)
+        park = None if preseason is None else self._park_projected_for(players)
+        return past_of(usage, outsider, preseason, players.features, park, self.league.constants)
+
+    def _park_projected_for(self, players: Players) -> Floats | None:
+        """That of his line; for a fitted man, as he was fitted, whatever club he is sent with now."""
+        park, known = self.parks.of_lines(players), players.in_fit >= 0
+        if (fitted := self._fitted_lines.context.get("park")) is None:
+            return None if park is None else park * ~known
+        return np.where(known, fitted[:, players.in_fit], 0.0 if park is None else park)
 
     def _outsider_share(self, players: Players, usage: Usage, now: Lines) -> Floats:
         flag, league = self.flags(players), self.league

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from truetalent.models.filter.chain import links_behind
+from truetalent.models.filter.chain import links_behind, variance_along
 from truetalent.models.filter.league import League
 from truetalent.models.filter.variances import DRIFT_SPAN, variances
 from truetalent.models.hierarchical import preparing, steps
@@ -21,7 +21,7 @@ _BLOCK = 2048
 # Priors are kept for so many chains: the fit's own, and one that a wider question needs.
 _CHAINS_KEPT = 2
 # A `Belief`'s arrays, in the order of `_block`'s rows. Its steps follow.
-_NUMBERS = ("theta", "prior_theta", "sd", "shared_sd", "drift_sd", "trials_per_at_bat", "luck")
+_NUMBERS = ("theta", "prior_theta", "sd", "shared_sd", "drift_sd", "trials_per_at_bat", "luck", "kept")
 
 
 class HierarchicalRule:
@@ -33,14 +33,15 @@ class HierarchicalRule:
 
     def __call__(self, players: Players, question: Question) -> Posterior:
         side, stats = self._fit.side, question.stats
-        # An explanation speaks of every skill, seen or not.
-        links = {*side.links} if question.explain else preparing.links_in(players, side)
-        posteriors = self._posteriors(self._fit.chain_with(links | links_behind(side, stats)))
+        links = preparing.links_in(players, side) | links_behind(side, stats)
+        if question.explain:
+            # It speaks of each of these skills, seen or not.
+            links = links.union(*side.named_skills.values())
+        posteriors = self._posteriors(self._fit.chain_with(links))
         league, names = posteriors.league, []
         if question.explain:
-            carries = bool(posteriors.who_carries(players).any())
-            names = steps.names_for(players, self._own, self._fit, league, carries)
-        weight, outsider, table = _in_blocks(posteriors, players, stats, names)
+            names = steps.names_for(players, self._own, self._fit, question, posteriors)
+        weight, outsider, table = _in_blocks(posteriors, players, question, names)
         span = (question.future_at_bats / DRIFT_SPAN) ** (0.5 * league.constants.drift_power)
         beliefs = {}
         for name, rows in zip(stats, table, strict=True):
@@ -52,6 +53,10 @@ class HierarchicalRule:
             beliefs[name] = Belief(**numbers, league=self._league_value(name, league), steps=changes)
         explanation = steps.explanation(beliefs["avg"]) if names else {}
         flags = self._flags(players, outsider, league)
+        if question.against:
+            flags["unknown_hand"] = np.array(
+                [not each for each in players.labels.get("bats") or [None] * len(players)]
+            )
         return Posterior(beliefs, weight, players.pitcher_flags(self._own), flags, explanation)
 
     def _league_value(self, stat: str, league: League) -> float:
@@ -79,33 +84,37 @@ class HierarchicalRule:
 
 
 def _in_blocks(
-    posteriors: Posteriors, players: Players, stats: tuple[str, ...], names: list[str]
+    posteriors: Posteriors, players: Players, question: Question, names: list[str]
 ) -> tuple[Floats, ...]:
     if len(players) <= _BLOCK:
-        return _block(posteriors, players, stats, names)
+        return _block(posteriors, players, question, names)
     blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
-    found = [_block(posteriors, players.take(block), stats, names) for block in blocks]
+    found = [_block(posteriors, players.take(block), question, names) for block in blocks]
     return tuple(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
 
 
 def _block(
-    posteriors: Posteriors, players: Players, stats: tuple[str, ...], names: list[str]
+    posteriors: Posteriors, players: Players, question: Question, names: list[str]
 ) -> tuple[Floats, ...]:
     """Weights, shares of an outsider, and a table of shape (stats, numbers and steps, players)."""
-    league, talent = posteriors.league, posteriors.of(players)
-    after, _, prior, weight, _ = talent.state
-    assert prior is not None
-    assert weight is not None
-    found, doubt = league.chain.valued(after.mean, stats, league.book), None
-    if np.count_nonzero(talent.outsider):
-        doubt = outsiders.doubt(talent.outsider, posteriors.flags(players))
-    sds = np.sqrt(variances(after, talent.outsider, doubt, found.gradient, league))
-    before = league.chain.stat_thetas(prior.mean, stats, league.book)
+    league, stats, talent = posteriors.league, question.stats, posteriors.of(players, question)
+    state, outlook = talent.state, talent.outlook
+    assert state.prior is not None
+    assert state.weight is not None
+    found, doubt = league.chain.valued(state.talent.mean, stats, league.book), None
+    if np.count_nonzero(outlook.outsider):
+        doubt = outsiders.doubt(outlook.outsider, posteriors.flags(players))
+    sds = np.sqrt(variances(state.talent, outlook, doubt, found.gradient, league))
+    before, kept = league.chain.stat_thetas(state.prior.mean, stats, league.book), np.ones(1)
+    if state.lasting is not None:
+        lasting, whole = (
+            variance_along(found.gradient, each) for each in (state.lasting, state.talent.covariance)
+        )
+        kept = np.sqrt(lasting / whole)
     table = np.empty((len(stats), len(_NUMBERS) + len(names), len(players)))
-    for row, numbers in enumerate([found.theta, before, *sds, found.trials_per_lead_trial, found.luck]):
+    for row, numbers in enumerate([found.theta, before, *sds, found.trials_per_lead_trial, found.luck, kept]):
         table[:, row] = numbers
     if names:
-        table[:, len(_NUMBERS) :] = steps.changes(
-            players, posteriors.cohort(players, talent), stats, names, league
-        )
-    return np.minimum(weight, 1.0), talent.outsider, table
+        cohort = posteriors.cohort(players, talent)
+        table[:, len(_NUMBERS) :] = steps.changes(players, cohort, stats, names, league)
+    return np.minimum(state.weight, 1.0), outlook.outsider, table

@@ -5,21 +5,27 @@ from collections.abc import Iterator
 import numpy as np
 
 from truetalent.models.filter import stages
+from truetalent.models.filter.chain import links_behind
 from truetalent.models.filter.cohort import Cohort
+from truetalent.models.filter.constants import TERM
 from truetalent.models.filter.league import League
+from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE
 from truetalent.models.hierarchical.stored import StoredFit
-from truetalent.models.method import Belief
+from truetalent.models.method import Belief, Question
+from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
-_COVARIATES = ("role", "pitcher", "age", "projection", "features")
+_COVARIATES = ("role", "pitcher", "age", "projection", "features", "park", "platoon")
 _GROWTH = "seasons played"
 
 
-def names_for(players: Players, fitted: Players, fit: StoredFit, league: League, carries: bool) -> list[str]:
-    """The steps that can move any of these players. `carries`: whether one keeps a fitted projection."""
-    side = league.chain.side
+def names_for(
+    players: Players, fitted: Players, fit: StoredFit, question: Question, posteriors: Posteriors
+) -> list[str]:
+    """The steps that can move any of these players, in order."""
+    league, side = posteriors.league, fit.side
 
     def given(*names: str) -> bool:
         return any(name in each for name in names for each in (players, fitted))
@@ -27,26 +33,34 @@ def names_for(players: Players, fitted: Players, fit: StoredFit, league: League,
     def earlier(*names: str) -> bool:
         return any(name in each.history for name in names for each in (players, fitted))
 
+    def tracked(*names: str) -> bool:
+        return given(*names) or earlier(*names)
+
+    moved = {side.links[name].step for name in links_behind(side, question.stats)}.union(side.named_skills)
     as_feature = fit["projection_feature"] and PROJECTION_FEATURE in players.features
+    has_clubs = any("team" in each.labels or each.history.team for each in (players, fitted))
     before = {
         "league": True,
         "role": True,
         side.outsider: players.has_pitchers or fitted.has_pitchers or fit.shares.go_unflagged,
         "history": earlier("at_bats"),
-        "age": given("age") or _GROWTH in league.constants.axes["term"],
+        "age": given("age") or _GROWTH in league.constants.axes[TERM],
         "minors": earlier("level"),
     }
-    before = dict.fromkeys(stages.steps_of_entries(league), True) | before
-    then = {
+    after = {
         "projection": bool(players.preseason_projection) or as_feature,
         "features": bool(league.features),
-        **{skill: given(*counts) for skill, counts in side.skills.items()},
+        **{skill: skill in moved and given(*counts) for skill, counts in side.skills.items()},
         side.talents[0].name: not (_are_split(players) and _are_split(fitted)),
-        "contact_quality": given(*side.expected) or earlier(*side.expected),
-        "current_projection": bool(players.current_projection) or carries,
+        **{step: tracked(*fit.links.intersection(links)) for step, links in side.tracked.items()},
+        "contact_quality": tracked(*side.expected),
+        "current_projection": bool(players.current_projection) or posteriors.who_carries(players).any(),
+        "seasons_ahead": question.seasons_ahead,
+        "park": bool(posteriors.parks) and (has_clubs or question.park not in (None, NEUTRAL)),
+        "platoon": question.against,
     }
-    order = ["league", "role", side.outsider, "history", "age", "minors", *before, *then]
-    return [name for name in dict.fromkeys(order) if (before | then)[name]]
+    others = {step: True for step in stages.steps_of_entries(league) if step not in before | after}
+    return [name for name, is_used in (before | others | after).items() if is_used]
 
 
 def _are_split(players: Players) -> bool:

@@ -3,6 +3,7 @@
 from datetime import date
 from functools import cache, lru_cache
 from importlib.resources import files
+from math import asin
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import orjson
 
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.lines import OLDEST
+from truetalent.models.filter.usage import FULL_SEASON
 from truetalent.stats.arrays import Floats
 
 # The usual level is that of so many of the latest seasons.
@@ -52,6 +54,39 @@ def known_levels(chain: Chain, season: int | None) -> Known:
         return Known(np.arcsin(np.sqrt(usual)).repeat(len(agos), axis=1), None)
     columns = np.clip(season - agos, first, last) - first
     return Known(np.arcsin(np.sqrt(rates[:, columns])), max(first - season, season - last, 0))
+
+
+def level_so_far(chain: Chain, season: int | None, regular: float) -> Floats | None:
+    """The majors' pooled θ by the time that a regular had these trials, where that is known."""
+    known = _seasons(chain.side.name).get(season or 0, {})
+    if not (cuts := known.get("so_far")):
+        return None
+    whole = known_levels(chain, season).levels[:, 0]
+    regulars = [cut["regular"] for cut in cuts] + [regular_by(chain.side.name, season or 0)]
+    return np.array(
+        [
+            np.interp(regular, regulars, [*(_theta(cut["rates"].get(link), last) for cut in cuts), last])
+            for link, last in zip(chain.links, whole.tolist(), strict=True)
+        ]
+    )
+
+
+def _theta(rate: float | None, otherwise: float) -> float:
+    return otherwise if rate is None else asin(rate**0.5)
+
+
+def regular_by(side: str, season: int, day: str | None = None) -> float:
+    """A regular's trials in that season, or by that day of it."""
+    known = _seasons(side).get(season, {})
+    whole = FULL_SEASON * share_of_full_season(side, season)
+    if day is None:
+        return whole
+    cuts = known.get("so_far", ())
+    shares = [share_of_full_season(side, season, f"{season}-{cut['through']}") for cut in cuts]
+    regulars = [0.0, *(cut["regular"] for cut in cuts), whole]
+    return float(
+        np.interp(share_of_full_season(side, season, day), [0, *shares, whole / FULL_SEASON], regulars)
+    )
 
 
 def share_of_full_season(side: str, season: int, day: str | None = None) -> float:

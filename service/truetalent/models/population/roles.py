@@ -63,14 +63,13 @@ def coverage(usage: Usage, weight: Floats) -> float:
 def with_calendar(usage: Usage, heed: float, side: str, when: When) -> Roles:
     """The players' own scale as far as they are heeded, and for the rest the majors'."""
     roles, (now, *earlier) = usage.roles, usage.roles.regular
-    known = list(earlier)
     if when.season is not None and majors.is_year(when.season):
-        known = [FULL_SEASON * majors.share_of_full_season(side, when.season - ago) for ago in (1, 2)]
+        known = [majors.regular_by(side, when.season - ago) for ago in (1, 2)]
     else:
         # Short of a year, only a season that is too short to be a whole one can't be placed.
         known = [FULL_SEASON if each > FULL_SEASON / 2 else each for each in earlier]
     if when.season is not None and when.as_of and majors.is_year(when.season) and now:
-        by_date = FULL_SEASON * majors.share_of_full_season(side, when.season, when.as_of)
+        by_date = majors.regular_by(side, when.season, when.as_of)
         known_now = max(by_date, regular_trials(usage.trials) / _BUSIEST)
     else:
         busy = (known[0] / earlier[0]) ** _BUSY_AGAIN

@@ -8,9 +8,10 @@ import numpy as np
 from truetalent.models.filter.chain import LEAD
 from truetalent.models.filter.constants import TERM
 from truetalent.models.filter.league import League, LeaguePrior
+from truetalent.models.filter.levels import stage_of_season
 from truetalent.models.filter.lines import Lines, pooled
 from truetalent.models.filter.terms import term_values
-from truetalent.models.filter.usage import Roles, Usage
+from truetalent.models.filter.usage import FULL_SEASON, Roles, Usage
 from truetalent.models.method import When
 from truetalent.models.population import hypotheses, majors, outsiders, roles, weighing
 from truetalent.models.population.facts import Facts
@@ -23,6 +24,8 @@ _WHOLE_LEAGUE = 0.75
 _PART_SD, _KNOWN_SD = 1.4, 0.1
 # A line of this share of a regular's counts as a whole player's, in telling a handful from a roster.
 _WHOLE_LINE = 0.25
+# The power of `Roles.april` that is near 1 in the first week, and near 0 by the month's end.
+_FIRST_DAYS = 4
 
 
 class Population(NamedTuple):
@@ -62,7 +65,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
     deviation, of_role = slopes @ terms, (slopes * constants.is_role) @ terms
     possible = hypotheses.possible(_sent(tallies[1, LEAD], usage), facts, choice)
     has_history = own.depth > 0
-    expected = known.levels[:, 1] if has_history else known.levels[:, 0] - own.april * constants.cold
+    expected = known.levels[:, 1] if has_history else _so_far(known, own, when, league)
     restated = weighing.restated(now, usage.others)
 
     # By EM where flags are missing. At first whoever may be an outsider is not counted as an insider.
@@ -87,11 +90,13 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         known_variance=known_variance,
         is_dated=float(known.years_outside is not None),
         level_variance=found.level_variance,
+        so_far=_so_far(known, scale, when, league),
         pooled=heeded,
         heed=heed,
         trust=credible * insider * weighing.inliers(now, tallies, means[0], variances[0]),
         april=scale.april,
         with_history=own.with_history,
+        stage=stage_of_season(scale.april, has_history),
     )
     league = replace(found.league, outsider_shift=shift)
     return Survey(league, prior, scale, found.hypotheses, found.log_likelihood, shares, odds, means)
@@ -101,6 +106,19 @@ def _sent(pooled_trials: Floats, usage: Usage) -> Sent:
     whole_line = _WHOLE_LINE * max(roles.regular_trials(pooled_trials), 1.0)
     seasons = [usage.roles.regular[0], *(roles.regular_trials(usage.trials_in(ago)) for ago in (1, 2))]
     return Sent(float(np.minimum(pooled_trials / whole_line, 1.0).sum()), max(seasons))
+
+
+def _so_far(known: majors.Known, scale: Roles, when: When, league: League) -> Floats:
+    """The level that a fit of the whole of the majors would learn from this season's lines."""
+    stage, regular = stage_of_season(scale.april, scale.depth > 0), scale.regular[0]
+    warming, unpooling = league.constants.warming @ stage, league.constants.unpooling @ stage
+    if (pooled_rate := majors.level_so_far(league.chain, when.season, regular)) is None:
+        to_play = max(1.0 - regular / FULL_SEASON, 0.0)
+        pooled_rate = known.levels[:, 0] - to_play * (warming + unpooling)
+    # In the first days it would go by last season.
+    early = scale.april**_FIRST_DAYS
+    found: Floats = early * (known.levels[:, 1] - warming) + (1.0 - early) * (pooled_rate + unpooling)
+    return found
 
 
 def _known_variance(known: majors.Known, league: League) -> Floats:

@@ -85,8 +85,8 @@ def centred(tallies: Floats, deviation: Floats, role: Floats, weight: Floats, le
 def weighed(lines: Centred, leagues: Hypotheses, expected: Floats, league: League) -> Weighed:
     """The lead's rates and the other links' levels decide. `expected` is the level of the majors' lines."""
     talent, gap = league.constants.spread.diagonal(), expected - lines.centre
-    is_rare = [name in league.chain.side.rare_counts for name in league.chain.links]
-    others = [row for row in range(len(talent)) if row != LEAD and not is_rare[row]]
+    main = league.chain.side.main_links
+    others = [row for row, name in enumerate(league.chain.links) if row != LEAD and name in main]
     of_levels = sum(_level_evidence(lines, row, gap[row], talent[row], leagues) for row in others)
     of_lead = _lead_evidence(lines, gap[LEAD], talent[LEAD], leagues)
     chance, _ = evidence.posterior(leagues.chance, of_lead + of_levels)

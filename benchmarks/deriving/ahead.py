@@ -1,0 +1,93 @@
+"""How talent changes over the seasons ahead, among those who go on playing."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from benchmarks.deriving.levels import tallies
+from benchmarks.rig.seasons import EVERY_COUNT, OPENING_DAY, YEARS, Inputs, Seasons
+from truetalent.models.filter import stages
+from truetalent.models.filter.chain import chain_of
+from truetalent.models.filter.constants import POWER, Constants
+from truetalent.models.filter.labels import Labelled
+from truetalent.models.filter.usage import over_usual_age
+from truetalent.models.hierarchical.learning import Asked, prepared
+from truetalent.models.method import When
+from truetalent.models.population.majors import known_levels
+from truetalent.sides.batting import BATTING
+
+AHEAD = (1, 2, 3, 4)
+_CHAIN = chain_of(BATTING, [link.name for link in BATTING.talents if not link.figure])
+_ROWS = [list(BATTING.links).index(name) for name in _CHAIN.links]
+_INPUTS = Inputs(EVERY_COUNT, minors=True)
+
+
+class _Pairs(NamedTuple):
+    """A column for each player, cut and season ahead."""
+
+    seasons_ahead: np.ndarray
+    age: np.ndarray
+    # By link: his gap to the league and its variance at the cut, and the league's level and his line then.
+    gap: np.ndarray
+    variance: np.ndarray
+    level: np.ndarray
+    successes: np.ndarray
+    trials: np.ndarray
+
+
+def ahead_constants(seasons: Seasons, years: Collection[int], measured: Labelled) -> dict:
+    """Fitted to the results of `years`, from any cut before them."""
+    constants = Constants.read(measured, _CHAIN)
+    days = [f"{year}-{cut}" for year in YEARS for cut in (OPENING_DAY, "06-30")]
+    found = [pairs for day in days for pairs in _pairs(seasons, day, years, constants)]
+    every = _Pairs(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
+    lost, ageing, variance = {}, {}, {}
+    for row, link in enumerate(_CHAIN.links):
+        pairs = _Pairs(*every[:2], *(each[row] for each in every[2:]))
+        (lost[link], *slopes), added = _fitted(pairs, constants.drift[row, row])
+        ageing[link] = dict(zip(constants.axes[POWER], slopes, strict=True))
+        variance[link] = round(added / constants.spread[row, row], 5)
+    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance}
+
+
+def _pairs(seasons: Seasons, day: str, years: Collection[int], constants: Constants) -> list[_Pairs]:
+    year, players = int(day[:4]), seasons.players(day, _INPUTS)
+    players = players.take(~players.is_pitcher).without_later_counts()
+    ready = prepared(players, _CHAIN, {}, constants, Asked("mlb", When(year), {}))
+    state, league = stages.learned(ready.cohort, ready.league, ready.survey.prior)
+    found = []
+    for ahead in (ahead for ahead in AHEAD if year + ahead in years):
+        lines = seasons.whole.loc[year + ahead].query("pitcher == 0").reindex(players.ids)
+        level = known_levels(_CHAIN, year + ahead).levels[:, :1].repeat(len(players), axis=1)
+        gap = state.talent.mean - league.to_come[:, None]
+        line = (each[_ROWS] for each in tallies(lines))
+        pairs = _Pairs(np.full(len(players), ahead), players["age"], gap, state.talent.variance, level, *line)
+        found.append(_Pairs(*(each[..., lines.at_bats.to_numpy() > 0] for each in pairs)))
+    return found
+
+
+def _fitted(pairs: _Pairs, drift: float) -> tuple[list[float], float]:
+    """One link's loss and ageing, and the variance that a season adds."""
+    rate = pairs.successes / np.maximum(pairs.trials, 1)
+    seasons = np.arange(max(AHEAD))[:, None]
+    age = over_usual_age(pairs.age + seasons)
+    # For each season on the way, how many come after it; it counts only if it is on the way.
+    after, counts = np.maximum(pairs.seasons_ahead - 1 - seasons, 0), seasons < pairs.seasons_ahead
+    weight = pairs.trials / (1.0 + 4.0 * pairs.trials * pairs.variance.mean())
+
+    def misses(numbers: np.ndarray) -> np.ndarray:
+        kept, ageing = 1.0 - numbers[0], numbers[1] + numbers[2] * age + numbers[3] * age**2
+        theta = (
+            pairs.level + kept**pairs.seasons_ahead * pairs.gap + (counts * kept**after * ageing).sum(axis=0)
+        )
+        return (rate - np.sin(theta) ** 2) / np.sin(2 * pairs.level)
+
+    # By trials, as predictions are scored.
+    numbers = least_squares(lambda each: np.sqrt(pairs.trials) * misses(each), np.zeros(4)).x
+    kept = 1.0 - numbers[0]
+    luck = rate * (1.0 - rate) / np.maximum(pairs.trials - 1, 1) / np.sin(2 * pairs.level) ** 2
+    unexplained = misses(numbers) ** 2 - luck - kept ** (2 * pairs.seasons_ahead) * pairs.variance - drift
+    added = (weight @ unexplained) / (weight @ (counts * kept ** (2 * after)).sum(axis=0))
+    return np.round(numbers, 5).tolist(), max(float(added), 0.0)
