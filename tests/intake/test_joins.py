@@ -173,6 +173,12 @@ def test_a_season_that_is_skipped_shows_in_the_ages():
     assert "2 seasons ago" in notes(aged(0, 99), history=aged(2, 100))
 
 
+def test_a_long_career_is_followed_by_name_from_file_to_file():
+    every_year = "Name,AB,H\nIvo Larch,400,100\nOld Man,400,100"
+    players, _ = read(NOW, history=[every_year] * 12 + [every_year + "\nJon Maple,9,2"], keep_absent=True)
+    assert [line[0] for line in history(players)] == ["ivo-larch"] * 13 + ["old-man"] * 13
+
+
 def test_keep_absent_keeps_a_man_who_missed_last_season():
     data = "Year,id,Age,AB,H\n2023,a,30,90,20\n2022,a,29,90,20\n2021,back,22,478,135\n2019,gone,38,90,20"
     players, _ = read(data, keep_absent=True)
@@ -223,6 +229,13 @@ def test_a_register_links_ids_and_gives_ages(register):
     players, _ = read(now, statcast=statcast, people=register, season=2024)
     assert (players["xba"][0], players["age"][0], players.other_ids["mlbam"]) == (0.3, 28, ["71"])
     assert "set season" in notes(now, people=register)
+
+
+@pytest.mark.parametrize("born", ["34901", "7/1/1995"])
+def test_a_birth_date_that_is_not_certain_is_told_of(born):
+    found = reading("mlbID,AB,H\n71,90,20", people=f"mlbID,DOB\n71,{born}", season=2024)
+    assert "age" not in found.players
+    assert [note.code for note in found.notes if "1995-07-21" in note.message] == ["ignored_input"]
 
 
 def test_lahmans_people_by_id_or_by_the_name_of_one_who_could_play():

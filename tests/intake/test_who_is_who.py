@@ -57,13 +57,23 @@ def test_nobody_is_kept_twice():
     assert len(men) - 30 < len(players) <= len(men) + 5
 
 
+def without_doubles(men):
+    """Over namesakes of an age or of a club, two files may disagree. Then neither is believed."""
+    kept = {}
+    for man in men:
+        namesakes = kept.setdefault((man.given, man.surname), [])
+        if all(abs(man.age - it.age) > 2 and set(man.clubs).isdisjoint(it.clubs) for it in namesakes):
+            namesakes.append(man)
+    return [man for namesakes in kept.values() for man in namesakes]
+
+
 FURTHER = ["history", "minors", "statcast", "preseason_projection"]
 
 
 @settings(seeded, max_examples=15)
 @given(st.integers(0, 10**6), st.permutations(FURTHER))
 def test_a_further_file_never_undoes_a_true_join(seed, roles):
-    men = league(seed, 400)
+    men = without_doubles(league(seed, 400))
     files, true, before = five_sites.files(men, seed), true_pairs(men), set()
     for count in range(1, len(roles) + 1):
         made = pairs_made(read(files, roles[:count]).players)

@@ -1,13 +1,12 @@
 """Several lists joined into one set of men: as the user says, then by ids, and then by names.
 
-Every two lists are paired by themselves, so their order doesn't matter, and a further list takes a link
+Each list is paired with the first by itself, so their order doesn't matter, and a further list takes a link
 away only by showing it to be false.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from truetalent.identity import pairing
 from truetalent.identity.clusters import NO_LINKS, Clusters, Links, all_of
 from truetalent.identity.habits import Habits, age_gaps, habits_of
 from truetalent.identity.pairing import Candidates
-from truetalent.identity.roll import Roll, no_words
+from truetalent.identity.roll import Roll, is_given, no_words
 from truetalent.identity.systems import with_systems
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -58,9 +57,24 @@ class Joined:
         for ours, theirs in places:
             candidates = self._candidates(ours, theirs)
             links.append(self._links(ours, theirs, pairing.one_to_one(candidates)))
-            apart.append(self._links(ours, theirs, candidates.take(candidates.ruled_out)))
+            apart.append(self._links(ours, theirs, candidates.take(candidates.surely_two)))
         known_apart = all_of(apart)
         return replace(self, clusters=self.clusters.linked(all_of(links), known_apart), apart=known_apart)
+
+    @cached_property
+    def _first_seasons(self) -> Floats:
+        """For each record, the first season of his man in any list."""
+        own, first = (
+            np.concatenate([roll.first_season for roll in self.rolls]),
+            np.full(self._starts[-1], np.nan),
+        )
+        # A register has no seasons, and says so with an endless span.
+        np.fmin.at(first, self.clusters.man, np.where(np.isinf(own), np.nan, own))
+        earliest: Floats = np.fmin(own, first[self.clusters.man])
+        return earliest
+
+    def _careers(self, place: int) -> Roll:
+        return self.rolls[place].since(self._first_seasons[self._starts[place] : self._starts[place + 1]])
 
     def _links(self, ours: int, theirs: int, pairs: Candidates) -> Links:
         return Links(pairs.ours + self._starts[ours], pairs.theirs + self._starts[theirs], pairs.weights)
@@ -88,7 +102,13 @@ class Joined:
         alone = _are_alone(our_side, their_side)
         our_partners, their_partners = self._partners(ours, theirs)
         sure = np.append(our_partners, our_side[alone]), np.append(their_partners, their_side[alone])
-        return pairing.weighed(our_roll, their_roll, our_side, their_side, self._habits(ours, theirs, *sure))
+        return pairing.weighed(
+            self._careers(ours),
+            self._careers(theirs),
+            our_side,
+            their_side,
+            self._habits(ours, theirs, *sure),
+        )
 
 
 def joined(rolls: Sequence[Roll], same: Sequence[tuple[Record, Record]] = ()) -> Joined:
@@ -104,13 +124,33 @@ def joined(rolls: Sequence[Roll], same: Sequence[tuple[Record, Record]] = ()) ->
     clusters = clusters.linked(Links(told[:, 0], told[:, 1], np.ones(len(told))))
     clusters = replace(clusters, ids=first_holders).linked(_id_links(first_holders))
     everyone = Joined(_with_every_id(rolls, clusters, systems), clusters, clusters)
-    further = range(1, len(rolls))
-    with_first = [(0, place) for place in further]
-    everyone = everyone.with_names_paired(with_first)
-    # A man who was found by way of another list's ids leaves his namesake without a rival.
-    if len(further) > 1:
-        everyone = everyone.with_names_paired(with_first)
-    return everyone.with_names_paired(combinations(further, 2))
+    with_first = [(0, place) for place in range(1, len(rolls))]
+    # Each man found may leave his namesake without a rival, or carry his career back to an older list.
+    for _ in with_first:
+        before, everyone = everyone.clusters.man, everyone.with_names_paired(with_first)
+        if np.array_equal(before, everyone.clusters.man):
+            break
+    return _with_strangers_paired(everyone)
+
+
+def _with_strangers_paired(everyone: Joined) -> Joined:
+    """Those whom the first list lacks. A list at a time, so that one in many lists is weighed once."""
+    strangers = {
+        place: np.flatnonzero(everyone.men(place) >= len(everyone.rolls[0]))
+        for place in range(1, len(everyone.rolls))
+    }
+    places = [place for place, at in strangers.items() if len(at)]
+    # In an order that their content decides. Two lists need none.
+    if len(places) > 2:
+        places.sort(key=lambda place: _content(everyone.rolls[place].take(strangers[place])))
+    for at, ours in enumerate(places):
+        everyone = everyone.with_names_paired((ours, theirs) for theirs in places[at + 1 :])
+    return everyone
+
+
+def _content(roll: Roll) -> str:
+    facts = (roll.names, roll.teams, roll.age, roll.last_season, *map(is_given, roll.site_ids.values()))
+    return str([each.tolist() for each in facts])
 
 
 def usual_age_gaps(ours: Roll, theirs: Roll) -> Floats:

@@ -38,6 +38,11 @@ class Candidates(NamedTuple):
         return self.beside_names < -SAME_NAME
 
     @property
+    def surely_two(self) -> Bools:
+        """Those whom no third list can make one, as it can a man who only seemed long gone."""
+        return self.beside_names < -2 * SAME_NAME
+
+    @property
     def same_name(self) -> Bools:
         same: Bools = self.weights - self.beside_names == SAME_NAME
         return same

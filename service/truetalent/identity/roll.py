@@ -1,7 +1,7 @@
 """A list of men, each once, with what can tell one from another."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -57,6 +57,12 @@ class Roll:
     def take(self, which: Ints) -> "Roll":
         columns: dict[str, Any] = {name: getattr(self, name)[which] for name in _PLAIN_COLUMNS}
         return Roll(site_ids={system: ids[which] for system, ids in self.site_ids.items()}, **columns)
+
+    def since(self, first_seasons: Floats) -> "Roll":
+        """The same men, with other first seasons. Their names are not taken apart again."""
+        roll = replace(self, first_season=first_seasons)
+        vars(roll)["spellings"] = self.spellings
+        return roll
 
     @cached_property
     def spellings(self) -> list[Name]:

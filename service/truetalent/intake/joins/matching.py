@@ -63,7 +63,7 @@ def _entry(players: Men, men: Men, place: int, everyone: Joined, predicted: Set[
     unmatched = [] if request.role == "people" else np.flatnonzero(~is_joined).tolist()
     alike = everyone.alike(place)
     if is_joined.any():
-        only_there = f"; {len(unmatched):,} are only in this file" if unmatched else ""
+        only_there = f", leaving {len(unmatched):,} only in this file" if unmatched else ""
         request.notes.insert(0, Note(f"Joined {by_id:,} by id and {by_name:,} by name{only_there}."))
     _warn_of_alike(players, men, alike.take(alike.need_a_look), predicted)
     pairs = zip(alike.ours.tolist(), alike.theirs.tolist(), strict=True)

@@ -16,6 +16,7 @@ from truetalent.intake.lines.naming import named
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR, days_in
 from truetalent.intake.lines.steps import note_columns
 from truetalent.intake.rows import Rows
+from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
 
 # An age is that of this month's last day.
@@ -34,7 +35,7 @@ def register(table: Rows, others: Sequence[Rows]) -> Rows:
     has_id = _hold_an_id_of(table, others)
     wanted = has_id | _hold_a_name_of(table, [lines for lines in others if not lines.has("id").all()])
     people = replace(table, texts=texts).plus(name=table.text("name"), id=table.text("id")).take(wanted)
-    born = _birth_years(table.take(wanted))
+    born = _birth_years(table, wanted)
     # By name alone, only those of an age to play.
     seasons = np.concatenate([lines["season"] for lines in others])
     season = seasons.max(initial=0) or others[0].request.season or date.today().year
@@ -67,11 +68,21 @@ def _hold_a_name_of(table: Rows, others: Sequence[Rows]) -> Bools:
     return table.text("name").test(lambda name: not keys.isdisjoint(parsed(name).keys))
 
 
-def _birth_years(table: Rows) -> Floats:
+def _birth_years(table: Rows, wanted: Bools) -> Floats:
     """Such that a season less his is his age in it."""
-    year, month = (table.text(name).parsed(cells.count) for name in ("birth_year", "birth_month"))
+    year, month = (table.text(name).parsed(cells.count)[wanted] for name in ("birth_year", "birth_month"))
     if "birth_date" in table:
-        dates = Column.of(table.text("birth_date").tolist()).mapped(cells.folded)
-        days = days_in(dates, month_first=True)
+        days = _birth_days(table, wanted)
         year, month = np.fmax(year, days // A_YEAR), np.fmax(month, days % A_YEAR // A_MONTH)
     return np.where(year > 0, year + (month > _JUNE), np.nan)
+
+
+def _birth_days(table: Rows, wanted: Bools) -> Floats:
+    dates = table.text("birth_date").mapped(cells.folded)
+    days = days_in(dates, month_first=table.layout.header.source.writes_month_first)
+    if len(at := np.flatnonzero(wanted & ~(days > A_YEAR) & ~dates.test(cells.is_blank))):
+        remedy = "write them as 1995-07-21"
+        table.request.note(
+            f"The birth dates of {listed(at, table.who)} are not certain; {remedy}.", "ignored_input"
+        )
+    return days[wanted]

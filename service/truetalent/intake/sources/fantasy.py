@@ -1,4 +1,7 @@
-"""The fantasy sites' tables, which write a man's position, club or shirt number after his name."""
+"""The fantasy sites' tables, which write a man's position, club or shirt number after his name.
+
+Its mark is that of Smart Fantasy Baseball's map of ids.
+"""
 
 import re
 
@@ -23,4 +26,4 @@ def _unmark(written: Written) -> Written:
     return written._replace(name=marked[1]) if marked else written
 
 
-SOURCE = Source("a fantasy site", unmark=_unmark)
+SOURCE = Source("a fantasy site", marks=("idplayer birthdate",), writes_month_first=True, unmark=_unmark)

@@ -32,6 +32,7 @@ class Source:
     # Kinds of game that it counts in the regular season, whatever they sound like.
     regular_games: tuple[str, ...] = ()
     is_college: bool = False
+    writes_month_first: bool = False
 
     # People trim exports and join them, so all that follows holds in anyone's file.
     columns_anywhere: Mapping[str, str] = field(default_factory=dict)
