@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.intake import five_sites
@@ -57,28 +57,42 @@ def test_nobody_is_kept_twice():
     assert len(men) - 30 < len(players) <= len(men) + 5
 
 
-def without_doubles(men):
-    """Over namesakes of an age or of a club, two files may disagree. Then neither is believed."""
-    kept = {}
-    for man in men:
-        namesakes = kept.setdefault((man.given, man.surname), [])
-        if all(abs(man.age - it.age) > 2 and set(man.clubs).isdisjoint(it.clubs) for it in namesakes):
-            namesakes.append(man)
-    return [man for namesakes in kept.values() for man in namesakes]
-
-
 FURTHER = ["history", "minors", "statcast", "preseason_projection"]
 
 
 @settings(seeded, max_examples=15)
 @given(st.integers(0, 10**6), st.permutations(FURTHER))
+# Each of these leagues has namesakes of one age or of one club, over whom two files disagree.
+@example(35, ["preseason_projection", "minors", "history"])
+@example(117, ["preseason_projection", "statcast", "history", "minors"])
+@example(121, ["statcast", "minors"])
+@example(370, ["preseason_projection", "minors"])
 def test_a_further_file_never_undoes_a_true_join(seed, roles):
-    men = without_doubles(league(seed, 400))
+    men = league(seed, 400)
     files, true, before = five_sites.files(men, seed), true_pairs(men), set()
     for count in range(1, len(roles) + 1):
         made = pairs_made(read(files, roles[:count]).players)
         assert before & true <= made
         before = made
+
+
+def test_a_prospect_of_his_name_and_age_does_not_take_a_regulars_place():
+    regulars = list(enumerate(f"Al {name}" for name in five_sites.SURNAMES[:60]))
+    prospects = list(enumerate((f"Bo {name}" for name in five_sites.SURNAMES[:60]), start=100))
+    files = {
+        "players": "Name,Age,AB,H\n" + "".join(f"{name},24,200,50\n" for _, name in regulars),
+        "statcast": "Name,mlbID,xBA\n" + "".join(f"{name},{n + 1},.3\n" for n, name in regulars),
+        "minors": "Name,mlbID,Age,Level,AB,H\n"
+        + "".join(f"{name},{n},24,AAA,90,20\n" for n, name in [*prospects, (999, "Al Ashford")]),
+    }
+    players = read(files).players
+    assert (players["xba"][0], len(players.history)) == (0.3, 0)
+
+
+@pytest.mark.parametrize("seed", [7, 25])
+def test_a_file_that_barely_tells_two_namesakes_apart_gives_way_to_one_that_does(seed):
+    men = league(seed)
+    assert pairs_made(read(five_sites.files(men)).players) <= true_pairs(men)
 
 
 def roll(men):

@@ -7,6 +7,7 @@ Two records can be one man's if the sum is above 0. A name alone is worth 6.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import log2
 
 import numpy as np
 
@@ -38,6 +39,8 @@ _HITTERS_AT_BATS = 130
 # Nearly any line could have grown out of one much shorter than this.
 _TELLING_AT_BATS = 50
 _MOST_SEASONS_AWAY = 5
+# Short lists overlap by chance, so this many men are counted both in and out.
+_EVEN_ODDS = 10
 _NO_POSITION = frozenset(["DH", "PH"])
 
 
@@ -188,3 +191,12 @@ EVIDENCE: dict[str, Callable[[Pairs], Floats]] = {
 
 def weights_of(pairs: Pairs) -> dict[str, Floats]:
     return {fact: weigh(pairs) for fact, weigh in EVIDENCE.items()}
+
+
+def weight_of_overlap(shared: int, *lengths: int) -> int:
+    """The odds, in doublings, that a man of either of two lists is in the other at all.
+
+    Nearly everyone in this season's Statcast is one of its players, and most in the minors are not.
+    So where they claim one player for two men, Statcast's name outweighs the minors' name and age.
+    """
+    return round(sum(log2((shared + _EVEN_ODDS) / (each - shared + _EVEN_ODDS)) for each in lengths))

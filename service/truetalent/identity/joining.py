@@ -1,7 +1,7 @@
 """Several lists joined into one set of men: as the user says, then by ids, and then by names.
 
 Each list is paired with the first by itself, so their order doesn't matter, and a further list takes a link
-away only by showing it to be false.
+away only where the two can't both hold and its own is at least as sure.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ import numpy as np
 
 from truetalent.identity import pairing
 from truetalent.identity.clusters import NO_LINKS, Clusters, Links, all_of
+from truetalent.identity.evidence import weight_of_overlap
 from truetalent.identity.habits import Habits, age_gaps, habits_of
 from truetalent.identity.pairing import Candidates
 from truetalent.identity.roll import Roll, is_given, no_words
@@ -20,6 +21,8 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 
 # A list's place among the lists, and a man's in that list.
 Record = tuple[int, int]
+# A list that holds both of two namesakes is the better judge between them.
+_BESIDE_HIS_RIVAL = 1.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Joined:
         links, apart = [], [self.apart]
         for ours, theirs in places:
             candidates = self._candidates(ours, theirs)
-            links.append(self._links(ours, theirs, pairing.one_to_one(candidates)))
+            links.append(self._links_made(ours, theirs, candidates))
             apart.append(self._links(ours, theirs, candidates.take(candidates.surely_two)))
         known_apart = all_of(apart)
         return replace(self, clusters=self.clusters.linked(all_of(links), known_apart), apart=known_apart)
@@ -78,6 +81,17 @@ class Joined:
 
     def _links(self, ours: int, theirs: int, pairs: Candidates) -> Links:
         return Links(pairs.ours + self._starts[ours], pairs.theirs + self._starts[theirs], pairs.weights)
+
+    def _links_made(self, ours: int, theirs: int, candidates: Candidates) -> Links:
+        """Each is as sure as its lead over any rival, and over his not being in that list at all."""
+        leads = pairing.leads_of(candidates)
+        if not leads.any():
+            return NO_LINKS
+        pairs = candidates.take(leads > 0)
+        shared = len(self._partners(ours, theirs)[0]) + len(pairs.ours)
+        overlap = weight_of_overlap(shared, len(self.rolls[ours]), len(self.rolls[theirs]))
+        sureness = np.minimum(leads[leads > 0] + _BESIDE_HIS_RIVAL, pairs.standing + overlap)
+        return self._links(ours, theirs, pairs)._replace(weights=sureness)
 
     def _free(self, ours: int, theirs: int) -> tuple[Bools, Bools]:
         our_men, their_men = self.men(ours), self.men(theirs)

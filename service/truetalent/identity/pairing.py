@@ -48,6 +48,12 @@ class Candidates(NamedTuple):
         return same
 
     @property
+    def standing(self) -> Floats:
+        """Against a namesake's claim, where the name itself says little."""
+        standing: Floats = self.beside_names + np.where(self.same_name, _SPELLED_ALIKE, 0)
+        return standing
+
+    @property
     def need_a_look(self) -> Bools:
         """Those of one name whom nothing rules out, and those of near names with nothing against them."""
         return np.where(self.same_name, ~self.ruled_out, self.beside_names >= 0)
@@ -80,18 +86,33 @@ def weighed(ours: Roll, theirs: Roll, our_side: Ints, their_side: Ints, habits: 
 
 
 def one_to_one(candidates: Candidates) -> Candidates:
-    """The pairs that clearly beat their rivals. Each that is taken may leave the field clear for another."""
-    taken, is_open = np.zeros(len(candidates.weights), bool), candidates.weights > 0
+    """The pairs that clearly beat their rivals."""
+    return candidates.take(leads_of(candidates) > 0)
+
+
+def leads_of(candidates: Candidates) -> Floats:
+    """By how much each pair beats its rivals, or 0. Each that does may leave the field clear for another."""
+    leads, is_open = np.zeros(len(candidates.weights)), candidates.weights > 0
+    # A pair is no surer than one that cleared the field for it.
+    at_most = np.full(len(leads), np.inf)
     while len(at := np.flatnonzero(is_open)):
         left = candidates.take(at)
-        standing = left.beside_names + np.where(left.same_name, _SPELLED_ALIKE, 0)
-        rival = np.maximum(_best_other(left.ours, standing), _best_other(left.theirs, standing))
-        clear = standing - rival > _MARGIN
+        standing = left.standing
+        lead = standing - np.maximum(_best_other(left.ours, standing), _best_other(left.theirs, standing))
+        clear = lead > _MARGIN
         if not clear.any():
             break
-        taken[at[clear]] = True
+        leads[at[clear]] = np.minimum(lead, at_most[at])[clear]
+        beaten_by = _least_beside(left, np.where(clear, leads[at], np.inf))
+        at_most[at] = np.minimum(at_most[at], _least_beside(left, beaten_by))
         is_open[at] = ~np.isin(left.ours, left.ours[clear]) & ~np.isin(left.theirs, left.theirs[clear])
-    return candidates.take(taken)
+    return leads
+
+
+def _least_beside(pairs: Candidates, values: Floats) -> Floats:
+    """For each pair, the least value among the others that either of its men is in."""
+    least: Floats = -np.maximum(_best_other(pairs.ours, -values), _best_other(pairs.theirs, -values))
+    return least
 
 
 def _best_other(men: Ints, weights: Floats) -> Floats:
