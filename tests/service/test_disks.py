@@ -12,7 +12,15 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rig.leagues import league, league_columns
-from benchmarks.rig.processes import TRUETALENT, Process, Server, environment, eventually, run_command
+from benchmarks.rig.processes import (
+    TRUETALENT,
+    Process,
+    Server,
+    environment,
+    eventually,
+    hurried,
+    run_command,
+)
 from truetalent.errors import SetupError
 from truetalent.store.database import open_database
 from truetalent.store.migrating import migrate
@@ -72,7 +80,7 @@ def test_deleting_leaves_no_trace_even_during_a_backup_and_a_stop_leaves_one_who
 
 
 @contextmanager
-def small_disk(folder):
+def small_disk(folder, command=TRUETALENT):
     """The command that runs on it, how another program takes all that is left, and its file."""
     holding = after_mounting(f"-t tmpfs -o size=16m tmpfs {folder}", command=("sleep", "600"))
     with Process(holding, None) as holder:
@@ -85,7 +93,7 @@ def small_disk(folder):
                     other.write(bytes(2**20))
             assert not shutil.disk_usage(inside).free
 
-        yield (*entering(holder), *TRUETALENT), take_the_rest, inside / "other"
+        yield (*entering(holder), *command), take_the_rest, inside / "other"
 
 
 def test_a_full_disk_refuses_fits_and_allows_every_deletion_even_after_a_restart(sqlite_url, file):
@@ -108,6 +116,21 @@ def test_a_full_disk_refuses_fits_and_allows_every_deletion_even_after_a_restart
         assert other.stat().st_size > 5_000_000, "what was deleted was given back"
         other.unlink()
         assert post(server, players).status_code == 202
+
+
+def test_a_start_on_a_full_disk_does_not_wait_for_its_worker(sqlite_url, file):
+    waiting_for_good = hurried("jobs.supervising.START_SECONDS=3600")
+    with (
+        small_disk(file.parent, waiting_for_good) as (command, take_the_rest, other),
+        Server(sqlite_url, command=command) as server,
+    ):
+        fit = server.fit(PLAYERS, name="league")
+        server.terminate()
+        take_the_rest()
+        server.start()
+        assert server.http.delete(f"/fits/{fit['id']}").status_code == 204
+        other.unlink()
+        assert server.fit(league(30))
 
 
 def test_the_reserve_grows_with_the_database(file):

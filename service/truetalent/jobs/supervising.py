@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from truetalent.logs import log
 from truetalent.store import heartbeats
 from truetalent.store.database import AWAY
+from truetalent.store.space import require_room
 
 START_SECONDS = 30
 STOP_SECONDS = 7
@@ -31,7 +32,8 @@ class Supervisor(Thread):
         """So that the first fit, too, comes back in the call that sent it."""
         deadline = time.monotonic() + START_SECONDS
         with suppress(*AWAY, sa.exc.DatabaseError):
-            # A write, since no worker gets ready while the database takes none.
+            # No worker gets ready while the database takes no writes. Deleting nothing needs no room.
+            require_room(self._engine, 0)
             heartbeats.retire(self._engine, "")
             while set(self._workers) - heartbeats.live_workers(self._engine):
                 if self._stopping.wait(0.05) or time.monotonic() > deadline:
