@@ -62,6 +62,7 @@ def fit(request):
         (MONTHS, {"as_of": "2025-01-15"}, 2024, "2025-01-15"),
         (MONTHS, {"through_month": 5}, 2024, "2024-05-31"),
         (MONTHS, {"through_month": 4, "as_of": "2024-03-30"}, 2024, "2024-03-30"),
+        (MONTHS.replace(b"2024,", b"2162,"), {"through_month": 5}, 2162, None),
         (GAMES, {}, 2026, "2026-05-08"),
         (GAMES, {"through_month": 5}, 2026, "2026-05-31"),
     ],
@@ -77,6 +78,7 @@ def test_the_season_and_the_day(fit, players, options, season, as_of):
     [
         (PLAYERS, {"as_of": "2062-06-30"}, "still to come"),
         (PLAYERS, {"as_of": str(TODAY + timedelta(3))}, "still to come"),
+        (PLAYERS, {"as_of": "0026-06-30"}, "write the year in full"),
         (GAMES.replace(b"2026", b"2062"), {}, "a game on 2062-05-08"),
         (GAMES, {"as_of": "2026-05-07"}, "through_date=2026-05-07"),
         (MONTHS, {"as_of": "2024-05-31"}, "through_month=5"),

@@ -64,6 +64,8 @@ def test_a_backfill_leaves_the_name_alone_until_the_later_fit_is_deleted(each_se
     assert (reply["fit"], reply["as_of"], may["as_of"]) == (june["id"], "2026-06-30", "2026-05-31")
     each_server.http.delete(f"/fits/{june['id']}")
     assert each_server.predict(name)["fit"] == may["id"]
+    by_name, by_id = (each_server.http.get(f"/fits/{each}").text for each in (name, may["id"]))
+    assert (june["id"] in by_name, june["id"] in by_id) == (False, True), "its holder is not said to lack it"
     assert each_server.fit(PLAYERS, name=name)["id"] == each_server.predict(name)["fit"]
 
 

@@ -102,9 +102,6 @@ class Connection(HttpToolsProtocol):
         self.transport.close()
         self.loop.call_later(0.01, self.transport.abort)
 
-    def send_400_response(self, msg: str) -> None:
-        self.drop(400, msg)
-
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         self._overhead += len(data)

@@ -12,7 +12,7 @@ from truetalent.output.backtests import stored_findings
 from truetalent.output.replies import timestamp, to_json
 from truetalent.sides.notes import Note, told
 from truetalent.store.catalog import Row
-from truetalent.store.forms import load_notes
+from truetalent.store.forms import lasting_notes, load_notes
 
 CSV_TYPE = "text/csv"
 _QUALITY = re.compile(r";\s*q\s*=\s*([0-9]*\.?[0-9]+)")
@@ -41,12 +41,13 @@ def list_entry(job: Row) -> dict[str, Any]:
     return short | {"holds_name": bool(job.holds_name)}
 
 
-def whole(job: Row, notes: tuple[Note, ...] = ()) -> dict[str, Any]:
+def whole(job: Row, notes: tuple[Note, ...] = (), *, by_name: bool = False) -> dict[str, Any]:
+    own_notes = lasting_notes(job) if by_name else load_notes(job.notes)
     if job.kind == "fit":
         found = {"matching": (job.details or {}).get("matching", []), "groups": job.results}
     else:
         found = stored_findings(job.results)
-    return summary(job) | told([*notes, *load_notes(job.notes)]) | found
+    return summary(job) | told([*notes, *own_notes]) | found
 
 
 def json_response(body: Any) -> Response:

@@ -30,6 +30,8 @@ def dating(
     as_of, has_games = date.fromisoformat(options.as_of), bool(reading.players.at_bats.any())
     if as_of > today + timedelta(1):
         raise _refusal(f"{as_of} is still to come; give the last day that was played")
+    if season is None and as_of.year < FIRST_YEAR:
+        raise _refusal(f"{as_of} is in the year {as_of.year}; write the year in full")
     season = season or _season_of(as_of, has_games)
     if season >= FIRST_YEAR:
         _check_of_season(as_of, season, has_games)
@@ -42,7 +44,8 @@ def _last_day_read(reading: Reading, season: int | None, month: int | None, toda
     if last_day and last_day > str(today + timedelta(1)):
         message = f"the file has a game on {last_day}, which is still to come; mend it, or set "
         raise refusal((message, Setting("through_date")), field="date")
-    if not (month and season and season >= FIRST_YEAR):
+    # Neither a numbered season nor one that is still to come has a day to give.
+    if not (month and season and FIRST_YEAR <= season <= today.year):
         return last_day
     end_of_month = date(season, month, monthrange(season, month)[1])
     return max(str(min(end_of_month, today)), last_day or "")

@@ -102,6 +102,11 @@ def load_notes(stored: Iterable[Any]) -> list[Note]:
     ]
 
 
+def lasting_notes(job: Any) -> list[Note]:
+    """From a job's row, less what was news only to its sender: the name may have come to it since."""
+    return [note for note in load_notes(job.notes) if note.code != "name_not_taken"]
+
+
 def when_of(job: Any) -> When:
     """From a job's row. Format 1 has no details."""
     return When((job.details or {}).get("season"), job.as_of)
@@ -110,9 +115,7 @@ def when_of(job: Any) -> When:
 def load_fit(job: Any, players: Players) -> Fitted:
     """From a succeeded fit's row."""
     frozen = Format1() if job.format_version == 1 else None
-    # That was news to its sender. It says nothing of the predictions, and the name may have moved since.
-    notes = [note for note in load_notes(job.notes) if note.code != "name_not_taken"]
     groups = job.results
     if job.format_version == 2 and job.options["method"] == "hierarchical":
         groups = list(map(labelled_group, groups))
-    return Fitted(job.options, groups, notes, players, frozen, when_of(job))
+    return Fitted(job.options, groups, lasting_notes(job), players, frozen, when_of(job))

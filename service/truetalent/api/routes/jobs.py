@@ -110,11 +110,11 @@ def _wait_seconds(request: Request) -> float:
     return 0 if "respond-async" in preferences else DEFAULT_WAIT_SECONDS
 
 
-def _shown(request: Request, job: Row, notes: tuple[Note, ...] = ()) -> Response:
+def _shown(request: Request, job: Row, notes: tuple[Note, ...] = (), by_name: bool = False) -> Response:
     if job.kind == "backtest" and job.status == "succeeded" and views.wants_csv(request):
         table = columns_csv(flat_findings(stored_findings(job.results)))
         return views.csv_response(table, job.id, [*notes, *load_notes(job.notes)])
-    return views.json_response(views.whole(job, notes))
+    return views.json_response(views.whole(job, notes, by_name=by_name))
 
 
 async def shown_job(request: Request, kind: JobKind, reference: str) -> Response:
@@ -128,7 +128,7 @@ async def shown_job(request: Request, kind: JobKind, reference: str) -> Response
         # If it has been deleted since, a name may stand for an older job now.
         with suppress(NotFoundError):
             job = await query(catalog.read, engine, kind, found.id)
-            return await compute(size, _shown, request, job, found.notes)
+            return await compute(size, _shown, request, job, found.notes, reference != job.id)
 
 
 def _text(description: str) -> Any:
