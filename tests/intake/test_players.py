@@ -119,8 +119,16 @@ def test_an_id_made_from_a_name_is_the_same_in_every_export(name):
 
 def test_a_databases_row_key_is_not_a_players_id():
     data = "id,Name,month,AB,H\n1,Al Ash,4,10,3\n2,Al Ash,5,20,4\n3,Bo Lee,4,9,2"
-    assert lines(data) == {"al-ash": (7, 30), "bo-lee": (2, 9)}
+    assert "columns=id:;" in refusal(data).message
+    assert "columns=id:id" in refusal(data).message
+    assert lines(data, columns="id:") == {"al-ash": (7, 30), "bo-lee": (2, 9)}
     assert list(lines(data, columns="id:id")) == ["1", "2", "3"]
+
+
+def test_one_trade_shows_a_row_key_and_one_namesake_does_not():
+    league = "id,Name,Age,Team,AB,H\n" + "".join(f"{n},Sim {n},25,A,90,20\n" for n in range(1, 30))
+    assert refusal(league + "30,Sim 1,25,B,10,3").field == "id"
+    assert len(lines(league + "30,Sim 1,33,B,10,3")) == 30
 
 
 def test_a_row_number_is_never_an_id_that_could_match():

@@ -32,6 +32,18 @@ def test_the_players_season_is_never_guessed_from_history():
     assert "taken for 2022" in notes(NOW, history=both, statcast=EXPECTED.format(2022))
 
 
+@pytest.mark.parametrize("years", [(2021, 2022, 2023), (2020,)])
+def test_nor_from_another_file_whose_ages_deny_it(years):
+    men = {"Al Ash": 27, "Bo Birch": 23, "Cy Cedar": 31}
+    now = "Name,Age,AB,H\n" + "".join(f"{name},{age},200,50\n" for name, age in men.items())
+    statcast = "Name,Year,Age,xBA\n" + "".join(
+        f"{name},{year},{age + year - 2021},.2{year % 100}\n" for name, age in men.items() for year in years
+    )
+    problem = refusal(now, statcast=statcast)
+    assert (problem.option, "season=2021" in problem.message) == ("season", True)
+    assert reading(now, statcast=statcast, season=2021).season == 2021
+
+
 def test_every_kind_of_file_at_once():
     statcast = EXPECTED.format(2021) + EXPECTED.format(2020).partition("\n")[2].replace(".281", ".270")
     players, _ = read(

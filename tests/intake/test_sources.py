@@ -67,11 +67,17 @@ def test_columns_set_out_with_spaces():
 
 
 def test_a_pos_of_ranks_makes_no_pitcher_of_the_leader():
-    def pitchers(count):
-        rows = "".join(f"{rank},s{rank},100,30\n" for rank in range(1, count + 1))
-        return read(f"Pos,id,AB,H\n{rows}")[0].is_pitcher.sum()
+    def ranked(count):
+        return "Pos,id,AB,H\n" + "".join(f"{rank},s{rank},100,30\n" for rank in range(1, count + 1))
 
-    assert (pitchers(9), pitchers(15)) == (1, 0)
+    def pitchers(count, **options):
+        return read(ranked(count), **options)[0].is_pitcher.sum()
+
+    assert pitchers(15) == 0
+    # A top nine can't be told from a line-up in the scorer's order.
+    assert "columns=position:;" in refusal(ranked(9)).message
+    assert "columns=position:Pos" in refusal(ranked(9)).message
+    assert (pitchers(9, columns="position:"), pitchers(9, columns="position:Pos")) == (0, 1)
 
 
 def test_a_players_own_page():

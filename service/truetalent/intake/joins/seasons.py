@@ -7,6 +7,7 @@ import numpy as np
 
 from truetalent.errors import Setting, refusal
 from truetalent.identity.joining import usual_age_gaps
+from truetalent.identity.roll import Roll
 from truetalent.intake.joins.rolls import Men
 from truetalent.intake.rows import Rows
 from truetalent.sides.wording import counted
@@ -52,8 +53,23 @@ def _season_among(others: Sequence[Rows], players: Rows) -> float:
         )
         raise refusal((f"the players' file gives none, and the history ends in {last}; ", *ways), "season")
     if last:
+        _refuse_other_ages(players.plus(season=last), others, last)
         players.request.note(f"The players' season, not given, was taken for {last}.", option="season")
     return last
+
+
+def _refuse_other_ages(players: Rows, others: Sequence[Rows], last: int) -> None:
+    """Another file may run past the players' season, or stop short of it. Or its ages are a download's."""
+    for lines in others:
+        if lines["season"].any() and lines.has("age").any() and players.has("age").any():
+            gaps = _age_gaps(Men.of(players).roll, lines)
+            if len(gaps) >= _ENOUGH and abs(gap := _exact_gap(gaps)) > 0:
+                shown = last + int(gap)
+                cause = (
+                    f"the players' file gives none, and by the ages in {lines.request.title} it is {shown}"
+                )
+                ways = ("set ", Setting("season", shown), ", or ", Setting("season", last))
+                raise refusal((f"{cause}, though the files end in {last}; ", *ways), "season")
 
 
 def _is_of_use(lines: Rows, now: float) -> bool:
@@ -97,8 +113,7 @@ def _seasons_by_ages(
     reference = Men.of(players if players_have_ages else next(iter(aged.values()))).roll
     gaps = {}
     for place, lines in aged.items():
-        roll = Men.of(lines).roll
-        found = usual_age_gaps(reference, roll.take(np.arange(min(len(roll), _SAMPLED))))
+        found = _age_gaps(reference, lines)
         if len(found) >= _ENOUGH:
             gaps[place] = found
     exact = {place: last - _exact_gap(each) for place, each in gaps.items()}
@@ -108,6 +123,11 @@ def _seasons_by_ages(
     # Ages that can't date a file can still put several in order.
     newest_first = sorted(gaps, key=lambda place: np.rint(np.median(gaps[place])))
     return dict(zip(newest_first, sorted((in_order[place] for place in gaps), reverse=True), strict=True))
+
+
+def _age_gaps(reference: Roll, lines: Rows) -> Floats:
+    roll = Men.of(lines).roll
+    return usual_age_gaps(reference, roll.take(np.arange(min(len(roll), _SAMPLED))))
 
 
 def _exact_gap(gaps: Floats) -> float:

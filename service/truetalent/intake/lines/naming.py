@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.errors import quoted, refusal
 from truetalent.intake import cells
 from truetalent.intake.column import Column
 from truetalent.intake.groups import Groups
@@ -17,7 +18,7 @@ from truetalent.intake.sources.source import Written
 _PLAIN_NAME = re.compile(r"[A-Za-z]{1,40}(?: (?!HOF)[A-Za-z0-9]{1,40}){1,4}")
 _UNMARKERS = [source.unmark for source in SOURCES if source.unmark]
 # A league has a few namesakes, but not one in ten.
-_LEAST_SHARE_OF_NAMES = 0.9
+_MOST_NAMESAKES = 0.1
 
 
 def named(table: Rows) -> Rows:
@@ -25,10 +26,7 @@ def named(table: Rows) -> Rows:
     name, hand, id_in_name = _taken_apart(_written_names(table))
     site_ids = _site_ids(table, id_in_name)
     own = _own_ids(table, id_in_name, site_ids)
-    if _numbers_the_rows(table, own, name):
-        advice = table.request.columns_advice(id="id")
-        table.request.note(("The id column numbers the rows, so it was not used; ", advice, " uses it."))
-        own, site_ids = Column.blank(len(table)), {}
+    _refuse_row_keys(table, own, name)
     texts: dict[Key, Column] = {key: each for key, each in table.texts.items() if not isinstance(key, SiteId)}
     texts |= {SiteId(system): ids for system, ids in site_ids.items()}
     return replace(table, texts=texts).plus(name=name, hand=hand, id=own)
@@ -113,13 +111,23 @@ def _own_ids(table: Rows, id_in_name: Column, site_ids: dict[str, Column]) -> Co
     return own
 
 
-def _numbers_the_rows(table: Rows, ids: Column, names: Column) -> bool:
-    """Whether a bare `id` that counts up, while names repeat, is a database's key of rows."""
+def _refuse_row_keys(table: Rows, ids: Column, names: Column) -> None:
+    """A bare `id` that counts up while names repeat may be a database's key of rows, and split a man up."""
     layout = table.layout
     if "id" not in table or layout.header_key_of("id") != "id" or layout.is_chosen("id"):
-        return False
-    names_repeat = any(names.values) and len(names.values) < _LEAST_SHARE_OF_NAMES * len(ids.values)
-    if not (names_repeat and layout.places.keys() & {*PERIOD, "date", "team"}):
-        return False
+        return
+    if not layout.places.keys() & {*PERIOD, "date", "team"}:
+        return
     steps = np.diff(ids.parsed(int)[ids.filled])
-    return len(steps) > 1 and bool((steps == 1).all())
+    if len(steps) < 2 or (steps != 1).any():
+        return
+    again = names.filled & Groups(names.codes).is_repeat
+    ages = table.text("age")
+    are_of_an_age = again & ages.filled & Groups(names.codes, ages.codes).is_repeat
+    if again.mean() > _MOST_NAMESAKES or are_of_an_age.any():
+        ways = (
+            *("if it only numbers the rows, set ", table.request.columns_advice(id="")),
+            *("; if each number is one man, set ", layout.header.advice(id=layout.places["id"])),
+        )
+        cause = f"counts up, and {quoted(names[again.argmax()])} has more than one; "
+        raise refusal((cause, *ways), "columns", "id")

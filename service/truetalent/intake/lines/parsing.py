@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from truetalent.errors import refusal
 from truetalent.identity.names import slug
 from truetalent.intake import cells, vocabulary
 from truetalent.intake.column import Column
@@ -21,7 +22,7 @@ from truetalent.stats.arrays import Bools, Floats
 
 _LABELS = ("stint", "split", "class", "record", "position", *OTHER_LABELS)
 _CLEAN_ALREADY = ("name", "hand", "id", "level_name")
-_PLACES_IN_A_LINE_UP = 10
+_FEWEST_RANKED, _PLACES_IN_A_LINE_UP = 3, 10
 
 
 def parsed_lines(table: Rows, target: str) -> Rows:
@@ -57,7 +58,14 @@ def _without_false_positions(table: Rows) -> Rows:
     numbers = untied.parsed(cells.number)
     are_runs = ((numbers < 0) | (numbers % 1 > 0)).any()
     in_step = np.count_nonzero(numbers == np.arange(len(numbers)) + 1) > len(numbers) / 2
-    are_ranks = in_step and numbers[-1] > _PLACES_IN_A_LINE_UP and (np.diff(numbers) >= 0).all()
+    are_ranks = in_step and len(numbers) >= _FEWEST_RANKED and (np.diff(numbers) >= 0).all()
+    if are_ranks and not are_runs and numbers[-1] <= _PLACES_IN_A_LINE_UP:
+        layout = table.layout
+        ways = (
+            *("if they are ranks, set ", table.request.columns_advice(position="")),
+            *("; if 1 is the pitcher, set ", layout.header.advice(position=layout.places["position"])),
+        )
+        raise refusal(("counts up from 1, as ranks and a line-up both do; ", *ways), "columns", "position")
     return table.less("position") if are_runs or are_ranks else table
 
 
