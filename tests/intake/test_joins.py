@@ -209,6 +209,36 @@ def test_matching_names_everyone_and_same_settles_a_pair():
     assert "no file has 'Nobody'" in refusal(NOW, history=LAST, same="Nobody:Old Man").message
 
 
+def test_the_advice_for_namesakes_can_be_followed():
+    now = "Name,Age,AB,H\nIvo Larch,22,9,2\nIvo Larch,35,9,2"
+    last = "Name,AB,H\nIvo Larch,8,1"
+    assert "same=ivo-larch-age-22:ivo-larch;" in notes(now, history=last)
+    found = history(read(now, history=last, same="ivo-larch-age-22:ivo-larch")[0])
+    assert found == [("ivo-larch-age-22", 1, "MLB", 1, 8)]
+
+
+def test_a_row_in_same_is_not_another_files_id():
+    files = {
+        "preseason_projection": "Name,AVG\nIvo Larch,.250\nIvo Larch,.100",
+        "history": "Name,playerid,AB,H\nOld Man,2,8,1",
+    }
+    now = "Name,AB,H\nIvo Larch,9,2"
+    assert "same=ivo-larch:2;" in notes(now, **files)
+    players, _ = read(now, same="ivo-larch:2", **files)
+    assert (players.preseason_projection["avg"].tolist(), len(players.history)) == ([0.25], 0)
+
+
+def test_same_cannot_give_one_line_to_two_men():
+    now, last = "Name,AB,H\nIvo Larch,9,2\nJo Oak,9,2", "Name,AB,H\nOld Man,8,1"
+    assert refusal(now, history=last, same="Ivo Larch:Old Man,Jo Oak:Old Man").option == "same"
+
+
+def test_a_brother_who_had_his_number_is_not_he():
+    now = "id,Name,AB,H\n1,Al Ash,9,2\n2,Bo Birch,9,2\n3,Cy Cedar,9,2"
+    last = "id,Name,AB,H\n1,Tom Ash,9,1\n7,Al Ash,9,7\n8,Bo Birch,9,8\n9,Cy Cedar,9,9"
+    assert read(now, history=last)[0].history.hits.tolist() == [7, 8, 9]
+
+
 def test_same_goes_before_a_name_and_an_age():
     now, last = "Name,Age,AB,H\nIvo Larch,22,9,2", "Name,Age,AB,H\nIvo Larch,21,8,1\nIvo B. Larch,30,7,3"
     assert read(now, history=last, same="Ivo B. Larch:Ivo Larch")[0].history.hits.tolist() == [3]

@@ -7,6 +7,7 @@ import numpy as np
 
 from truetalent.identity.names import words_of
 from truetalent.identity.roll import Roll, Words, is_given, no_words
+from truetalent.stats.arrays import Ints
 
 # Ids of one system find a man of another name only by a slip.
 _MOST_SLIPS = 0.1
@@ -39,6 +40,14 @@ def _as_ids_of(system: str, roll: Roll, other: Roll) -> Words | None:
     slips = [at[k] for k in respelled if set(words_of(ours[k])).isdisjoint(words_of(theirs[k]))]
     if not len(at) or len(slips) > _MOST_SLIPS * both_named.sum():
         return None
+    if _renumbered(roll, other, system, np.flatnonzero(found < 0)) > len(at):
+        return None
     ids = roll.own_ids.copy()
     ids[slips] = None
     return ids
+
+
+def _renumbered(roll: Roll, other: Roll, system: str, unfound: Ints) -> int:
+    """How many of these have a namesake there under another id. Shirt numbers, say, find a few by chance."""
+    names = set(other.names[is_given(other.site_ids[system])].tolist()) - {None}
+    return sum(name in names for name in roll.names[unfound][is_given(roll.own_ids[unfound])].tolist())

@@ -1,23 +1,18 @@
 """All the files' lines together, each under the one man whose it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
-from truetalent.errors import quoted, refusal
-from truetalent.identity.finding import named
-from truetalent.identity.joining import Joined, Record, joined
+from truetalent.identity.joining import Joined, joined
 from truetalent.identity.roll import is_given, no_words
 from truetalent.intake.column import Column
-from truetalent.intake.joins import people
+from truetalent.intake.joins import people, same
 from truetalent.intake.joins.rolls import Men
 from truetalent.intake.joins.seasons import Dated
-from truetalent.intake.request import pairs_in
 from truetalent.intake.rows import Rows
 from truetalent.intake.sources import fangraphs
-from truetalent.sides.wording import listed
 
 
 def men_of(files: Dated) -> list[Men]:
@@ -46,41 +41,10 @@ def _with_winter_ids(men: Men, now: float) -> Men:
 
 
 def matched(files: Sequence[Men]) -> Joined:
-    pairs = pairs_in(files[0].lines.request.options.same, "same", "Josh H. Smith:Josh Smith")
-    same = [link for one, other in pairs for link in _links(files, one, other)]
-    return joined([men.roll for men in files], same)
-
-
-def _links(files: Sequence[Men], one: str, other: str) -> list[tuple[Record, Record]]:
-    """Between the files that have one of a pair and those that have the other."""
-    ones, others = list(_records(files, one)), list(_records(files, other))
-    for ours, theirs in ((ones, others), (others, ones)):
-        # Whichever the players' file has stands for him there, and the other in the further files.
-        if ours and ours[0][0] == 0 and (further := [record for record in theirs if record[0]]):
-            return [(ours[0], record) for record in further]
-    links = [(ours, theirs) for ours, theirs in product(ones, others) if ours[0] != theirs[0]]
-    if not links:
-        lacking = [quoted(asked) for asked, found in ((one, ones), (other, others)) if not found]
-        cause = (
-            f"no file has {' or '.join(lacking)}"
-            if lacking
-            else f"only one file has {quoted(one)} and {quoted(other)}"
-        )
-        raise refusal(f"{cause}; give a name or an id from each of two files", "same")
-    return links
-
-
-def _records(files: Sequence[Men], asked: str) -> Iterator[Record]:
-    for place, men in enumerate(files):
-        found = [at for at, each in enumerate(men.ids) if str(each) == asked] or named(
-            asked, men.roll, exactly=True
-        )
-        if len(found) > 1:
-            ids = listed([men.ids[at] for at in found], quoted)
-            raise refusal(
-                f"{men.lines.request.title} has several named {quoted(asked)}; use an id: {ids}", "same"
-            )
-        yield from ((place, at) for at in found)
+    told = same.links_told(files)
+    everyone = joined([men.roll for men in files], [link for links in told.values() for link in links])
+    same.refuse_broken(told, everyone)
+    return everyone
 
 
 def together(files: Sequence[Men], everyone: Joined) -> Rows:

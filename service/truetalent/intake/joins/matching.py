@@ -78,7 +78,9 @@ def _entry(players: Men, men: Men, place: int, everyone: Joined, predicted: Set[
 
 def _described(men: Men, at: int) -> str:
     name, team = quoted(men.roll.names[at]), men.roll.teams[at]
-    return f"{name} of {quoted(team)}" if team else name
+    described = f"{name} of {quoted(team)}" if team else name
+    has_namesakes = len(men.roll.namesakes_of(men.roll.spellings[at])) > 1
+    return f"{described} ({quoted(men.ids[at])})" if has_namesakes else described
 
 
 def _warn_of_alike(players: Men, men: Men, alike: Candidates, predicted: Set[str]) -> None:
