@@ -40,7 +40,8 @@ def at_once(count, call):
 
 
 def stats_of(server):
-    return server.http.get("/fits/large").json()["stats"]
+    fit = server.http.get("/fits/large").json()
+    return fit["stats"] + fit["further_stats"]
 
 
 def read_through(server, **request):

@@ -12,7 +12,7 @@ from openpyxl import Workbook
 
 from benchmarks.rig.leagues import league_columns
 from benchmarks.rig.whole_lines import whole_lines
-from truetalent.limits import MAX_COMPARED, MAX_REPORT_PLAYERS
+from truetalent.limits import MAX_COMPARED, MAX_REPORT_PLAYERS, MAX_TRADED_SEASONS
 
 ASYNC = {"Prefer": "respond-async"}
 AS_CSV = {"Accept": "text/csv"}
@@ -99,6 +99,9 @@ def heavy_requests(count, stats):
         "backtest": _backtests(count),
         "predict": _predictions(count, stats),
         "compare": [_post("/compare", _json(fit="large", players=names, stat="woba"))],
+        "trade": [
+            _post("/trade", _json(fit="large", sides=[names[::2], names[1::2]], seasons=MAX_TRADED_SEASONS))
+        ],
         "get_board": _boards(stats),
         "get_trajectory": [_get("/fits/large/players/Sim Hitter 7", stats=",".join(stats))],
         "get_fit": [_get("/fits/large")],

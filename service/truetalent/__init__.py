@@ -39,6 +39,7 @@ __all__ = [
     "QueueFullError",
     "SetupError",
     "TooLargeError",
+    "Trade",
     "Trajectory",
     "TruetalentError",
     "UnauthorizedError",
@@ -47,6 +48,7 @@ __all__ = [
     "__version__",
     "backtest",
     "fit",
+    "trade",
     "trajectory",
 ]
 
@@ -54,12 +56,14 @@ if TYPE_CHECKING:
     from truetalent.client import Client
     from truetalent.library.backtests import backtest
     from truetalent.library.fits import fit
+    from truetalent.library.trades import trade
     from truetalent.library.trajectories import trajectory
     from truetalent.results.backtests import Backtest
     from truetalent.results.board import Board, Trajectory
     from truetalent.results.comparisons import Comparison
     from truetalent.results.fits import Fit
     from truetalent.results.predictions import Predictions
+    from truetalent.results.trades import Trade
 
     __version__: str
 else:
@@ -71,9 +75,11 @@ else:
         "Comparison": "results.comparisons",
         "Fit": "results.fits",
         "Predictions": "results.predictions",
+        "Trade": "results.trades",
         "Trajectory": "results.board",
         "backtest": "library.backtests",
         "fit": "library.fits",
+        "trade": "library.trades",
         "trajectory": "library.trajectories",
     }
 

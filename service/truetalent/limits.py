@@ -23,6 +23,8 @@ MAX_ROW_PREDICTIONS = 250_000
 # In the report that the server makes of a fit. A browser hardly opens more.
 MAX_REPORT_PLAYERS = 20_000
 MAX_COMPARED = 20
+MAX_TRADED_SEASONS = 6
+MAX_GAMES = 500
 MAX_SEASONS_AHEAD = 5
 MAX_PARKS = 500
 MAX_TEXT = 200

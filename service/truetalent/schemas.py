@@ -70,7 +70,7 @@ class FitSummary(Job):
     as_of: date | None = Field(None, description="The last day played.")
     season: int | None = Field(None, description="The year of this season's lines, where it is known.")
     file_options: dict[str, Any] = Field({}, description="Those that its file was read with.")
-    stats: list[str] = Field(["avg"], description="Those that it can predict.")
+    stats: list[str] = Field(["avg"], description="The rates that it can predict.")
 
 
 class Person(Reply):
@@ -92,6 +92,10 @@ class Matching(Reply):
 
 class Fit(Noted, FitSummary):
     matching: list[Matching] = Field([], description="For each further file.")
+    games_left: int | None = Field(None, description="A club's, where they are known. 0 ends the season.")
+    further_stats: list[str] = Field(
+        [], description="The totals and value that it gives, once it has succeeded."
+    )
     groups: list[Group] = Field(description="Empty until it has succeeded.")
 
 
@@ -194,9 +198,12 @@ class StatPrediction(Reply):
     talent_high: float | None
     outcome_low: float | None = Field(description="Over the trials that go with future_at_bats.")
     outcome_high: float | None
+    final: float | None = Field(None, description="For a total: the season's, with what he has so far.")
     chance_above: float | None = Field(None, description="With a threshold for this stat.")
+    chance_final_above: float | None = Field(None, description="For a total: that the season's is above it.")
     chance_talent_above: float | None = None
     change: float | None = Field(None, description="With `since`: how far `predicted` has moved.")
+    final_change: float | None = Field(None, description="The same for a total's `final`.")
     steps: list[Step] | None = Field(None, description="With `explain`. They add up to `predicted`.")
 
 
@@ -212,6 +219,7 @@ class Prediction(Reply):
     pitcher: bool | None = Field(description="Null if he is not marked and nobody is marked true.")
     age: float | None = None
     future_at_bats: int | None = Field(None, description="His own, if he was sent with them.")
+    future_plate_appearances: int | None = None
     observed_average: float | None = Field(description="Null at no at-bats.")
     predicted_average: float = Field(ge=0, le=1, description="sin²(theta).")
     theta: float
@@ -224,6 +232,10 @@ class Prediction(Reply):
     chance_above: float | None = Field(None, description="With `threshold`.")
     chance_talent_above: float | None = Field(None, description="With `threshold`.")
     explanation: Explanation | None = Field(None, description="With `explain`.")
+    chance_playing: float | None = Field(
+        None, description="That he bats at all; with totals, or a season ahead."
+    )
+    expected_at_bats: float | None = Field(None, description="Those that his totals are over.")
     stats: dict[str, StatPrediction] | None = Field(None, description="With `stats` or `thresholds`.")
     flags: list[str]
 
@@ -233,7 +245,14 @@ class DatedFit(Reply):
     as_of: date | None
 
 
-class Predictions(Noted):
+class OfGames(Noted):
+    seasons_ahead: int = Field(
+        0, description="0 is the rest of the fit's season, and 1 the whole of the next."
+    )
+    games_left: int | None = Field(None, description="A club's, in the fit's season, where they are known.")
+
+
+class Predictions(OfGames):
     fit: str
     method: str
     as_of: date | None = None
@@ -265,7 +284,7 @@ class Contender(Prediction):
     expected_runs: float | None = Field(description="For woba: above the league's average hitter.")
 
 
-class Comparison(Noted):
+class Comparison(OfGames):
     """`a`, `b` and what follows them are there when two players are compared."""
 
     fit: str
@@ -276,6 +295,36 @@ class Comparison(Noted):
     chance_a_better: float | None = Field(None, description="a's chance_best.")
     chance_a_outhits: float | None = Field(None, description="That a gets more hits; a tie does not count.")
     expected_extra_hits: float | None = Field(None, description="a's expected hits less b's.")
+
+
+class Wins(Reply):
+    war: float = Field(description="Expected. Fielding is not measured: it is each player's fielding_runs.")
+    war_low: float = Field(description="The interval for what comes of it, luck and playing time included.")
+    war_high: float
+
+
+class TradedSeason(Wins):
+    season: int | None = Field(description="The year, where the fit's is known.")
+    seasons_ahead: int
+    pa: float
+    chance_playing: float
+
+
+class TradedPlayer(Wins):
+    fit: str
+    id: str
+    name: str | None
+    seasons: list[TradedSeason]
+
+
+class TradeSide(Wins):
+    chance_best: float = Field(description="That it gets the most wins; a tie is split evenly.")
+    players: list[TradedPlayer]
+
+
+class Trade(Noted):
+    level: float
+    sides: list[TradeSide] = Field(description="In the order sent.")
 
 
 class MethodInfo(Reply):

@@ -219,7 +219,7 @@ def without(players, *names):
     ("change", "options", "field"),
     [
         (list, {"stat": "obp", "models": ["marcel", "gmleb"]}, "models.1.method"),
-        (list, {"stat": "war"}, "stat"),
+        (list, {"stat": "vorp"}, "stat"),
         (lambda players: without(players, "later_walks"), {"stat": "obp"}, "later_walks"),
         (lambda players: without(players, "walks", "history"), {"stat": "obp"}, "stat"),
         (lambda players: with_baselines(players, a=lambda _: 1.5), {"stat": "k_rate"}, "baselines.a"),

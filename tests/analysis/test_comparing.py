@@ -75,7 +75,7 @@ def test_runs_are_woba_above_the_league_over_plate_appearances():
     assert first.expected_runs == pytest.approx((first.stats["woba"].predicted - league) / 1.23 * 500)
     assert second.expected_runs == pytest.approx(0, abs=1e-9)
     assert (first.future_at_bats, second.future_at_bats, list(first.stats)) == (450, 250, ["woba"])
-    assert fit.compare("1", "2").a.expected_runs is None
+    assert fit.compare("1", "2", stat="avg").a.expected_runs is None
 
 
 def test_a_pair_has_its_own_fields_and_a_tie_in_hits_counts_for_neither(fit):
@@ -119,7 +119,7 @@ def test_each_is_predicted_as_he_is_alone_however_he_is_named(fit):
         ([f"sim{number}" for number in range(21)], {}, "players", "2 to 20"),
         (["sim1", "sim2", "sim3"], {"a": "sim4"}, "players", "beside"),
         (["sim1"], {}, "b", "must be an id"),
-        (["sim1", "sim2"], {"stat": "war"}, "stat", "unknown stat"),
+        (["sim1", "sim2"], {"stat": "vorp"}, "stat", "unknown stat"),
     ],
 )
 def test_refusals_name_the_player_and_the_remedy(fit, players, options, field, words):

@@ -167,7 +167,7 @@ def test_the_board_as_csv_and_as_columns(server):
         ("sort=-woba_change", "since"),
         ("since=last-week", "since"),
         ("since=2026-13-01", "since"),
-        ("stats=war", "stats"),
+        ("stats=vorp", "stats"),
         ("limit=0", "limit"),
         ("teams=NYY", None),
     ],

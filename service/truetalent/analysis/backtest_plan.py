@@ -14,9 +14,10 @@ from truetalent.models.registry import DEFAULT_METHOD, METHODS, resolved
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, ModelOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, TOTALS, Askable, Total
+from truetalent.sides.stats import total
 from truetalent.sides.wording import counted
-from truetalent.stats.arrays import Bools
+from truetalent.stats.arrays import Bools, Floats
 
 DEFAULT_METHODS = (DEFAULT_METHOD, "james_stein", "gmleb", "wgmleb", "eb_ml", "wlse", "naive", "marcel")
 
@@ -40,7 +41,7 @@ class Plan:
 def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
     """A season is kept only if every model can fit it, so that scores pair."""
     models = _models(players, options)
-    _check_baselines(players, STATS[options.stat])
+    _check_baselines(players, ASKABLE[options.stat])
     years = np.nan_to_num(players["season"], nan=-1)
     distinct = np.unique(years).astype(int).tolist()
     if len(distinct) > MAX_SEASONS:
@@ -54,7 +55,7 @@ def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
         season = CutSeason(
             None if year < 0 else year, everyone.without_later_counts(), chosen, everyone.take(chosen)
         )
-        if reason := next(_obstacles(season, meets, models, STATS[options.stat]), None):
+        if reason := next(_obstacles(season, meets, models, ASKABLE[options.stat]), None):
             label = "The season" if season.year is None else f"Season {season.year}"
             reasons.append(replace(reason, message=f"{label} {reason.message}"))
         else:
@@ -90,7 +91,10 @@ class _Need:
 
 def _needs(players: Players, options: BacktestOptions) -> dict[_Need, Bools]:
     """Each need and who meets it, at-bats first."""
-    stat, least_later = STATS[options.stat], options.min_later_at_bats
+    stat, least_later = ASKABLE[options.stat], options.min_later_at_bats
+    if isinstance(stat, Total) and stat.adds_up:
+        # Whether he plays is part of what a total predicts.
+        least_later = 0
     least_earlier = 0 if _is_opening_day(players) else options.min_earlier_at_bats
     at_bats = _Need(
         f"{least_earlier} earlier and {least_later} later at-bats",
@@ -101,7 +105,7 @@ def _needs(players: Players, options: BacktestOptions) -> dict[_Need, Bools]:
     needs = {at_bats: (players.at_bats >= least_earlier) & (players["later_at_bats"] >= least_later)}
     if later := [f"later_{name}" for name in _further_counts(stat)]:
         counts = _Need(f"{', '.join(later)}, which {stat.name} needs", later[0], "add them", "stat")
-        needs[counts] = ~np.isnan(stat.of(players.later_counts()))
+        needs[counts] = ~np.isnan(_later_value(players, stat))
     if players.baselines:
         covered = _Need("a value from every baseline", "baselines", "send fewer baselines", "baselines")
         needs[covered] = ~np.isnan(np.sum(list(players.baselines.values()), axis=0))
@@ -112,8 +116,20 @@ def _is_opening_day(players: Players) -> bool:
     return not players.at_bats.any()
 
 
-def _further_counts(stat: Stat) -> list[str]:
-    return [name for name in stat.needs if name not in ("hits", "at_bats")]
+def _further_counts(stat: Askable) -> list[str]:
+    needs = stat.shown_by if isinstance(stat, Total) else stat.needs
+    return [name for name in needs if name not in ("hits", "at_bats")]
+
+
+def _later_value(players: Players, stat: Askable) -> Floats:
+    """NaN for one whose later counts don't tell the stat."""
+    if isinstance(stat, Total):
+        return total(dict.fromkeys(stat.shown_by, 1), players.later_counts(), stat.shown_by)
+    return stat.of(players.later_counts())
+
+
+def _gives(method: str, stat: str) -> bool:
+    return method == DEFAULT_METHOD if stat in TOTALS else stat in METHODS[method].stats
 
 
 def _models(players: Players, options: BacktestOptions) -> list[Model]:
@@ -122,31 +138,38 @@ def _models(players: Players, options: BacktestOptions) -> list[Model]:
         return [model for model in models if _suits(model, options.stat, _is_opening_day(players))]
     asked = [resolved(model, f"models.{number}.") for number, model in enumerate(options.models)]
     for number, model in enumerate(asked):
-        if options.stat not in METHODS[model["method"]].stats:
-            givers = " or ".join(name for name, method in METHODS.items() if options.stat in method.stats)
-            message = f"{model['method']} gives only averages; for {options.stat}, use {givers}"
+        if not _gives(model["method"], options.stat):
+            givers = " or ".join(name for name in METHODS if _gives(name, options.stat))
+            gives = "no totals or value" if options.stat in TOTALS else "only averages"
+            message = f"{model['method']} gives {gives}; for {options.stat}, use {givers}"
             raise InvalidInputError.at(f"models.{number}.method", message, option="models")
     return asked
 
 
 def _suits(model: Model, stat: str, is_opening_day: bool) -> bool:
     method = METHODS[model["method"]]
-    return stat in method.stats and ("history" in method.reads(model) or not is_opening_day)
+    return _gives(method.name, stat) and ("history" in method.reads(model) or not is_opening_day)
 
 
-def _check_baselines(players: Players, stat: Stat) -> None:
-    message = "{:g} is more than {} can be; send that stat, with a percentage as a share, such as 0.225"
+def _check_baselines(players: Players, stat: Askable) -> None:
+    low, high = stat.bounds if isinstance(stat, Total) else (0, stat.ceiling)
+    message = "{:g} is {} than {} can be; send that stat, with a percentage as a share, such as 0.225"
     problems = [
-        Problem(int(players.rows[at]), f"baselines.{name}", message.format(column[at], stat.name), "stat")
+        Problem(
+            int(players.rows[at]),
+            f"baselines.{name}",
+            message.format(column[at], "more" if column[at] > high else "less", stat.name),
+            "stat",
+        )
         for name, column in players.baselines.items()
-        for at in np.flatnonzero(column > stat.ceiling)[:MAX_PROBLEMS]
+        for at in np.flatnonzero((column < low) | (column > high))[:MAX_PROBLEMS]
     ]
     if problems:
         raise InvalidInputError(problems)
 
 
 def _obstacles(
-    season: CutSeason, meets: dict[_Need, Bools], models: list[Model], stat: Stat
+    season: CutSeason, meets: dict[_Need, Bools], models: list[Model], stat: Askable
 ) -> Iterator[Problem]:
     """Why the season can't be used, in words that follow its name."""
     left = np.ones(len(season.earlier), bool)
@@ -158,10 +181,16 @@ def _obstacles(
             check_population(season.earlier, model)
         except InvalidInputError as error:
             yield replace(error.errors[0], message=f"can't be fitted by {model['method']}: {error.errors[0]}")
-    if not has_counts(season.earlier, stat):
+    if not (
+        _has_totals(season.earlier, stat) if isinstance(stat, Total) else has_counts(season.earlier, stat)
+    ):
         counts = ", ".join(_further_counts(stat))
         message = f"has nobody with {counts} before the cut, which {stat.name} needs; add them"
         yield Problem(None, "stat", message, "stat")
+
+
+def _has_totals(players: Players, stat: Total) -> bool:
+    return all(name in players or name in players.history for name in stat.needs)
 
 
 def _unscored_notes(needs: dict[_Need, Bools], kept: Bools) -> Iterator[Note]:

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis import backtest_totals
 from truetalent.analysis.backtest_plan import CutSeason, plan_backtest
+from truetalent.analysis.backtest_totals import Marks
 from truetalent.analysis.predicting import forecast
 from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.method import When
@@ -15,16 +17,13 @@ from truetalent.sides import scores
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, PredictOptions
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, Askable, Stat, Total
 from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats
 from truetalent.stats.trend import trend
 
 RATIOS = ("tse", "tse_r", "twse")
 MAX_FIT_NOTES = 20
-
-# One value for each scored player.
-Marks = dict[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -53,9 +52,10 @@ def backtest(
     players: Players, options: BacktestOptions, progress: Callable[[int, int], None] | None = None
 ) -> Scored:
     """`progress` hears (fits done, fits in all)."""
-    plan, stat = plan_backtest(players, options), STATS[options.stat]
+    plan, stat = plan_backtest(players, options), ASKABLE[options.stat]
     seasons, entrants = plan.seasons, []
     fit_notes: dict[Note, None] = {}
+    facts: list[Marks] = []
     for number, model in enumerate(plan.models):
         entrants.append(entrant := _Entrant(model, [], []))
         for season in seasons:
@@ -63,19 +63,23 @@ def backtest(
             # Methods are set side by side because they read different things, so that is no warning here.
             fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
             entrant.fitted.append(sum(group["fitted"] for group in fitted.groups))
-            entrant.marks.append(_model_marks(fitted, season, stat, options.level))
+            marks, known = _model_marks(fitted, season, stat, options.level)
+            entrant.marks.append(marks)
+            # What came later is the same for every entrant. Value is told by the first model's league.
+            facts += [] if number else [known]
             if progress:
                 progress(number * len(seasons) + len(entrant.marks), len(plan.models) * len(seasons))
     for name in players.baselines:
-        marks = [_marks(season.scored, stat, season.scored.baselines[name]) for season in seasons]
-        entrants.append(_Entrant({"baseline": name}, [0] * len(seasons), marks))
+        theirs = [
+            _baseline_marks(name, season, stat, known) for season, known in zip(seasons, facts, strict=True)
+        ]
+        entrants.append(_Entrant({"baseline": name}, [0] * len(seasons), theirs))
 
-    facts = [_facts(season.scored, stat) for season in seasons]
     pooled_facts, pooled = _pooled(facts), [_pooled(entrant.marks) for entrant in entrants]
     results = [
         {"model": dict(entrant.model), "fitted": sum(entrant.fitted)}
         | _scores(marks, pooled_facts)
-        | {"shrinkage_line": _shrinkage_line(pooled_facts["observed"], marks["predicted"])}
+        | {"shrinkage_line": _shrinkage_line(pooled_facts["observed"], marks["predicted"], stat)}
         | {"seasons": _by_season(entrant, seasons, facts)}
         for entrant, marks in zip(entrants, pooled, strict=True)
     ]
@@ -91,14 +95,27 @@ def backtest(
     )
 
 
-def _model_marks(fitted: Fitted, season: CutSeason, stat: Stat, level: float) -> Marks:
+def _model_marks(fitted: Fitted, season: CutSeason, stat: Askable, level: float) -> tuple[Marks, Marks]:
+    """With the season's facts."""
+    asked = fitted.own_players.take(season.is_scored)
+    if isinstance(stat, Total):
+        fitted.check_stat(stat.name, "stat")
+        return backtest_totals.marks_and_facts(fitted, asked, season.scored, stat, level)
     # His later at-bats only say how wide his interval should be.
-    asked = fitted.own_players.take(season.is_scored).with_numbers(
-        future_at_bats=season.scored["later_at_bats"]
-    )
-    found = forecast(fitted, asked, PredictOptions(level=level, stats=[stat.name])).columns
+    asked = asked.with_numbers(future_at_bats=season.scored["later_at_bats"])
+    found = forecast(fitted, asked, PredictOptions(level=level, stats=[stat.name], seasons_ahead=0)).columns
     columns = found["stats"][stat.name]
-    return _marks(season.scored, stat, columns["predicted"], columns["outcome_low"], columns["outcome_high"])
+    marks = _marks(season.scored, stat, columns["predicted"], columns["outcome_low"], columns["outcome_high"])
+    return marks, _facts(season.scored, stat)
+
+
+def _baseline_marks(name: str, season: CutSeason, stat: Askable, facts: Marks) -> Marks:
+    predicted = season.scored.baselines[name]
+    return (
+        backtest_totals.marks(facts, predicted)
+        if isinstance(stat, Total)
+        else _marks(season.scored, stat, predicted)
+    )
 
 
 def _marks(players: Players, stat: Stat, predicted: Floats, *interval: Floats) -> Marks:
@@ -143,9 +160,9 @@ def _by_season(entrant: _Entrant, seasons: list[CutSeason], facts: list[Marks]) 
     ]
 
 
-def _shrinkage_line(observed: Floats, predicted: Floats) -> dict[str, float] | None:
-    """The least-squares line of predicted on observed, which Galton's picture draws."""
-    if not (seen := ~np.isnan(observed)).any():
+def _shrinkage_line(observed: Floats, predicted: Floats, stat: Askable) -> dict[str, float] | None:
+    """The least-squares line of predicted on observed, which Galton's picture of a rate draws."""
+    if isinstance(stat, Total) or not (seen := ~np.isnan(observed)).any():
         return None
     line = trend(observed[seen], predicted[seen], np.ones(np.count_nonzero(seen)))
     return {"intercept": line.intercept, "slope": line.slope}

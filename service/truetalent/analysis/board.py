@@ -5,49 +5,58 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis import totals
 from truetalent.analysis.chronology import check_not_later
 from truetalent.analysis.columns import PredictionColumns, flat_columns, taken
 from truetalent.analysis.matching import as_known_to
 from truetalent.analysis.predicting import own_predictions
 from truetalent.errors import InvalidInputError, quoted
+from truetalent.limits import MAX_SEASONS_AHEAD
 from truetalent.models.fitting import Fitted
+from truetalent.models.inputs import WHAT_IF
 from truetalent.sides.board_options import BoardOptions
 from truetalent.sides.names import fold
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions, unknown_name
 from truetalent.sides.players import Players, Texts
 from truetalent.sides.roster import positions_named, positions_of, teams_of
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import ASKABLE
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
+
+# A total to come shrinks as games are played, so its season's final figure has a change too.
+_CHANGES = {"change": "predicted", "final_change": "final"}
 
 
 def board(
     fitted: Fitted, options: BoardOptions, earlier: Fitted | None = None
 ) -> tuple[Ints, PredictionColumns, list[Note]]:
     """The positions in the fit of those who are shown, their predictions, and notes on the choice."""
-    options = _with_implied(fitted, options, earlier is not None)
+    options = with_implied(fitted, options, earlier is not None)
     chosen, notes = _chosen(fitted.players, options)
     if options.sort is None:
         chosen = chosen[: options.limit]
     columns = own_predictions(fitted, chosen, options)
+    notes += totals.notes_on(fitted, options.stats_asked, options)
     if earlier is not None:
         check_not_later(earlier.when.season, fitted.when.season)
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
         notes += [note.preceded_by("Of the earlier fit: ") for note in matching]
-        notes += _add_changes(columns["stats"], known.in_fit[chosen], earlier, options)
+        notes += _add_changes(
+            columns["stats"], known.in_fit[chosen], earlier, _as_asked_of(earlier, fitted, options)
+        )
     if options.sort is None:
         return chosen, columns, notes
     order = _order(columns, options.sort)[: options.limit]
     return chosen[order], taken(columns, order), notes
 
 
-def _with_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
+def with_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
     """What is sorted by is shown, and a change is of the average unless a stat is named."""
     key = _sort_key(options.sort or "")
     # One stat's name may begin another's.
-    implied = sorted((stat for stat in STATS if f"{key}_".startswith(f"{stat}_")), key=len)[-1:]
+    implied = sorted((stat for stat in ASKABLE if f"{key}_".startswith(f"{stat}_")), key=len)[-1:]
     for stat in implied:
         fitted.check_stat(stat, "sort")
     if since and not implied and not options.stats_asked:
@@ -65,6 +74,8 @@ def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
         if unknown := tuple(each for each in ids if each not in position_of):
             message = f"These ids are not in the fit, and are left out: {listed(unknown, quoted)}."
             notes.append(Note(message, "unmatched_players", unknown))
+    if options.min_at_bats:
+        chosen = chosen[players.at_bats[chosen] >= options.min_at_bats]
     positions = sorted({named for text in options.position for named in positions_named(text) or [text]})
     for what, asked, found_by in (("team", options.team, _clubs), ("position", positions, positions_of)):
         if asked:
@@ -93,20 +104,40 @@ def _having(
     return has, [Note(f"Nobody in the fit has the {what} {listed(unmet, quoted)}. {offer}", option=what)]
 
 
+def _as_asked_of(earlier: Fitted, fitted: Fitted, options: BoardOptions) -> PredictOptions | None:
+    """The same question about the same season; None if the earlier fit can't answer that."""
+    ahead = totals.seasons_ahead(fitted, options)
+    if fitted.worth and fitted.when.season and earlier.when.season:
+        ahead += fitted.when.season - earlier.when.season
+    asked = options.model_dump(include={"future_at_bats", "max_shift", "park", "against"}) | {
+        "seasons_ahead": ahead
+    }
+    if ahead > MAX_SEASONS_AHEAD or any(asked[name] and not earlier.can_answer(name) for name in WHAT_IF):
+        return None
+    return PredictOptions(**asked)
+
+
 def _add_changes(
-    stats: dict[str, Any], in_earlier: Ints, earlier: Fitted, options: BoardOptions
+    stats: dict[str, Any], in_earlier: Ints, earlier: Fitted, asked: PredictOptions | None
 ) -> list[Note]:
     """Give each stat its `change`, which is null for a player or a stat that the earlier fit lacks."""
     found, notes = in_earlier >= 0, []
-    shared = [name for name in stats if name in earlier.stats]
-    asked = PredictOptions(stats=shared, future_at_bats=options.future_at_bats, max_shift=options.max_shift)
-    before = own_predictions(earlier, in_earlier[found], asked)
+    shared = [name for name in stats if asked and not earlier.why_not(name)]
+    before = {}
+    if asked and shared:
+        before = own_predictions(earlier, in_earlier[found], asked.model_copy(update={"stats": shared}))[
+            "stats"
+        ]
     for name, columns in stats.items():
-        columns["change"] = np.full(len(found), np.nan)
-        if name in shared:
-            columns["change"][found] = columns["predicted"][found] - before["stats"][name]["predicted"]
+        for change, field in _CHANGES.items():
+            if field in columns:
+                columns[change] = np.full(len(found), np.nan)
+                columns[change][found] = (
+                    columns[field][found] - before[name][field] if name in shared else np.nan
+                )
     if lacking := [name for name in stats if name not in shared]:
-        notes.append(Note(f"The earlier fit can't give {', '.join(lacking)}, so no change is shown there."))
+        what = ", ".join(lacking) + ("" if asked else " for that season, park or hand")
+        notes.append(Note(f"The earlier fit can't give {what}, so no change is shown there."))
     if new := int(np.count_nonzero(~found)):
         notes.append(Note(f"No change is shown for {counted(new, 'player')} whom the earlier fit lacks."))
     return notes
@@ -123,8 +154,8 @@ def _order(columns: PredictionColumns, sort: str) -> Ints:
     sortable = flat_columns(columns) | {stat: fields["predicted"] for stat, fields in stats.items()}
     key = _sort_key(sort)
     if key not in sortable:
-        message = unknown_name(key, list(dict.fromkeys([*STATS, *sortable])), "column")
-        if key.endswith("_change") and key.removesuffix("_change") in stats:
+        message = unknown_name(key, list(dict.fromkeys([*ASKABLE, *sortable])), "column")
+        if key.endswith("_change") and key.removesuffix("_change").removesuffix("_final") in stats:
             raise InvalidInputError.at("sort", f"{key} needs an earlier fit; add `since`", option="since")
         raise InvalidInputError.at("sort", message, option="sort")
     values = _as_numbers(sortable[key])

@@ -39,14 +39,17 @@ class Normal:
 
 
 class Binned:
-    """A count as a share of its trials. Each count is spread over its cell, so a tie is split evenly."""
+    """Chances of values a step apart. Each is spread over its cell, so a tie is split evenly."""
 
-    def __init__(self, chances: Floats) -> None:
+    def __init__(self, chances: Floats, first: int = 0, step: float | None = None) -> None:
+        """The values start at `first` steps. By default they are a count as a share of its trials."""
         below = np.concatenate([[0.0], np.cumsum(chances)])
         # Over a long span, neighbouring cells are joined.
         ends = below.searchsorted(_KEPT_SHARES)
         kept = np.unique([ends - 1, ends])
-        self.edges: Floats = (kept - 0.5) / (len(chances) - 1)
+        self.edges: Floats = (
+            (kept - 0.5) / (len(chances) - 1) if step is None else (first + kept - 0.5) * step
+        )
         self._below = below[kept]
 
     def at(self, points: Floats) -> tuple[Floats, Floats]:

@@ -6,22 +6,25 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis import totals
 from truetalent.analysis.chances import Binned, Normal, chance_of_more, chances_best, count_chances
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.matching import as_known_to, position_named
-from truetalent.analysis.predicting import forecast, future_at_bats
+from truetalent.analysis.outcomes import Outcome
+from truetalent.analysis.predicting import Forecast, forecast
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Belief
+from truetalent.models.worth.rates import Rate
 from truetalent.sides.batting import WOBA_SCALE
 from truetalent.sides.checks import checked_players
 from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import STATS, TOTALS, Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
 
@@ -38,30 +41,32 @@ class Compared:
     # Where there are two: chance_a_better, chance_a_outhits and expected_extra_hits.
     pair: dict[str, float]
     notes: list[Note]
+    # seasons_ahead and games_left.
+    standing: dict[str, Any]
 
 
 def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -> Compared:
     """`given` has `players`, or `a` and `b`. Chances are NaN for a method without intervals."""
-    stat = STATS[options.stat]
-    fitted.check_stat(stat.name, "stat")
+    name = options.stat
+    fitted.check_stat(name, "stat")
     players, notes = _chosen(fitted, _entries(given))
-    at_bats = future_at_bats(players, options.future_at_bats)
     # Runs are counted over plate appearances, which are OBP's trials.
-    asked = [stat.name, "obp"] if stat.name == "woba" else [stat.name]
+    asked = [name, "obp"] if name == "woba" else [name]
     shown = PredictOptions(**options.model_dump(include=set(PredictOptions.model_fields)), stats=asked)
     if shown.park is None and fitted.can_answer("park"):
         # Players are compared as players, and not by where they play.
         shown = shown.model_copy(update={"park": NEUTRAL})
     found = forecast(fitted, players, shown)
-    beliefs, line = found.posterior.beliefs, found.columns["stats"][stat.name]
-    talent, outcome = _chances(stat, beliefs[stat.name], at_bats)
+    beliefs, line = found.posterior.beliefs, found.columns["stats"][name]
+    at_bats = np.rint(found.columns.get("expected_at_bats", found.span))
+    talent, outcome = _chances_in(name, found)
     runs = not_given(len(players))
-    if stat.name == "woba":
+    if name == "woba":
         above = line["predicted"] - beliefs["woba"].league
         runs = above / WOBA_SCALE * at_bats * beliefs["obp"].trials_per_at_bat
     columns = found.columns | {
         "future_at_bats": at_bats.astype(np.int64),
-        "stats": {stat.name: line},
+        "stats": {name: line},
         "chance_best": talent,
         "chance_best_outcome": outcome,
         "expected_runs": runs,
@@ -69,7 +74,8 @@ def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -
     pair = (
         {"chance_a_better": float(talent[0]), **_hits(beliefs["avg"], at_bats)} if len(players) == 2 else {}
     )
-    return Compared(stat.name, columns, pair, notes)
+    notes += totals.notes_on(fitted, [name], options)
+    return Compared(name, columns, pair, notes, totals.standing(fitted, options))
 
 
 def _entries(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -87,17 +93,21 @@ def _chosen(fitted: Fitted, entries: dict[str, Any]) -> tuple[Players, list[Note
     parts, notes = [], []
     first_as: dict[str, str] = {}
     for row, (field, given) in enumerate(entries.items(), start=1):
-        if isinstance(given, dict):
-            player, said = _sent(fitted, given, field, row)
-            notes += said
-            who = player.given_ids[0]
-        else:
-            player = fitted.own_players.take(np.array([_position(fitted.players, given, field)]))
-            who = player.ids[0]
+        player, who, said = player_asked(fitted, given, field, row)
+        notes += said
         if who is not None and first_as.setdefault(who, field) != field:
             raise InvalidInputError.at(field, f"is the same player as {first_as[who]}; name another")
         parts.append(player)
     return stacked(parts), list(dict.fromkeys(notes))
+
+
+def player_asked(fitted: Fitted, given: Any, field: str, row: int) -> tuple[Players, str | None, list[Note]]:
+    """One id, name or record as a player; and the id by which he would be known if he came twice."""
+    if isinstance(given, dict):
+        player, notes = _sent(fitted, given, field, row)
+        return player, player.given_ids[0], notes
+    player = fitted.own_players.take(np.array([_position(fitted.players, given, field)]))
+    return player, player.ids[0], []
 
 
 def _sent(fitted: Fitted, record: dict[str, Any], field: str, row: int) -> tuple[Players, list[Note]]:
@@ -114,6 +124,24 @@ def _position(players: Players, given: Any, field: str) -> int:
     if type(given) not in (str, int):
         raise InvalidInputError.at(field, f"must be {_WHO}")
     return position_named(str(given)[: MAX_TEXT + 1], players, field)
+
+
+def _chances_in(name: str, found: Forecast) -> tuple[Floats, Floats]:
+    if name in STATS:
+        return _chances(STATS[name], found.posterior.beliefs[name], found.span)
+    total, batters = TOTALS[name], found.batters
+    assert batters is not None
+    if not total.adds_up:
+        return _chances(batters.index.stat, batters.index.belief, found.span)
+    rate = batters.rate(total)
+
+    def best(rate: Rate, is_count: bool) -> Floats:
+        outcome = Outcome.of(batters.time, rate, is_count=is_count)
+        each = [outcome.take(slice(at, at + 1)).cells().binned() for at in range(len(found.span))]
+        return chances_best(each, total.higher_is_better)
+
+    # A total's talent is what his playing time would bring without luck.
+    return best(replace(rate, luck=0.0, drift=0.0), False), best(rate, total.kind == "count")
 
 
 def _chances(stat: Stat, belief: Belief, at_bats: Floats) -> tuple[Floats, Floats]:

@@ -12,6 +12,8 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 
 # What precedes this season's line, beside history.
 _BEFORE_NUMBERS = ("pitcher", "age")
+# What is said of him apart from any line, and moves no rate.
+_APART = ("fielding_runs", "projected_plate_appearances")
 _BEFORE_MAPPINGS = ("features", "preseason_projection")
 # The labels that belong to this season's line.
 _OF_LINE = ("level",)
@@ -30,6 +32,7 @@ def inherited(players: Players, fitted: Players, found: Ints) -> Players:
         return merged
 
     numbers = kept(*(_only(each.numbers, _BEFORE_NUMBERS) for each in (players, fitted)))
+    numbers = {**numbers, **_merged(_only(players.numbers, _APART), _only(fitted.numbers, _APART), found)}
     features, preseason = (kept(getattr(players, name), getattr(fitted, name)) for name in _BEFORE_MAPPINGS)
     history = players.history
     if np.count_nonzero(players.history_given):

@@ -2,27 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from truetalent.analysis import totals
 from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.models.method import Belief, Posterior, Question
+from truetalent.models.worth.batting import Batters
+from truetalent.sides.batting import BATTING
+from truetalent.sides.batting_totals import PER_AT_BAT
 from truetalent.sides.fields import FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import STATS, TOTALS, Stat
 from truetalent.sides.transform import bounded, observed_theta, to_average
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # These come back, as team and position do, where somebody has them.
-_ECHOED = ("age", "future_at_bats")
+_ECHOED = ("age", "future_at_bats", "future_plate_appearances")
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
 _asked_in = attrgetter(*PredictOptions.model_fields)
@@ -32,6 +37,10 @@ _asked_in = attrgetter(*PredictOptions.model_fields)
 class Forecast:
     columns: PredictionColumns
     posterior: Posterior
+    # The at-bats that rates' outcomes are over.
+    span: Floats
+    # If totals, value or a season ahead were asked for.
+    batters: Batters | None
 
 
 def predict(fitted: Fitted, players: Players | None, options: PredictOptions) -> PredictionColumns:
@@ -42,12 +51,13 @@ def predict_with_notes(
     fitted: Fitted, players: Players | None, options: PredictOptions
 ) -> tuple[PredictionColumns, list[Note]]:
     """Predict `players`, or everyone who was submitted to the fit. The fit's own notes are not given."""
+    said = totals.notes_on(fitted, options.stats_asked, options)
     if players is None:
-        return own_predictions(fitted, None, options), []
+        return own_predictions(fitted, None, options), said
     if players.ids_alone:
-        return own_predictions(fitted, positions_in(players, fitted.players), options), []
+        return own_predictions(fitted, positions_in(players, fitted.players), options), said
     known, notes = as_known_to(players, fitted.players)
-    return forecast(fitted, known, options).columns, notes + fitted.ignored_inputs(players)
+    return forecast(fitted, known, options).columns, notes + fitted.ignored_inputs(players) + said
 
 
 def own_predictions(fitted: Fitted, positions: Ints | None, options: PredictOptions) -> PredictionColumns:
@@ -73,17 +83,12 @@ def _kept(fitted: Fitted, options: PredictOptions) -> PredictionColumns:
 
 def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forecast:
     """For players who have been through `as_known_to`, or are taken from `fitted.own_players`."""
-    asked = options.stats_asked
-    for name in asked:
-        fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
-    future = future_at_bats(players, options.future_at_bats)
-    what_if = {name: value for name in WHAT_IF if (value := getattr(options, name))}
-    for name in what_if:
-        fitted.check_what_if(name)
-    question = Question(tuple(dict.fromkeys(("avg", *asked))), options.explain, future, **what_if)
-    posterior = fitted.rule(players, question)
-    if options.max_shift is not None:
-        posterior = _limited(posterior, players, options.max_shift)
+    asked, question = options.stats_asked, _question(fitted, players, options)
+    rule = partial(_answer, fitted, players, options.max_shift)
+    future, posterior = question.future_at_bats, rule(question)
+    wanted, batters = [TOTALS[name] for name in asked if name in TOTALS], None
+    if fitted.worth and (wanted or question.seasons_ahead):
+        batters = totals.batters_of(fitted.worth, players, rule, question, wanted, options)
     belief = posterior.beliefs["avg"]
     average = Outlook(STATS["avg"], belief, future)
     columns: PredictionColumns = {
@@ -104,35 +109,72 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     }
     if options.explain:
         columns["explanation"] = dict(posterior.explanation)
+    has_totals = any(total.adds_up for total in wanted)
+    if batters and (has_totals or question.seasons_ahead):
+        columns |= totals.time_columns(batters, has_totals)
+    found = Forecast(columns, posterior, future, batters)
     if asked:
-        columns["stats"] = {
-            name: _stat_columns(
-                STATS[name], posterior.beliefs[name], players, future, average.predicted, options
-            )
-            for name in asked
-        }
+        columns["stats"] = {name: _stat_columns(name, found, players, options) for name in asked}
     columns["flags"] = _flag_names(posterior.flags, len(players))
-    return Forecast(columns, posterior)
+    return found
 
 
-def future_at_bats(players: Players, default: int) -> Floats:
-    if "future_at_bats" not in players:
-        return np.full(len(players), float(default))
-    own = players["future_at_bats"]
-    return np.where(np.isnan(own), float(default), own)
+def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Question:
+    for name in options.stats_asked:
+        fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
+    for name in WHAT_IF:
+        if getattr(options, name):
+            fitted.check_what_if(name)
+    rates = tuple(dict.fromkeys(name for name in ("avg", *options.stats_asked) if name in STATS))
+    span = np.full(len(players), float(options.span))
+    if "future_at_bats" in players:
+        span = np.where(np.isnan(players["future_at_bats"]), span, players["future_at_bats"])
+    ahead = totals.seasons_ahead(fitted, options)
+    question = Question(rates, options.explain, span, options.park, options.against, ahead)
+    return _over_own_trials(question, fitted, players) if "future_plate_appearances" in players else question
 
 
-def _stat_columns(
-    stat: Stat, belief: Belief, players: Players, future: Floats, average: Floats, options: PredictOptions
+def _over_own_trials(question: Question, fitted: Fitted, players: Players) -> Question:
+    """With each one's plate appearances as at-bats. With none to come, his rates keep their usual span."""
+    per_at_bat: Floats | float = PER_AT_BAT
+    if "obp" in fitted.predictor.stats:
+        plain = replace(question, stats=("avg", "obp"), explain=False)
+        per_at_bat = fitted.rule(players, plain).beliefs["obp"].trials_per_at_bat
+    own = players["future_plate_appearances"]
+    at_bats = np.maximum(np.rint(own / per_at_bat), 1.0)
+    return replace(question, future_at_bats=np.where(own > 0, at_bats, question.future_at_bats))
+
+
+def _answer(fitted: Fitted, players: Players, max_shift: float | None, question: Question) -> Posterior:
+    posterior = fitted.rule(players, question)
+    return posterior if max_shift is None else _limited(posterior, players, max_shift)
+
+
+def _stat_columns(name: str, found: Forecast, players: Players, options: PredictOptions) -> dict[str, Any]:
+    threshold = options.thresholds.get(name, options.threshold if name == "avg" else None)
+    if name in STATS:
+        columns = _rate_columns(STATS[name], found.posterior.beliefs[name], found, threshold, options)
+        return {"observed": STATS[name].of(players), **columns}
+    total, batters = TOTALS[name], found.batters
+    assert batters is not None
+    if total.adds_up:
+        return totals.total_columns(total, batters, options.level, threshold, options.explain)
+    index = batters.index
+    if threshold is not None:
+        threshold = min(max(float((threshold - index.shift) / index.scale), 0.0), index.stat.ceiling)
+    columns = _rate_columns(index.stat, index.belief, found, threshold, options)
+    return {"observed": batters.in_line(total, players), **totals.on_the_scale_of(index, columns)}
+
+
+def _rate_columns(
+    stat: Stat, belief: Belief, found: Forecast, threshold: float | None, options: PredictOptions
 ) -> dict[str, Any]:
-    outlook = Outlook(stat, belief, future)
-    threshold = options.thresholds.get(stat.name, options.threshold if stat.name == "avg" else None)
+    outlook = Outlook(stat, belief, found.span)
     columns: dict[str, Any] = {
-        "observed": stat.of(players),
         "predicted": outlook.predicted,
         "prior": stat.ceiling * to_average(belief.prior_theta),
         **outlook.intervals(options.level),
-        **outlook.chances(threshold, average),
+        **outlook.chances(threshold, found.columns["predicted_average"]),
     }
     if options.explain:
         steps = belief.steps.items()
@@ -144,7 +186,7 @@ def _limited(posterior: Posterior, players: Players, max_shift: float) -> Poster
     """Efron and Morris's limited translation, stat by stat. It moves nobody who has no line to stay near."""
     beliefs, moves = {}, {}
     for name, belief in posterior.beliefs.items():
-        stat, free = STATS[name], bounded(belief.theta)
+        stat, free = BATTING.stats[name], bounded(belief.theta)
         observed, trials = stat.of(players), np.maximum(stat.trials(players), 1)
         own = observed_theta(observed / stat.ceiling * trials, trials)
         reach = max_shift * np.sqrt(0.25 * belief.luck / trials)

@@ -14,6 +14,7 @@ from truetalent.models.fitting import Fitted
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
+from truetalent.sides.stat_table import TOTALS
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,10 @@ class Stamp:
         return self.as_of or self.fitted_at[:10]
 
 
-def every_stat(fitted: Fitted) -> PredictOptions:
-    return PredictOptions(stats=list(fitted.stats))
+def every_stat(fitted: Fitted, asked: Sequence[str] = ()) -> PredictOptions:
+    """Every rate, and those totals that are asked. A trajectory follows one season, even to its end."""
+    totals = [name for name in asked if name in fitted.totals]
+    return PredictOptions(stats=[*fitted.stats, *totals], seasons_ahead=0)
 
 
 def keys_of(players: Players, fit: str) -> list[str]:
@@ -70,7 +73,9 @@ def trajectory_reply(
     entries = sorted(found, key=lambda entry: entry[0].day)
     if not entries:
         raise NotFoundError(f"None of these fits has the player {quoted(asked)}. Take his id from the board.")
-    notes = []
+    notes = [
+        Note(TOTALS[stat].caveat) for stat in dict.fromkeys(stats) if stat in TOTALS and TOTALS[stat].caveat
+    ]
     for stat in dict.fromkeys(stats):
         lacking = sum(stat not in prediction["stats"] for _, prediction in entries)
         if lacking == len(entries):

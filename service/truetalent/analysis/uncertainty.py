@@ -77,10 +77,7 @@ def outcome_interval(theta: Floats, sd: Floats, at_bats: Floats, level: float, w
     mean, spread, bend = _hits_moments(theta, sd, at_bats)
 
     def quantiles(deviates: Floats | float) -> Floats:
-        z = deviates - bend
-        bent = bend * z
-        # ((1 + bend·z)³ - 1)/(3·bend), multiplied out, so that it holds where there is no skew.
-        return mean + spread * z * (1.0 + bent * (1.0 + bent / 3.0))
+        return mean + spread * bent(deviates, bend)
 
     hits = quantiles(_deviates(level))
     if whole:
@@ -98,11 +95,23 @@ def chance_above(theta: Floats, sd: Floats, at_bats: Floats, threshold: float, w
     mean, spread, bend = _hits_moments(theta, sd, at_bats)
     # 0.29 × 100 falls just short of 29 in floating point, and 29 for 100 is not above .290.
     cut = np.floor(threshold * at_bats + 1e-9) + 0.5 if whole else threshold * at_bats
-    z = (cut - mean) / spread
-    root = np.cbrt(1.0 + 3.0 * bend * z)
-    deviate = bend + 3.0 * z / (1.0 + root * (1.0 + root))
-    chance: Floats = upper_tail(deviate) * (cut < at_bats)
+    chance: Floats = upper_tail(unbent((cut - mean) / spread, bend)) * (cut < at_bats)
     return chance
+
+
+def bent(deviates: Floats | float, bend: Floats) -> Floats:
+    """A normal's deviates as those of a distribution whose skewness is six times `bend`."""
+    z = deviates - bend
+    turn = bend * z
+    # ((1 + bend·z)³ - 1)/(3·bend), multiplied out, so that it holds where there is no skew.
+    return z * (1.0 + turn * (1.0 + turn / 3.0))
+
+
+def unbent(z: Floats, bend: Floats) -> Floats:
+    """The inverse of `bent`."""
+    root = np.cbrt(1.0 + 3.0 * bend * z)
+    deviates: Floats = bend + 3.0 * z / (1.0 + root * (1.0 + root))
+    return deviates
 
 
 def chance_talent_above(theta: Floats, sd: Floats, threshold: float) -> Floats:

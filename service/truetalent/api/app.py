@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from truetalent.api.gate import Gate
 from truetalent.api.openapi import build_openapi
 from truetalent.api.problems import handle_framework_error
-from truetalent.api.routes import board, jobs, operations, page, plots, predictions
+from truetalent.api.routes import board, jobs, operations, page, plots, predictions, trades
 from truetalent.api.service import Service
 
 DESCRIPTION = """Empirical Bayes predictions of rest-of-season batting lines.
@@ -37,7 +37,7 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     # The board's paths would otherwise be read as the names of fits.
-    for module in (board, jobs, predictions, plots, operations, page):
+    for module in (board, jobs, predictions, trades, plots, operations, page):
         app.include_router(module.router)
     app.mount("/static", page.PageFiles())
     app.add_middleware(predictions.Shortcut)

@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 import sqlalchemy as sa
 
-from truetalent.analysis.trajectory import Stamp, every_prediction, keys_of, nobody_is, position_asked
+from truetalent.analysis.predicting import own_predictions
+from truetalent.analysis.trajectory import (
+    Stamp,
+    every_prediction,
+    every_stat,
+    keys_of,
+    nobody_is,
+    position_asked,
+)
+from truetalent.api.budget import current_share
 from truetalent.api.fit_cache import StoredFit, players_of
 from truetalent.api.service import Service
 from truetalent.api.threads import aside, compute, query
 from truetalent.errors import NotFoundError, UnavailableError
 from truetalent.identity.following import Card, Followed, index_of, name_keys
 from truetalent.identity.names import parsed
+from truetalent.models.fitting import Fitted
+from truetalent.output.replies import as_records
+from truetalent.sides.stat_table import TOTALS
 from truetalent.store import catalog, snapshots
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_fit
@@ -49,6 +62,25 @@ async def predictions_of(
         if others := [fit_id for fit_id in part if fit_id not in found]:
             found |= await _by_evidence(engine, others, followed)
     return [(stamp, found[stamp.fit]) for stamp in stamps if stamp.fit in found]
+
+
+async def with_totals(
+    service: Service, found: list[tuple[Stamp, Prediction]], stats: Sequence[str]
+) -> list[tuple[Stamp, Prediction]]:
+    """A snapshot holds only rates, so for a total each fit is loaded in its turn."""
+    if TOTALS.keys().isdisjoint(stats):
+        return found
+    fuller = []
+    for stamp, his in found:
+        current_share.get().fits.clear()
+        fitted = (await service.fits.get(stamp.fit))[0].fitted
+        fuller.append((stamp, await aside(len(fitted.players), _predicted_again, fitted, his["id"], stats)))
+    return fuller
+
+
+def _predicted_again(fitted: Fitted, his_id: str, stats: Sequence[str]) -> Prediction:
+    position = np.array([fitted.players.ids.index(his_id)])
+    return as_records(own_predictions(fitted, position, every_stat(fitted, stats)))[0]
 
 
 def _parts(fit_ids: Sequence[str]) -> list[Sequence[str]]:

@@ -10,9 +10,9 @@ from pydantic.json_schema import models_json_schema
 from truetalent.api.bodies import JSON_TYPE
 from truetalent.api.player_schemas import EXAMPLES, Schema, player_components, players_schema, reference
 from truetalent.api.problems import PROBLEM_TYPE
-from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest
+from truetalent.api.requests import BacktestRequest, CompareRequest, FitRequest, PredictRequest, TradeRequest
 from truetalent.api.uploads import FILE_TYPES, FORM_TYPE
-from truetalent.limits import MAX_COMPARED
+from truetalent.limits import MAX_COMPARED, MAX_TRADED_SEASONS
 from truetalent.models.registry import METHODS
 from truetalent.schemas import ProblemDetails
 from truetalent.sides.file_options import FURTHER_FILES, ROLES, FileOptions
@@ -116,11 +116,24 @@ def _query_parameters(models: Iterable[type[Options]], preface: str) -> list[Sch
     return list(parameters.values())
 
 
+def _sides_of_trade(player: Schema) -> Schema:
+    fields = {
+        "fit": {"type": "string", "description": "A fit's id or name. Default: the request's."},
+        "player": player,
+        "seasons": {"type": "integer", "minimum": 1, "maximum": MAX_TRADED_SEASONS},
+    }
+    entry = {"type": "object", "properties": fields, "required": ["player"], "additionalProperties": False}
+    gets = {"anyOf": [entry, {"type": "string"}, {"type": "integer"}]}
+    side = {"type": "array", "items": gets, "minItems": 1, "maxItems": MAX_COMPARED}
+    text = f"What each side gets: up to {MAX_COMPARED} players in all."
+    return {"type": "array", "items": side, "minItems": 2, "maxItems": MAX_COMPARED, "description": text}
+
+
 def build_openapi(app: FastAPI) -> Schema:
     document = get_openapi(
         title=app.title, version=app.version, description=app.description, routes=app.routes
     )
-    models = (FitRequest, BacktestRequest, PredictRequest, CompareRequest, ProblemDetails)
+    models = (FitRequest, BacktestRequest, PredictRequest, CompareRequest, TradeRequest, ProblemDetails)
     _, found = models_json_schema(
         [(model, "validation") for model in models], ref_template=reference("{model}")["$ref"]
     )
@@ -143,6 +156,7 @@ def build_openapi(app: FastAPI) -> Schema:
         ("BacktestRequest", {"players": players_schema(backtest=True)}, ["players"]),
         ("PredictRequest", {"players": players_schema(backtest=False)}, ["fit"]),
         ("CompareRequest", {"players": several, "a": side, "b": side}, ["fit"]),
+        ("TradeRequest", {"sides": _sides_of_trade(side)}, ["sides"]),
     ):
         schemas[name] |= {"properties": fields | schemas[name]["properties"], "required": required}
     document["components"]["schemas"] |= schemas | player_components()

@@ -114,4 +114,7 @@ EXAMPLES: dict[str, Schema] = {
     },
     "PredictRequest": {"fit": "1970", "players": [{"id": "call-up", "hits": 3, "at_bats": 15}]},
     "CompareRequest": {"fit": "1970", "a": "clemente", "b": "munson"},
+    "TradeRequest": {
+        "sides": [[{"fit": "mlb", "player": "s539", "seasons": 3}], [{"fit": "mlb", "player": "s218"}]]
+    },
 }

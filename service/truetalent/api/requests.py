@@ -14,6 +14,7 @@ from truetalent.sides.options import (
     Shaped,
     Text,
 )
+from truetalent.sides.trade_options import TradeOptions
 from truetalent.store.catalog import ID_SHAPE
 
 Reference = Annotated[str, Path(alias="id", description="An id or a name.", examples=["1970"])]
@@ -66,3 +67,7 @@ class BoardRequest(BoardOptions):
 
 class CompareRequest(OnFit, CompareOptions):
     pass
+
+
+class TradeRequest(TradeOptions):
+    fit: Text | None = Field(None, description="A fit's id or name, for the players who name none.")

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import Request, Response
 
 from truetalent.output.backtests import stored_findings
-from truetalent.output.replies import timestamp, to_json
+from truetalent.output.replies import timestamp, to_json, worth_details
 from truetalent.sides.notes import Note, told
 from truetalent.store.catalog import Row
 from truetalent.store.forms import lasting_notes, load_notes
@@ -44,7 +44,11 @@ def list_entry(job: Row) -> dict[str, Any]:
 def whole(job: Row, notes: tuple[Note, ...] = (), *, by_name: bool = False) -> dict[str, Any]:
     own_notes = lasting_notes(job) if by_name else load_notes(job.notes)
     if job.kind == "fit":
-        found = {"matching": (job.details or {}).get("matching", []), "groups": job.results}
+        found = {
+            "matching": (job.details or {}).get("matching", []),
+            **worth_details(job.results),
+            "groups": job.results,
+        }
     else:
         found = stored_findings(job.results)
     return summary(job) | told([*notes, *own_notes]) | found

@@ -20,6 +20,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
         board.board,
         board.trajectory,
         local.compare,
+        local.trade,
         local.backtest,
         local.methods,
         service.serve,

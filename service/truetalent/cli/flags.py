@@ -23,6 +23,7 @@ from truetalent.sides.options import (
     PredictOptions,
     Shaped,
 )
+from truetalent.sides.trade_options import TradeOptions
 
 Command = Callable[..., None]
 
@@ -32,6 +33,7 @@ ASKS: dict[str, type[Options]] = {
     "board": BoardOptions,
     "trajectory": TrajectoryOptions,
     "compare": CompareOptions,
+    "trade": TradeOptions,
     "backtest": BacktestOptions,
 }
 _TYPES: dict[Form, type] = {"switch": bool, "whole": int, "number": float}

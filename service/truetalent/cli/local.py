@@ -77,6 +77,8 @@ def compare(
 ) -> None:
     """Fit a file's players, and say which of some is likeliest to be best.
 
+    Unless --stat is given, the table is by wOBA where the file has the counts.
+
     \b
     Examples:
       truetalent compare batting.csv "Luis Arraez" "Bo Bichette"
@@ -84,8 +86,48 @@ def compare(
     """
     delivery = Delivery.asked_in(context)
     with progress("reading and fitting"):
-        comparison = truetalent.fit(source(file), **given.of_fit).compare(who, **given.asked)
+        # CSV and JSON are as the route gives them.
+        asked = given.asked if delivery.format == "table" else {"stat": "avg"} | given.asked
+        comparison = truetalent.fit(source(file), **given.of_fit).compare(who, **asked)
     delivery.show(comparison)
+
+
+def trade(
+    context: typer.Context,
+    given: Given,
+    file: File,
+    sides: Annotated[
+        list[str],
+        Argument(
+            metavar="GETS GETS ...",
+            help="What each side gets: ids or names, with commas between. NAME:3 is three seasons.",
+        ),
+    ],
+    format: Format = None,
+    output: Output = None,
+    quiet: Quiet = False,
+) -> None:
+    """Fit a file's players, and say which side of a trade is likeliest to get more wins.
+
+    \b
+    Examples:
+      truetalent trade batting.csv "Juan Soto:3" "Bo Bichette:2,Luis Arraez"
+      truetalent trade 2026.csv sotoju01 judgeaa01 --seasons 4 --history 2025.csv
+    """
+    delivery = Delivery.asked_in(context)
+    gets = [[_traded(each.strip()) for each in side.split(",") if each.strip()] for side in sides]
+    with progress("reading and fitting"):
+        weighed = truetalent.fit(source(file), **given.of_fit).trade(gets, **given.asked)
+    delivery.show(weighed)
+
+
+def _traded(text: str) -> dict[str, str | int]:
+    who, colon, seasons = text.rpartition(":")
+    return (
+        {"player": who.strip(), "seasons": int(seasons)}
+        if colon and seasons.strip().isdecimal()
+        else {"player": text}
+    )
 
 
 def backtest(

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from truetalent.results.base import DrawnResult, TableResult
     from truetalent.results.fits import Fit
 
-_IN_THE_TABLE = ("avg", "obp", "slg", "woba")
-
 
 @dataclass(frozen=True)
 class Given:
@@ -60,9 +58,9 @@ class Delivery:
 
     def default_stats(self, fit: "Fit") -> dict[str, Any]:
         """A table shows the slash line and wOBA unasked. CSV and JSON are as the routes give them."""
-        if self.format != "table":
-            return {}
-        return {"stats": [name for name in _IN_THE_TABLE if name in fit.stats]}
+        from truetalent.sides.stat_table import in_a_table
+
+        return {"stats": in_a_table(fit.stats)} if self.format == "table" else {}
 
     def report_on(self, result: "DrawnResult", title: str | None) -> None:
         if self.report:

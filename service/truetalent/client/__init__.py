@@ -22,8 +22,10 @@ from truetalent.results.board import Board, Trajectory
 from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
+from truetalent.results.trades import Trade, sides_given
 from truetalent.sides.board_options import BoardOptions
 from truetalent.sides.options import PredictOptions, Shaped, with_models
+from truetalent.sides.stat_table import leading_stat
 from truetalent.sides.values import plain
 
 if TYPE_CHECKING:
@@ -105,10 +107,21 @@ class Client:
         return result.of_fit(partial(self._fit_reply, result.fit), again)
 
     def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> Comparison:
+        """Unless `stat` is given, it is the one by which tables rank: wOBA if the fit gives that."""
+        if options.get("stat") is None:
+            options["stat"] = leading_stat((self.get_fit(fit) if isinstance(fit, str) else fit).stats)
         body = request_body(None, plain(comparison_request(players, options) | {"fit": _reference(fit)}))
         response = self._send("POST", "/compare", **body)
         with understood(response):
             return Comparison.of(orjson.loads(response.content))
+
+    def trade(self, *sides: Any, fit: str | schemas.FitSummary | None = None, **options: Any) -> Trade:
+        """Each side lists what it gets, as for `truetalent.trade`. A fit is an id, a name or a fit."""
+        given = [list(map(_traded, side)) for side in sides_given(sides or tuple(options.pop("sides", ())))]
+        body = request_body(None, plain(options | {"sides": given, "fit": fit and _reference(fit)}))
+        response = self._send("POST", "/trade", **body)
+        with understood(response):
+            return Trade.of(orjson.loads(response.content))
 
     def board(self, fit: str | schemas.FitSummary, since: Any = None, **options: Any) -> Board:
         """A fit's own players, by ids, team, position, sort and limit, with the options of `predict`.
@@ -273,6 +286,12 @@ class Client:
 
 def _reference(job: str | schemas.Job) -> str:
     return job.id if isinstance(job, schemas.Job) else job
+
+
+def _traded(entry: Any) -> Any:
+    return (
+        {**entry, "fit": _reference(entry["fit"])} if isinstance(entry, Mapping) and "fit" in entry else entry
+    )
 
 
 def _path(kind: str, job: str | schemas.Job) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from truetalent.analysis import comparing, predicting
+from truetalent.analysis import comparing, predicting, totals
 from truetalent.analysis.board import board
 from truetalent.analysis.chronology import check_not_later
 from truetalent.errors import InvalidInputError
@@ -16,11 +16,12 @@ from truetalent.models.fitting import Fitted, fit_population
 from truetalent.models.method import When
 from truetalent.models.registry import resolved
 from truetalent.output.comparisons import comparison_reply
-from truetalent.output.replies import fit_details, local_job
+from truetalent.output.replies import fit_details, local_job, worth_details
 from truetalent.results.board import Board
 from truetalent.results.comparisons import Comparison, comparison_request
 from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
+from truetalent.results.trades import Trade
 from truetalent.sides.board_options import BoardOptions, FitOptions
 from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note, of_sent_file
@@ -55,11 +56,12 @@ def fit(players: Any, **options: Any) -> Fit:
     population, notes = reading.players, reading.notes
     of_file = asked if isinstance(source, Files) else None
     season, as_of = dating(reading, asked, of_file)
-    fitted = fit_population(population, model, When(season, as_of))
+    fitted = fit_population(population, model, When(season, as_of, asked.games_left))
     reply = local_job(asked.name, len(population)) | {
         "model": dict(model),
         "as_of": as_of,
         **fit_details(model, population, FileOptions.given_in(of_file), season),
+        **worth_details(fitted.groups),
         "matching": list(reading.matching),
         "groups": fitted.groups,
     }
@@ -83,7 +85,7 @@ class ThisProcess:
             sent, notes = reading.players, of_sent_file(reading.notes)
         columns, found = predicting.predict_with_notes(self.fitted, sent, asked)
         result = Predictions.of_columns(
-            _head(fit),
+            _head(fit) | totals.standing(self.fitted, asked),
             columns,
             asked,
             said=list(dict.fromkeys([*fit.said, *notes, *found])),
@@ -99,7 +101,9 @@ class ThisProcess:
             check_not_later(since["as_of"], fit["as_of"])
         positions, columns, notes = board(self.fitted, asked, earlier)
         result = Board.of_columns(
-            _head(fit) | ({} if since is None else {"since": {"fit": since.id, "as_of": since["as_of"]}}),
+            _head(fit)
+            | totals.standing(self.fitted, asked)
+            | ({} if since is None else {"since": {"fit": since.id, "as_of": since["as_of"]}}),
             columns,
             asked,
             said=[*fit.said, *notes],
@@ -113,6 +117,12 @@ class ThisProcess:
         compared = comparing.compare(self.fitted, given, CompareOptions.read_beside(given))
         said = list(dict.fromkeys([*fit.said, *compared.notes]))
         return Comparison.of(comparison_reply(fit.id, said, compared), said)
+
+    def trade(self, *sides: Any, fit: Fit, **options: Any) -> Trade:
+        # It takes fits of any home, and so imports this module.
+        from truetalent.library.trades import trade
+
+        return trade(*sides, fit=fit, **options)
 
 
 def fitted_here(fit: object, option: str) -> Fitted:

@@ -36,7 +36,9 @@ def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajec
     for fit, fitted in zip(fits, populations, strict=True):
         at = position if fitted is home else followed.position_in(fitted.players)
         if at is not None:
-            (prediction,) = as_records(own_predictions(fitted, np.array([at]), every_stat(fitted)))
+            (prediction,) = as_records(
+                own_predictions(fitted, np.array([at]), every_stat(fitted, asked.stats))
+            )
             found.append((Stamp(fit.id, fit["as_of"], fit["finished_at"]), prediction))
     return Trajectory.of(*trajectory_reply(fits[-1].name, str(player), found, asked.stats))
 

@@ -9,9 +9,10 @@ from truetalent.models.inputs import has_counts, ignored_input_notes
 from truetalent.models.method import UNDATED, Group, Model, Posterior, Predictor, Question, Rule, When
 from truetalent.models.other_levels import at_fits_level
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
+from truetalent.models.worth.stored import WorthFit, obstacle
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import STATS, TOTALS
 
 
 @dataclass(frozen=True)
@@ -57,23 +58,44 @@ class Fitted:
         return stats_given(self.predictor, self.players)
 
     @cached_property
+    def worth(self) -> WorthFit | None:
+        """What its totals and value are worked out from, if it has any."""
+        return WorthFit.of(self.groups, self.players)
+
+    @cached_property
+    def totals(self) -> tuple[str, ...]:
+        """Those of `TOTALS` that it can give."""
+        return tuple(self.worth.stats) if self.worth else ()
+
+    @cached_property
     def _reads(self) -> frozenset[str]:
         return frozenset(self.predictor.reads(self.model))
 
     def check_stat(self, name: str, option: str = "stats") -> None:
         """Refuse a stat that it can't predict. `option` is the one that asked for it."""
-        if name in self.stats:
-            return
+        if why := self.why_not(name):
+            offer = ", ".join((*self.stats, *self.totals))
+            raise InvalidInputError.at(option, f"{name} {why}, or ask for {offer}", option=option)
+
+    def why_not(self, name: str) -> str | None:
+        """Why it can't predict a stat, and the remedy, in words that follow the stat's name."""
+        method = self.model["method"]
+        if name in self.stats or name in self.totals:
+            return None
         if name in self.predictor.stats:
             needs = ", ".join(count for count in STATS[name].needs if count not in ("hits", "at_bats"))
-            why = f"needs {needs}, and nobody in the fit has all of that; fit players who do"
-        elif self.frozen:
-            why = "can't come from a fit stored by release 1, which gives only averages; fit it again"
-        elif name in METHODS[self.model["method"]].stats:
-            why = "can't come from a fit that an earlier release made; fit it again"
-        else:
-            why = f"can't come from {self.model['method']}, which gives only averages; use {DEFAULT_METHOD}"
-        raise InvalidInputError.at(option, f"{name} {why}, or ask for {', '.join(self.stats)}", option=option)
+            return f"needs {needs}, and nobody in the fit has all of that; fit players who do"
+        if self.frozen:
+            return "can't come from a fit stored by release 1, which gives only averages; fit it again"
+        if name not in (TOTALS if method == DEFAULT_METHOD else ()) and name not in METHODS[method].stats:
+            gives = "no totals or value" if name in TOTALS else "only averages"
+            return f"can't come from {method}, which gives {gives}; use {DEFAULT_METHOD}"
+        why = (
+            self.worth
+            and name in TOTALS
+            and obstacle(TOTALS[name], self.players, self.worth.schedule.is_majors)
+        )
+        return why or "can't come from a fit that an earlier release made; fit it again"
 
     def can_answer(self, option: str) -> bool:
         """For one of `WHAT_IF`."""
@@ -111,4 +133,6 @@ def fit_population(players: Players, model: Model, when: When = UNDATED) -> Fitt
     method = METHODS[model["method"]]
     groups, notes = method.fit(_checked_population(players, model), model, when)
     ignored = ignored_input_notes(players, players, method.name, method.reads(model))
+    if when.games_left is not None and method.name != DEFAULT_METHOD:
+        ignored.append(Note(f"This fit by {method.name} does not use games_left.", "ignored_input"))
     return Fitted(model, groups, [*notes, *ignored], players, when=when)

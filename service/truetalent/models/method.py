@@ -13,10 +13,14 @@ Model = Mapping[str, Any]
 
 
 class When(NamedTuple):
-    """The year of this season's lines and the last day that they count, where those are known."""
+    """The year of this season's lines and the last day that they count, where those are known.
+
+    `games_left` is a club's, if the user said.
+    """
 
     season: int | None = None
     as_of: str | None = None
+    games_left: int | None = None
 
 
 UNDATED = When()

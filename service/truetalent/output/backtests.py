@@ -9,7 +9,7 @@ from truetalent.limits import MAX_TEXT
 from truetalent.models.registry import METHODS
 from truetalent.output.replies import as_records
 from truetalent.output.written import model_text
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, Askable, Total
 
 Json = dict[str, Any]
 
@@ -23,7 +23,7 @@ def findings(scored: Scored, stat: str) -> Json:
     rival = None if scored.rival is None else results[scored.rival]
     winner = min(results, key=lambda result: result["rank"])
     return {
-        "summary": _summary(winner, rival, scored.may_be_chance, STATS[stat]),
+        "summary": _summary(winner, rival, scored.may_be_chance, ASKABLE[stat]),
         "results": results,
         "rows": rows,
     }
@@ -63,18 +63,22 @@ def _label(model: Mapping[str, Any]) -> str:
     ]
 
 
-def points_unit(stat: Stat) -> str:
+def points_unit(stat: Askable) -> str:
+    if isinstance(stat, Total):
+        return stat.label
     return f"{'percentage points' if stat.is_rate else 'points'} of {stat.label}"
 
 
-def points_text(value: float | None, stat: Stat) -> str:
+def points_text(value: float | None, stat: Askable) -> str:
     """As baseball counts them: .0213 is 21.3 points, and in a rate 2.13 percentage points."""
     if value is None:
         return "-"
+    if isinstance(stat, Total):
+        return f"{value:.{stat.decimals + 1}f}"
     return f"{value * 100:.2f}" if stat.is_rate else f"{value * 1000:.1f}"
 
 
-def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Stat) -> str:
+def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Askable) -> str:
     name, miss = winner["label"], winner["talent_error"]
     if rival is None:
         return f"{name} had {_typical(miss, stat)}, and there was no other to set it against."
@@ -93,7 +97,7 @@ def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Stat) 
     )
 
 
-def _typical(miss: float, stat: Stat) -> str:
+def _typical(miss: float, stat: Askable) -> str:
     return f"a typical miss of {points_text(miss, stat)} {points_unit(stat)}, luck aside"
 
 

@@ -6,19 +6,19 @@ from typing import Any
 from truetalent.analysis.comparing import Compared
 from truetalent.output.display import Display
 from truetalent.output.replies import as_records
-from truetalent.output.written import chance_text, stat_text
+from truetalent.output.written import chance_text, span_text, stat_text
 from truetalent.sides.notes import Note, told
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, Askable
 
 
 def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dict[str, Any]:
     players = as_records(compared.columns)
     pair = {"a": players[0], "b": players[1], **compared.pair} if compared.pair else {}
-    return {"fit": fit, **told(notes), "stat": compared.stat, "players": players, **pair}
+    return {"fit": fit, **told(notes), **compared.standing, "stat": compared.stat, "players": players, **pair}
 
 
 def comparison_display(reply: Mapping[str, Any], top: int | None) -> Display:
-    stat, players = STATS[reply["stat"]], reply["players"]
+    stat, players = ASKABLE[reply["stat"]], reply["players"]
     names = [player["name"] or player["id"] for player in players]
     # Namesakes go by their ids too.
     who = [
@@ -35,6 +35,10 @@ def comparison_display(reply: Mapping[str, Any], top: int | None) -> Display:
         f"Best: the chance that his true {stat.label} is the {'highest' if sign > 0 else 'lowest'}. "
         "Best result: that he does best over the at-bats to come."
     )
+    if "final" in players[0]["stats"][stat.name]:
+        legend = (
+            "Best: the chance that he does best over the games to come, luck aside. Best result: with luck."
+        )
     if stat.name == "woba":
         legend += "\nRuns: expected above a league-average hitter, over those at-bats."
     header = list(rows[0])
@@ -46,15 +50,15 @@ def _standing(player: Mapping[str, Any], stat: str, sign: int) -> tuple[float, f
     return player["chance_best"] or 0, sign * player["stats"][stat]["predicted"]
 
 
-def _cells(player: Mapping[str, Any], stat: Stat) -> dict[str, str]:
+def _cells(player: Mapping[str, Any], stat: Askable) -> dict[str, str]:
     line = player["stats"][stat.name]
-    low, high = (stat_text(line[end], stat) for end in ("talent_low", "talent_high"))
+    ranged = "outcome" if "final" in line else "talent"
     cells = {"Team": player["team"] or ""} if "team" in player else {}
     cells |= {
         "AB": str(player["at_bats"]),
         f"{stat.label} so far": stat_text(line["observed"], stat),
         "Predicted": stat_text(line["predicted"], stat),
-        "Talent": low if low == "-" else f"{low}-{high}",
+        ranged.title(): span_text(line[f"{ranged}_low"], line[f"{ranged}_high"], stat),
         "Best": chance_text(player["chance_best"]),
         "AB to come": str(player["future_at_bats"]),
         "Best result": chance_text(player["chance_best_outcome"]),

@@ -1,15 +1,23 @@
 """Predictions as the table that people read, the best first."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.output.display import Display
-from truetalent.output.written import average_text, chance_text, change_text, percent_text, stat_text
+from truetalent.output.written import (
+    average_text,
+    chance_text,
+    change_text,
+    is_shown,
+    percent_text,
+    span_text,
+    stat_text,
+)
 from truetalent.sides.options import PredictOptions
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, Askable
 
 SLASH_LINE = ("avg", "obp", "slg")
 _WORDS = ("Player", "Team", "Why", "Flags")
@@ -24,26 +32,30 @@ def prediction_display(
     notes: Sequence[str],
     top: int | None,
     already_sorted: bool,
+    seasons_ahead: int,
 ) -> Display:
     """One stat leads: it sets the order, and its intervals and steps are shown."""
     stats = columns.get("stats") or {"avg": _average(columns)}
-    lead = STATS["woba" if "woba" in stats else next(iter(stats))]
+    lead = ASKABLE["woba" if "woba" in stats else next(iter(stats))]
     predicted = stats[lead.name]["predicted"]
     rank = -predicted if lead.higher_is_better else predicted
     rows = _Rows((np.arange(len(rank)) if already_sorted else np.argsort(rank, kind="stable"))[:top].tolist())
     alone = list(stats) == ["avg"]
-    shown = _who(rows, columns) | (_hits(rows, columns) if alone else _lines(rows, stats, lead))
-    for name in "talent", "outcome":
+    shown = _who(rows, columns) | (
+        _hits(rows, columns) if alone else _lines(rows, stats, lead, not seasons_ahead)
+    )
+    is_total = "final" in stats[lead.name]
+    for name in ("outcome",) if is_total else ("talent", "outcome"):
         header = name.title() if alone else f"{lead.label} {name}"
         shown[f"{header} {options.level * 100:g}%"] = _spans(rows, stats[lead.name], name, lead)
-    legend = [
-        f"Talent: his true {lead.label}. Outcome: what he does over the at-bats to come "
-        f"({options.future_at_bats} unless he has his own)."
-    ]
+    legend = list(_legend(stats, lead, options, seasons_ahead))
+    if seasons_ahead and "chance_playing" in columns and not np.isnan(columns["chance_playing"]).all():
+        shown["Plays"] = rows.written(columns["chance_playing"], chance_text)
+        legend.append("Plays: the chance that he bats that season. Rates are if he does.")
     if alone:
         shown["Weight"] = rows.written(columns["shrinkage_weight"], percent_text)
         legend.append("Weight: the share of the prediction that comes from the prior, not from this season.")
-    shown |= _chances_and_changes(rows, columns, stats, options)
+    shown |= _chances_and_changes(rows, columns, stats, options, not seasons_ahead)
     if steps := stats[lead.name].get("steps"):
         shown["Why"] = _reasons(rows, steps, lead)
         legend.append(f"Why: the league's {lead.label}, then what moved him from it.")
@@ -52,13 +64,28 @@ def prediction_display(
     count = len(predicted)
     among = f"the top {len(rows.order):,} of {count:,}" if len(rows.order) < count else f"all {count:,}"
     return Display(
-        f"Rest-of-season {'averages' if alone else 'lines'} by {method}: {among}",
+        f"{_season_text(seasons_ahead)} {'averages' if alone else 'lines'} by {method}: {among}",
         list(shown),
         list(zip(*shown.values(), strict=True)),
         [place for place, name in enumerate(shown) if name in _WORDS],
         notes,
         "\n".join(legend),
     )
+
+
+def _season_text(ahead: int) -> str:
+    return {0: "Rest-of-season", 1: "Next season's"}.get(ahead, f"{ahead} seasons ahead:")
+
+
+def _legend(stats: Mapping[str, Any], lead: Askable, options: PredictOptions, ahead: int) -> Iterator[str]:
+    if "final" not in stats[lead.name]:
+        yield (
+            f"Talent: his true {lead.label}. Outcome: what he does over the at-bats to come "
+            f"({options.span} unless he has his own)."
+        )
+    if any("final" in each for each in stats.values()):
+        final = "" if ahead else " Final: with what he has so far."
+        yield f"Totals are of the games to come, and allow that he may lose his job or get hurt.{final}"
 
 
 class _Rows:
@@ -99,44 +126,57 @@ def _hits(rows: _Rows, columns: PredictionColumns) -> Cells:
     }
 
 
-def _lines(rows: _Rows, stats: Mapping[str, Any], lead: Stat) -> Cells:
+def _lines(rows: _Rows, stats: Mapping[str, Any], lead: Askable, with_final: bool) -> Cells:
     """His slash line so far, or else the leading stat's, and then each prediction."""
     so_far = SLASH_LINE if stats.keys() >= set(SLASH_LINE) else (lead.name,)
-    observed = (rows.written(stats[name]["observed"], stat_text, STATS[name]) for name in so_far)
+    observed = (rows.written(stats[name]["observed"], stat_text, ASKABLE[name]) for name in so_far)
     header = "So far" if len(so_far) > 1 else f"{lead.label} so far"
-    return {header: list(map("/".join, zip(*observed, strict=True)))} | {
-        STATS[name].label: rows.written(each["predicted"], stat_text, STATS[name])
-        for name, each in stats.items()
-    }
-
-
-def _spans(rows: _Rows, columns: Mapping[str, Any], name: str, stat: Stat) -> list[str]:
-    ends = (rows.written(columns[f"{name}_{end}"], stat_text, stat) for end in ("low", "high"))
-    return [low if low == "-" else f"{low}-{high}" for low, high in zip(*ends, strict=True)]
-
-
-def _chances_and_changes(
-    rows: _Rows, columns: PredictionColumns, stats: Mapping[str, Any], options: PredictOptions
-) -> Cells:
-    shown = {}
-    chances = [(STATS[name], value, stats[name]) for name, value in options.thresholds.items()]
-    if options.threshold is not None:
-        chances.insert(0, (STATS["avg"], options.threshold, columns))
-    for stat, value, holder in chances:
-        header = f"{stat.label} above {stat_text(value, stat)}"
-        shown[header] = rows.written(holder["chance_above"], chance_text)
+    shown = {header: list(map("/".join, zip(*observed, strict=True)))}
     for name, each in stats.items():
-        if "change" in each:
-            shown[f"{STATS[name].label} change"] = rows.written(each["change"], change_text, STATS[name])
+        stat = ASKABLE[name]
+        shown[stat.label] = rows.written(each["predicted"], stat_text, stat)
+        if "final" in each and with_final:
+            shown[f"Final {stat.label}"] = rows.written(each["final"], stat_text, stat)
     return shown
 
 
-def _reasons(rows: _Rows, steps: Sequence[Mapping[str, Any]], stat: Stat) -> list[str]:
+def _spans(rows: _Rows, columns: Mapping[str, Any], name: str, stat: Askable) -> list[str]:
+    ends = (rows.of(columns[f"{name}_{end}"]) for end in ("low", "high"))
+    return [span_text(low, high, stat) for low, high in zip(*ends, strict=True)]
+
+
+def _chances_and_changes(
+    rows: _Rows,
+    columns: PredictionColumns,
+    stats: Mapping[str, Any],
+    options: PredictOptions,
+    with_final: bool,
+) -> Cells:
+    shown = {}
+    chances = [(ASKABLE[name], value, stats[name]) for name, value in options.thresholds.items()]
+    if options.threshold is not None:
+        chances.insert(0, (ASKABLE["avg"], options.threshold, columns))
+    for stat, value, holder in chances:
+        header = f"{stat.label} above {stat_text(value, stat)}"
+        shown[header] = rows.written(holder["chance_above"], chance_text)
+        if "chance_final_above" in holder and with_final:
+            shown[f"Final {header}"] = rows.written(holder["chance_final_above"], chance_text)
+    for name, each in stats.items():
+        if "final_change" in each and with_final:
+            shown[f"Final {ASKABLE[name].label} change"] = rows.written(
+                each["final_change"], change_text, ASKABLE[name]
+            )
+        elif "change" in each:
+            shown[f"{ASKABLE[name].label} change"] = rows.written(each["change"], change_text, ASKABLE[name])
+    return shown
+
+
+def _reasons(rows: _Rows, steps: Sequence[Mapping[str, Any]], stat: Askable) -> list[str]:
     """As in "league .318, history +.031, power -.004": the largest first, and none too small to show."""
     names = [step["step"].replace("_", " ") for step in steps]
     reasons = []
     for start, *changes in zip(*(rows.of(step["change"]) for step in steps), strict=True):
         moves = sorted(zip(names[1:], changes, strict=True), key=lambda move: -abs(move[1]))
-        parts = [f"{name} {change_text(change, stat)}" for name, change in moves if round(change, 3)]
+        parts = [f"{name} {change_text(change, stat)}" for name, change in moves if is_shown(change, stat)]
         reasons.append(", ".join([f"league {stat_text(start, stat)}", *parts]))
     return reasons

@@ -12,7 +12,7 @@ import orjson
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.predicting import as_given
 from truetalent.models.fitting import stats_given
-from truetalent.models.method import Model
+from truetalent.models.method import Group, Model
 from truetalent.models.registry import METHODS
 from truetalent.sides.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.sides.notes import Note, told
@@ -95,6 +95,12 @@ def fit_details(
         "file_options": file_options,
         "stats": list(stats_given(METHODS[model["method"]], players)),
     }
+
+
+def worth_details(groups: list[Group]) -> dict[str, Any]:
+    """What a fit says once it has succeeded, if it gives totals."""
+    worth = groups[0].get("constants", {}).get("worth") if groups else None
+    return {"games_left": worth["schedule"]["left"], "further_stats": worth["stats"]} if worth else {}
 
 
 def timestamp(seconds: float) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from truetalent.sides.stat_table import Stat
+from truetalent.sides.stat_table import Askable, Total
 
 
 def average_text(average: float | None) -> str:
@@ -25,17 +25,32 @@ def chance_text(chance: float | None) -> str:
     return {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
-def stat_text(value: float | None, stat: Stat) -> str:
-    """.342, or for a rate 21.5%."""
+def stat_text(value: float | None, stat: Askable) -> str:
+    """.342, for a rate 21.5%, and for a total 31 or 2.4."""
+    if isinstance(stat, Total) and value is not None and not math.isnan(value):
+        return f"{value:z.{stat.decimals}f}"
     if not stat.is_rate or value is None or math.isnan(value):
         return average_text(value)
     return f"{value:.1%}"
 
 
-def change_text(change: float | None, stat: Stat) -> str:
+def span_text(low: float | None, high: float | None, stat: Askable) -> str:
+    """With "to" for a stat that can be below zero."""
+    if (start := stat_text(low, stat)) == "-":
+        return start
+    between = " to " if isinstance(stat, Total) and stat.kind != "count" else "-"
+    return start + between + stat_text(high, stat)
+
+
+def is_shown(change: float, stat: Askable) -> bool:
+    """Whether it is more than nothing, as it is written."""
+    return bool(round(change, stat.decimals if isinstance(stat, Total) else 3))
+
+
+def change_text(change: float | None, stat: Askable) -> str:
     if change is None or math.isnan(change):
         return "-"
-    return ("-" if round(change, 3) < 0 else "+") + stat_text(abs(change), stat)
+    return ("-" if change < 0 and is_shown(change, stat) else "+") + stat_text(abs(change), stat)
 
 
 def model_text(model: Mapping[str, Any]) -> str:

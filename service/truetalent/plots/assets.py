@@ -14,7 +14,7 @@ from typing import Any
 from truetalent.models.registry import described_methods
 from truetalent.output.replies import to_json
 from truetalent.plots.form import form_fields
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import STATS, TOTALS
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -29,7 +29,14 @@ def document(name: str, title: str, given: Mapping[str, Any], **parts: str) -> s
         {field: getattr(stat, field) for field in ("name", "label", "ceiling", "higher_is_better", "is_rate")}
         for stat in STATS.values()
     ]
-    given = {"stats": stats, "methods": described_methods(), "fields": form_fields(), **given}
+    totals = {name: {"label": total.label, "decimals": total.decimals} for name, total in TOTALS.items()}
+    given = {
+        "stats": stats,
+        "totals": totals,
+        "methods": described_methods(),
+        "fields": form_fields(),
+        **given,
+    }
     return Template((STATIC / name).read_text("utf-8")).substitute(
         title=html.escape(title),
         # Without a "<", nothing in it can end the element that holds it.

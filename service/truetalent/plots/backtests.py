@@ -11,14 +11,14 @@ from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
 from truetalent.sides.options import BacktestOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, STATS, Askable
 from truetalent.stats.trend import trend
 
 
 def backtest_plots(results: list[Json], players: Players, options: BacktestOptions) -> Json:
     """`figures`, and `labels`: a short name for each of `results`."""
     ranked = sorted(results, key=lambda result: result["rank"])
-    figures = [ranking(ranked, STATS[options.stat])]
+    figures = [ranking(ranked, ASKABLE[options.stat])]
     if ranked[0]["shrinkage_line"]:
         figures.append(galton(ranked[0], players, options))
     if with_intervals := [result for result in ranked if result["coverage"] is not None]:
@@ -26,7 +26,7 @@ def backtest_plots(results: list[Json], players: Players, options: BacktestOptio
     return {"figures": figures, "labels": [result["label"] for result in results]}
 
 
-def ranking(ranked: list[Json], stat: Stat) -> Figure:
+def ranking(ranked: list[Json], stat: Askable) -> Figure:
     """By the measure that the ranks follow."""
     caption = (
         "Squared error on the later at-bats, less what luck would give (so chance can take it below 0). "

@@ -28,8 +28,9 @@ Predict = Callable[[PredictOptions], PredictionColumns]
 
 
 def explained(job: Json, options: PredictOptions) -> PredictOptions:
-    """`options`, widened to every stat that the fit gives, with its steps."""
-    return options.model_copy(update={"explain": True, "stats": list(job["stats"])})
+    """`options`, widened to every rate that the fit gives, with its steps, and without totals."""
+    thresholds = {name: value for name, value in options.thresholds.items() if name in job["stats"]}
+    return options.model_copy(update={"explain": True, "stats": list(job["stats"]), "thresholds": thresholds})
 
 
 def fit_plots(job: Json, predict: Predict, options: PredictOptions = USUAL) -> Json:

@@ -27,7 +27,7 @@ def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> 
     job = job | {"groups": [group | {"prior": None, "constants": None} for group in job["groups"]]}
     held = _shortened({name: column for name, column in predictions.items() if name not in _NOT_SHOWN})
     steps = {name: line.pop("steps") for name, line in held["stats"].items()}
-    used = shown.model_dump(include={"level", "future_at_bats", "thresholds"})
+    used = shown.model_dump(include={"level", "thresholds"}) | {"future_at_bats": shown.span}
     return _report("fit", job, plots, predictions=held, steps=steps, options=used)
 
 

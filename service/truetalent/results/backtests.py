@@ -11,7 +11,7 @@ from truetalent.output.backtests import flat_findings, points_text, points_unit
 from truetalent.output.display import Display
 from truetalent.output.written import percent_text, stat_text
 from truetalent.results.base import DrawnResult, TableResult
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import ASKABLE, Askable
 from truetalent.sides.wording import counted
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
     def display(self, top: int | None = None) -> Display:
         if not self.results:
             return Display(f"The backtest is {self.status}", [], [], (), self.notes)
-        stat, first = STATS[self.options.get("stat", "avg")], self.results[0]
+        stat, first = ASKABLE[self.options.get("stat", "avg")], self.results[0]
         legend = [
             f"{counted(first.scored, 'batting line')} scored, in {counted(len(first.seasons), 'season')}.",
             f"Miss: the typical miss of talent, in {points_unit(stat)}. RMSE has luck in it too.",
@@ -60,7 +60,7 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
         return replace(shown, below=_players(self.rows[:top], stat)) if self.rows else shown
 
 
-def _cells(result: schemas.Result, stat: Stat, level: float) -> dict[str, str]:
+def _cells(result: schemas.Result, stat: Askable, level: float) -> dict[str, str]:
     cells = {"#": str(result.rank), "Model": result.label, "Miss": points_text(result.talent_error, stat)}
     if stat.name == "avg":
         ratios = {"TSE": result.tse, "SE": result.paired_se, "TSE_R": result.tse_r, "TWSE": result.twse}
@@ -73,7 +73,7 @@ def _cells(result: schemas.Result, stat: Stat, level: float) -> dict[str, str]:
     }
 
 
-def _players(rows: Sequence[schemas.ScoredPlayer], stat: Stat) -> Display:
+def _players(rows: Sequence[schemas.ScoredPlayer], stat: Askable) -> Display:
     table = [
         [
             row.name or row.id,

@@ -9,7 +9,7 @@ from truetalent.output.flat import trajectory_columns
 from truetalent.output.written import average_text, stat_text
 from truetalent.results.base import TableResult
 from truetalent.results.predictions import Predictions
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import ASKABLE
 
 
 class Board(Predictions, schemas.Board):
@@ -35,12 +35,18 @@ class Trajectory(TableResult, schemas.Trajectory):
             "As of": [str(point.as_of or "-") for point in points],
             "AB": list(map(str, flat["at_bats"])),
         }
-        if not (stats := [stat for stat in STATS.values() if f"{stat.name}_predicted" in flat]):
+        if not (stats := [stat for stat in ASKABLE.values() if f"{stat.name}_predicted" in flat]):
             shown["AVG so far"] = list(map(average_text, flat["observed_average"]))
             shown["AVG"] = list(map(average_text, flat["predicted_average"]))
         for stat in stats:
-            for header, field in ((f"{stat.label} so far", "observed"), (stat.label, "predicted")):
-                shown[header] = [stat_text(value, stat) for value in flat[f"{stat.name}_{field}"]]
+            headers = {
+                "observed": f"{stat.label} so far",
+                "predicted": stat.label,
+                "final": f"Final {stat.label}",
+            }
+            for field, header in headers.items():
+                if values := flat.get(f"{stat.name}_{field}"):
+                    shown[header] = [stat_text(value, stat) for value in values]
         rows = list(zip(*shown.values(), strict=True))[-(top or len(points)) :]
         among = (
             f"the last {len(rows):,} of {len(points):,}" if len(rows) < len(points) else f"{len(points):,}"

@@ -12,6 +12,8 @@ from truetalent.results.base import DrawnResult
 from truetalent.results.board import Board
 from truetalent.results.comparisons import Comparison
 from truetalent.results.predictions import Predictions
+from truetalent.results.trades import Trade
+from truetalent.sides.stat_table import leading_stat
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
@@ -25,6 +27,8 @@ class FitHome(Protocol):
     def board(self, fit: "Fit", since: Any = None, **options: Any) -> Board: ...
 
     def compare(self, fit: "Fit", *players: Any, **options: Any) -> Comparison: ...
+
+    def trade(self, *sides: Any, fit: "Fit", **options: Any) -> Trade: ...
 
 
 class Fit(DrawnResult, schemas.Fit):
@@ -55,8 +59,16 @@ class Fit(DrawnResult, schemas.Fit):
         return self._home.board(self, since, **options)
 
     def compare(self, *players: Any, **options: Any) -> Comparison:
-        """2 to 20 players, each an id, a name that only one has, or a record. `options` are `/compare`'s."""
-        return self._home.compare(self, *players, **options)
+        """2 to 20 players, each an id, a name that only one has, or a record. `options` are `/compare`'s.
+
+        Unless `stat` is given, it is the one by which tables rank: wOBA if the fit gives that.
+        """
+        stat = options.pop("stat", None) or leading_stat(self.stats)
+        return self._home.compare(self, *players, stat=stat, **options)
+
+    def trade(self, *sides: Any, **options: Any) -> Trade:
+        """Each side lists what it gets: an id, a name, or {"player": ..., "seasons": 3}."""
+        return self._home.trade(*sides, fit=self, **options)
 
     def display(self, top: int | None = None) -> Display:
         rows = [

@@ -7,12 +7,14 @@ from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, mo
 
 from truetalent import schemas
 from truetalent.analysis.columns import PredictionColumns, flat_columns
+from truetalent.errors import TruetalentError
 from truetalent.output.display import Display
 from truetalent.output.ranking import prediction_display
 from truetalent.output.replies import as_records, to_json
 from truetalent.results.base import DrawnResult, TableResult
 from truetalent.sides.notes import Note, told
 from truetalent.sides.options import PredictOptions
+from truetalent.sides.stat_table import in_a_table
 
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
@@ -27,6 +29,7 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
     _options: PredictOptions = PrivateAttr()
     _as_columns: bool = PrivateAttr()
     _sorted: bool = PrivateAttr()
+    _shown: PredictionColumns | None = PrivateAttr(None)
     _fit: Callable[[], dict[str, Any]] = PrivateAttr()
     _again: Callable[[PredictOptions], PredictionColumns] = PrivateAttr()
 
@@ -86,7 +89,24 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
         return flat_columns(self._columns)
 
     def display(self, top: int | None = None) -> Display:
-        return prediction_display(self._columns, self.method, self._options, self.notes, top, self._sorted)
+        shown = self._with_usual_stats()
+        return prediction_display(
+            shown, self.method, self._options, self.notes, top, self._sorted, self.seasons_ahead
+        )
+
+    def _with_usual_stats(self) -> PredictionColumns:
+        """If no stat was asked for, a table has those that the command's has."""
+        if "stats" in self._columns or not len(self):
+            return self._columns
+        if self._shown is None:
+            try:
+                stats = in_a_table(self._fit()["stats"])
+                asked = self._options.model_copy(update={"stats": stats})
+                self._shown = self._again(asked) if len(stats) > 1 else self._columns
+            except TruetalentError:
+                # Its server has gone, or its fit. The averages can still be shown.
+                return self._columns
+        return self._shown
 
     def _figures(self) -> "Sequence[Figure]":
         from truetalent.plots.fits import fit_plots

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from truetalent.limits import MAX_OPTIONS, MAX_PLAYERS
+from truetalent.limits import MAX_GAMES, MAX_OPTIONS, MAX_PLAYERS
 from truetalent.sides.option_forms import Shown
 from truetalent.sides.options import (
+    AtBats,
     ModelOptions,
     Options,
     PredictOptions,
@@ -16,6 +17,7 @@ from truetalent.sides.options import (
     StatNames,
     Text,
     split_text,
+    whole_number,
 )
 
 DAY_SHAPE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
@@ -56,6 +58,12 @@ class FitOptions(ModelOptions):
     as_of: Annotated[Day | None, Shown("Last day played")] = Field(
         None, description="The last day played. Default: a dated file's last day."
     )
+    games_left: Annotated[int | None, BeforeValidator(whole_number)] = Field(
+        None,
+        ge=0,
+        le=MAX_GAMES,
+        description="A club's games still to play. Default, in the majors: by the date, or else the lines.",
+    )
 
 
 class BoardOptions(PredictOptions, Shaped):
@@ -64,6 +72,7 @@ class BoardOptions(PredictOptions, Shaped):
     ids: Ids | None = Field(None, description="Only these players, in this order.")
     team: Choices = Field([], description="Only these clubs. A traded man is found by each of his.")
     position: Choices = Field([], description="Only these positions, such as SS or OF.")
+    min_at_bats: AtBats | None = Field(None, description="Only those with so many at-bats this season.")
     sort: Annotated[Text | None, Shown(metavar="COLUMN")] = Field(
         None, description="A stat, or a column such as woba_change. A minus before it puts the highest first."
     )

@@ -3,7 +3,7 @@
 The table drives the checks, the OpenAPI schemas, storage and intake.
 """
 
-from truetalent.limits import MAX_FEATURE_SIZE
+from truetalent.limits import MAX_AT_BATS, MAX_FEATURE_SIZE
 from truetalent.sides.batting import BATTING
 from truetalent.sides.side import Field as Field
 from truetalent.sides.side import FieldKind
@@ -12,6 +12,8 @@ from truetalent.sides.side import FieldKind
 LEVELS = ("MLB", "AAA", "AA")
 HANDS = ("L", "R", "S")
 LATER = "later_"
+# A player's own playing time to come. The first wins.
+FUTURE_FIELDS = ("future_plate_appearances", "future_at_bats")
 
 _COUNTS = tuple(field for field in BATTING.fields if field.kind == "count")
 
@@ -47,9 +49,15 @@ FIELDS: dict[str, Field] = {
             "features", "named", "Your own numbers.", -MAX_FEATURE_SIZE, MAX_FEATURE_SIZE, is_evidence=True
         ),
         Field("future_at_bats", "whole", "Overrides the request's.", low=1),
+        Field("future_plate_appearances", "whole", "The same in plate appearances.", headers="futurepa"),
+        Field("projected_plate_appearances", "number", "A current projection's, for the rest of the season."),
+        Field("recent_plate_appearances", "whole", "Of this season's, those of the last 30 days."),
+        Field("fielding_runs", "number", "Your own estimate, per 150 games at his position.", -100, 100),
         Field("season", "whole", "For a backtest of several.", high=9999, backtest_only=True),
         *map(_later, _COUNTS),
-        Field("baselines", "named", "Others' predictions of the stat scored.", high=5, backtest_only=True),
+        Field(
+            "baselines", "named", "Others' predictions of the stat scored.", -MAX_AT_BATS, backtest_only=True
+        ),
     )
 }
 HISTORY_FIELDS: dict[str, Field] = {

@@ -26,7 +26,9 @@ from truetalent.limits import (
     MAX_TEXT,
 )
 from truetalent.sides.option_forms import Shown
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import ASKABLE, STATS, TOTALS
+
+USUAL_SPAN = 250
 
 
 def _without_nul(text: str) -> str:
@@ -35,12 +37,12 @@ def _without_nul(text: str) -> str:
     return text
 
 
-def _whole(value: object) -> object:
+def whole_number(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT), AfterValidator(_without_nul)]
-AtBats = Annotated[int, Field(ge=1, le=MAX_AT_BATS), BeforeValidator(_whole)]
+AtBats = Annotated[int, Field(ge=1, le=MAX_AT_BATS), BeforeValidator(whole_number)]
 
 
 def unknown_name(name: object, known: list[str], what: str = "field") -> str:
@@ -50,15 +52,16 @@ def unknown_name(name: object, known: list[str], what: str = "field") -> str:
 
 
 def _known_stat(name: str) -> str:
-    if name not in STATS:
-        raise ValueError(unknown_name(name, list(STATS), "stat"))
+    if name not in ASKABLE:
+        raise ValueError(unknown_name(name, list(ASKABLE), "stat"))
     return name
 
 
 def _reachable(thresholds: dict[str, float]) -> dict[str, float]:
     for name, value in thresholds.items():
-        if not 0 <= value <= STATS[name].ceiling:
-            raise ValueError(f"{name} is {value:g}; send a number from 0 to {STATS[name].ceiling:g}")
+        low, high = TOTALS[name].bounds if name in TOTALS else (0, STATS[name].ceiling)
+        if not low <= value <= high:
+            raise ValueError(f"{name} is {value:g}; send a number from {low:g} to {high:g}")
     return thresholds
 
 
@@ -86,11 +89,11 @@ def written_as_pairs(each: str) -> BeforeValidator:
     return BeforeValidator(paired)
 
 
-StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*STATS]})]
+StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*ASKABLE]})]
 StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(split_text)]
 Thresholds = Annotated[
     dict[StatName, float],
-    Field(max_length=len(STATS)),
+    Field(max_length=len(ASKABLE)),
     written_as_pairs("a stat and a number, such as woba:0.34"),
     AfterValidator(_reachable),
 ]
@@ -106,7 +109,7 @@ _LEAGUES = {
     "mlb": "Major leaguers, however picked",
     "own": "A league of its own",
 }
-_STAT_LABELS = {name: stat.label for name, stat in STATS.items()}
+_STAT_LABELS = {name: stat.label for name, stat in ASKABLE.items()}
 _EXAMPLES = {"level": "0.9", "threshold": "0.300", "stats": '["woba"]', "thresholds": '{"woba": 0.34}'}
 
 
@@ -188,14 +191,31 @@ class WhatIf(Options):
         description="A club, for its park, or neutral. Default: his own club's; in a comparison, neutral.",
     )
     against: Literal["L", "R"] | None = Field(None, description="The pitcher's hand. Default: his usual mix.")
-    seasons_ahead: Annotated[int | None, BeforeValidator(_whole)] = Field(
-        None, ge=0, le=MAX_SEASONS_AHEAD, description="1 is the whole season after the fit's. Default: 0."
+    seasons_ahead: Annotated[int | None, BeforeValidator(whole_number)] = Field(
+        None,
+        ge=0,
+        le=MAX_SEASONS_AHEAD,
+        description="1 is the whole season after the fit's. Default: 0, or 1 if that is finished.",
     )
 
 
-class PredictOptions(WhatIf):
+class SpanOptions(WhatIf):
+    """The games that an outcome is over, and how much of it a range holds."""
+
     level: Share = Field(0.9, description="The share that the intervals hold.")
-    future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
+    future_at_bats: AtBats | None = Field(
+        None,
+        description="The at-bats to come, for a player with none of his own. "
+        f"Default: {USUAL_SPAN} for a rate, and his predicted playing time for a total.",
+    )
+
+    @property
+    def span(self) -> int:
+        """In at-bats, for a rate."""
+        return self.future_at_bats or USUAL_SPAN
+
+
+class PredictOptions(SpanOptions):
     threshold: Annotated[float | None, Shown(metavar="AVERAGE")] = Field(
         None, ge=0, le=1, description="Add each player's chance of hitting above this average."
     )
@@ -222,12 +242,10 @@ class Shaped(Options):
         return self.shape == "columns" if self.shape else sent_as_columns
 
 
-class CompareOptions(WhatIf):
+class CompareOptions(SpanOptions):
     beside = ("players", "a", "b")
 
     stat: StatName = Field("avg", description="The stat by which they are compared.")
-    level: Share = Field(0.9, description="The share that the intervals hold.")
-    future_at_bats: AtBats = Field(250, description="The at-bats to come, for a player with none of his own.")
 
     @classmethod
     def read_beside(cls, body: Mapping[str, Any]) -> Self:
@@ -265,7 +283,7 @@ class BacktestOptions(Options):
         11, description="Players with fewer later at-bats are not scored."
     )
     min_earlier_at_bats: Annotated[
-        int, Field(ge=0, le=MAX_AT_BATS), BeforeValidator(_whole), Shown("Least at-bats before the cut")
+        int, Field(ge=0, le=MAX_AT_BATS), BeforeValidator(whole_number), Shown("Least at-bats before the cut")
     ] = Field(11, description="Nor are those with fewer earlier ones, except on opening day.")
     level: Annotated[Share, Shown("Interval to score", metavar="SHARE")] = Field(
         0.9, description="The outcome interval whose coverage is scored."

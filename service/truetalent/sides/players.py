@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
+from truetalent.sides.fields import COUNTS, FUTURE_FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Columns = Mapping[str, Floats]
@@ -227,7 +227,7 @@ class Players(_Lines):
         return {name: self[LATER + name] for name in COUNTS if LATER + name in self}
 
     def without_later_counts(self) -> Self:
-        return replace(self.without(*LATER_COUNTS, "future_at_bats"), baselines={})
+        return replace(self.without(*LATER_COUNTS, *FUTURE_FIELDS), baselines={})
 
 
 def stacked(parts: Sequence[Players]) -> Players:

@@ -1,6 +1,25 @@
 """Every stat that can be asked for, by name."""
 
-from truetalent.sides.batting import BATTING
-from truetalent.sides.stats import Stat as Stat
+from collections.abc import Collection
 
+from truetalent.sides.batting import BATTING
+from truetalent.sides.batting_totals import BATTING_TOTALS
+from truetalent.sides.stats import Stat as Stat
+from truetalent.sides.totals import Total as Total
+
+# The rates that a model predicts, and that a projection may give.
 STATS = {name: stat for name, stat in BATTING.stats.items() if stat.is_public}
+# Those that are worked out from rates and playing time.
+TOTALS = {total.name: total for total in BATTING_TOTALS}
+Askable = Stat | Total
+ASKABLE: dict[str, Askable] = {**STATS, **TOTALS}
+
+
+def in_a_table(stats: Collection[str]) -> list[str]:
+    """Of those that a fit gives, the ones that a table shows unasked."""
+    return [name for name in ("avg", "obp", "slg", "woba") if name in stats]
+
+
+def leading_stat(stats: Collection[str]) -> str:
+    """Of those that a fit gives, the one by which a table ranks and compares unless it is told."""
+    return "woba" if "woba" in stats else "avg"

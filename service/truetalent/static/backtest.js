@@ -1,23 +1,25 @@
 // The view of a finished backtest, for the page and the report.
 
-import { el, simpleTable } from "./dom.js";
+import { el, given, simpleTable } from "./dom.js";
 import { figureCard } from "./figures.js";
 import { NONE, count, decimals, levelText, percent } from "./format.js";
 import { heading } from "./heading.js";
 import { STATS } from "./stats.js";
 
 export function backtestView({ job, plots }, actions) {
-  const stat = STATS[job.options.stat ?? "avg"];
+  const total = given.totals[job.options.stat];
+  const stat = total ?? STATS[job.options.stat ?? "avg"];
   const ranked = job.results
     .map((result, at) => ({ ...result, label: plots.labels[at] }))
     .sort((a, b) => a.rank - b.rank);
   const [best] = ranked;
   const facts = [stat.label, `${count(best.scored, "batting line")} scored`, count(best.seasons.length, "season")];
-  const points = (miss) => (miss == null ? NONE : (miss * (stat.isRate ? 100 : 1000)).toFixed(stat.isRate ? 2 : 1));
-  const unit = stat.isRate ? "percentage points" : "points";
+  const ofRate = stat.isRate ? [100, 2, "percentage points of "] : [1000, 1, "points of "];
+  const [scale, places, unit] = total ? [1, total.decimals + 1, ""] : ofRate;
+  const points = (miss) => (miss == null ? NONE : (miss * scale).toFixed(places));
   const paper = stat.name === "avg";
   const columns = [
-    ["talent_error", "Typical miss", points, `in ${unit} of ${stat.label}, once luck is taken out.`],
+    ["talent_error", "Typical miss", points, `in ${unit}${stat.label}, once luck is taken out.`],
     ["rmse", "With luck", points, "the same, against what the players went on to hit."],
     [
       "tse",

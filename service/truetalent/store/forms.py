@@ -109,7 +109,8 @@ def lasting_notes(job: Any) -> list[Note]:
 
 def when_of(job: Any) -> When:
     """From a job's row. Format 1 has no details."""
-    return When((job.details or {}).get("season"), job.as_of)
+    details = job.details or {}
+    return When(details.get("season"), job.as_of, details.get("games_left"))
 
 
 def load_fit(job: Any, players: Players) -> Fitted:

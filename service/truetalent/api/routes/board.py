@@ -8,18 +8,19 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Path, Request, Response
 
 from truetalent import schemas
-from truetalent.analysis.board import board
+from truetalent.analysis.board import board, with_implied
 from truetalent.analysis.chronology import check_not_later, unreplaced
+from truetalent.analysis.totals import standing
 from truetalent.analysis.trajectory import Stamp, trajectory_reply
 from truetalent.api import views
 from truetalent.api.bodies import query_options
 from truetalent.api.budget import current_share
 from truetalent.api.fit_cache import FitCache, StoredFit
-from truetalent.api.following import predictions_of
+from truetalent.api.following import predictions_of, with_totals
 from truetalent.api.openapi import looking_up
 from truetalent.api.requests import BoardRequest, Reference
 from truetalent.api.routes.jobs import shown_job
-from truetalent.api.routes.predictions import predictions_response
+from truetalent.api.routes.predictions import predictions_response, weighed
 from truetalent.api.service import service_of
 from truetalent.api.threads import compute, query
 from truetalent.errors import InvalidInputError, NotFoundError, quoted
@@ -84,12 +85,13 @@ async def _board(request: Request, reference: str, options: BoardRequest) -> Res
 
     def respond() -> Response:
         _, columns, found = board(stored.fitted, options, earlier.fitted if earlier else None)
-        since = {"since": {"fit": earlier.id, "as_of": earlier.as_of}} if earlier else {}
+        more = standing(stored.fitted, options)
+        more |= {"since": {"fit": earlier.id, "as_of": earlier.as_of}} if earlier else {}
         return predictions_response(
-            stored, columns, notes + found, options.wants_columns(False), views.wants_csv(request), **since
+            stored, columns, notes + found, options.wants_columns(False), views.wants_csv(request), **more
         )
 
-    return await compute(size, respond)
+    return await compute(weighed(size, with_implied(stored.fitted, options, bool(earlier))), respond)
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ async def _since(fits: FitCache, day: str, league: _League) -> tuple[StoredFit, 
 async def _trajectory(request: Request, player: str, options: TrajectoryOptions, league: _League) -> Response:
     stored, stamps = league.stored, unreplaced(league.stamps, lambda stamp: stamp.as_of)
     found = await predictions_of(service_of(request), player, stored, stamps)
+    found = await with_totals(service_of(request), found, options.stats)
     reply, notes = trajectory_reply(league.name, player, found, options.stats)
     if views.wants_csv(request):
         return views.csv_response(columns_csv(trajectory_columns(reply["trajectory"])), stored.id, notes)

@@ -64,6 +64,8 @@ def _checked_fit(body: Body) -> Submission:
     season, as_of = dating(reading, sent.options, sent.file_options)
     details = fit_details(model, players, FileOptions.given_in(sent.file_options), season)
     details["matching"] = reading.matching
+    if sent.options.games_left is not None:
+        details["games_left"] = sent.options.games_left
     return Submission("fit", sent.options.name, dict(model), players, notes, as_of=as_of, details=details)
 
 

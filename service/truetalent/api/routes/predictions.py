@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from truetalent import schemas
-from truetalent.analysis import comparing, predicting
+from truetalent.analysis import comparing, predicting, totals
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.api import views
 from truetalent.api.bodies import JSON_TYPE, Sent, receive_body
@@ -22,6 +22,8 @@ from truetalent.output.flat import predictions_csv
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
 from truetalent.output.replies import prediction_reply
 from truetalent.sides.notes import Note, of_sent_file
+from truetalent.sides.options import PredictOptions
+from truetalent.sides.stat_table import TOTALS
 
 router = APIRouter(tags=["predictions"])
 
@@ -35,7 +37,9 @@ async def predict(request: Request) -> Response:
     stored, notes = await service.fits.get(sent.options.fit)
     request.scope["job_id"] = stored.id
     size = max(body.size, _work(sent.given, len(stored.fitted.players)))
-    return await compute(size, _predictions, stored, sent, notes, views.wants_csv(request))
+    return await compute(
+        weighed(size, sent.options), _predictions, stored, sent, notes, views.wants_csv(request)
+    )
 
 
 class Shortcut:
@@ -53,6 +57,12 @@ class Shortcut:
             await self._app(scope, receive, send)
 
 
+def weighed(size: int, options: PredictOptions) -> int:
+    """Totals are several times a rate's work, so they are kept off the event loop."""
+    has_totals = not TOTALS.keys().isdisjoint(options.stats_asked)
+    return max(size, FEW_PLAYERS + 1) if has_totals else size
+
+
 def _work(given: object, fitted: int) -> int:
     """In players. Past a handful the fit's size counts too, since `npeb` sets each against all."""
     column = given.get("hits", given.get("id")) if isinstance(given, dict) else given
@@ -68,7 +78,8 @@ def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note
     )
     players, file_notes = (reading.players, of_sent_file(reading.notes)) if reading else (None, [])
     columns, found = predicting.predict_with_notes(stored.fitted, players, sent.options)
-    return predictions_response(stored, columns, [*notes, *file_notes, *found], as_columns, csv)
+    standing = totals.standing(stored.fitted, sent.options)
+    return predictions_response(stored, columns, [*notes, *file_notes, *found], as_columns, csv, **standing)
 
 
 def predictions_response(

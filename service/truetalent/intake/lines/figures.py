@@ -6,6 +6,8 @@ from truetalent.intake import cells
 from truetalent.intake.keys import MEASURES, OWN_NUMBERS, Figure, Key
 from truetalent.intake.lines.faults import Faults
 from truetalent.intake.rows import Rows
+from truetalent.limits import MAX_AT_BATS
+from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.fields import COUNTS, FIELDS
 from truetalent.sides.stat_table import STATS
 from truetalent.stats.arrays import Floats
@@ -43,6 +45,12 @@ def _projections(faults: Faults) -> dict[Key, Floats]:
     counts = {name: table.text(name).parsed(cells.number) for name in COUNTS}
     # It tells a hitter from a pitcher of his name.
     figures: dict[Key, Floats] = {"projected_at_bats": counts["at_bats"]}
+    if role == "current_projection":
+        given_trials = table.text("plate_appearances").parsed(cells.number)
+        trials = np.where(np.isnan(given_trials), plate_appearances(counts), given_trials)
+        figures["projected_plate_appearances"] = np.where(
+            (trials >= 0) & (trials <= MAX_AT_BATS), trials, np.nan
+        )
     for name, stat in STATS.items():
         figure = Figure(role, name)
         if given := [key for key in (figure, name) if key in table]:

@@ -11,8 +11,11 @@ from truetalent.errors import Setting, refusal
 from truetalent.intake.groups import Groups
 from truetalent.intake.keys import MEASURES, OTHER_LABELS, OWN_NUMBERS, Figure, Key
 from truetalent.intake.lines.periods import order_of_play
+from truetalent.intake.players.recent import recent_lines
 from truetalent.intake.rows import YEAR, Rows
 from truetalent.limits import MAX_HISTORY, MAX_TEXT
+from truetalent.sides.batting import PLATE_APPEARANCES
+from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.checks import checked_players
 from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
 from truetalent.sides.players import History, Players
@@ -71,6 +74,8 @@ def added_up(lines: Rows, counts: Sequence[str], level: str | None, has_seasons:
         raise refusal("no row is of one level alone; export a row for each level", field="level")
     seasons = _Seasons(lines, years, lines.by("man"), at)
     columns = _who(seasons) | _counts(seasons, counts) | _figures(seasons) | {"history": _history(seasons)}
+    if (recent := recent_lines(lines, seasons.counted)) is not None:
+        columns.setdefault("recent_plate_appearances", _plate_appearances(seasons, recent))
     if level:
         names = lines.text("level_name").take(at).array()
         columns["level"] = np.where(lines.has("is_absent")[at], level, names).tolist()
@@ -126,6 +131,12 @@ def _counts(seasons: _Seasons, names: Sequence[str]) -> dict[str, Any]:
     if "later_hits" in lines:
         return so_far | {name: seasons.total(name, current) for name in names if name in LATER_COUNTS}
     return so_far | {LATER + name: seasons.total(name, current & ~seasons.counted) for name in so_far}
+
+
+def _plate_appearances(seasons: _Seasons, which: Bools) -> Floats:
+    lines = seasons.lines
+    each = plate_appearances({name: lines[name] for name in PLATE_APPEARANCES if name in lines})
+    return np.rint(seasons.years.sum(np.where(which, np.nan_to_num(each), 0))[seasons.at])
 
 
 def _figures(seasons: _Seasons) -> dict[str, Any]:

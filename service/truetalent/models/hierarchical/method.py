@@ -17,6 +17,7 @@ from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.models.hierarchical.stored import StoredFit, shipped
 from truetalent.models.inputs import EVERY_INPUT, WHAT_IF
 from truetalent.models.method import Diagnostics, Group, Model, Rule, When
+from truetalent.models.worth.stored import shipped_worth, worth_form
 from truetalent.sides.batting import BATTING
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -82,14 +83,16 @@ class Hierarchical:
             "outsiders": players.has_pitchers,
         }
         likelier = "mlb" if league.majors > 0.5 else "own"
+        taken_for = likelier if choice == "auto" else choice
+        worth = worth_form(players, when, taken_for == "mlb", shipped_worth())
         group: Group = {
             "group": "all",
             "fitted": len(players),
-            "league": likelier if choice == "auto" else choice,
+            "league": taken_for,
             "coefficients": summary.coefficients(league, survey.roles, players),
             "prior": summary.prior(league, survey.hypotheses, bool(fitted["insiders"])),
             "diagnostics": _diagnostics(sample, learned),
-            "constants": learned.form | {"fitted": fitted},
+            "constants": learned.form | {"fitted": fitted, "worth": worth},
         }
         return [group], list(notes_on(players, learned, choice, when))
 

@@ -1,0 +1,232 @@
+"""Print the tables of playing time, totals and value in docs/accuracy.md: python -m benchmarks.worth [FOLDER]
+
+Each season is scored with constants for these that were derived without a third of the seasons, its own
+among them. The rates beneath are the shipped model's. It takes about five minutes.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.deriving.worth import derive
+from benchmarks.rig.scoring import ratio
+from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Seasons, parser_for, years_outside
+from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, WHOLE_LINES, Cut, cut_on
+from benchmarks.tables import print_table
+from truetalent.analysis.backtest_totals import covered
+from truetalent.analysis.predicting import forecast
+from truetalent.models.fitting import Fitted
+from truetalent.models.worth.schedule import GAMES
+from truetalent.sides.batting import PLATE_APPEARANCES
+from truetalent.sides.batting_totals import plate_appearances
+from truetalent.sides.options import PredictOptions
+from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.stats import total
+
+UNDATED = "recent_plate_appearances"
+EVERYTHING = replace(WHOLE_LINES, minors=True, statcast=True, batted_balls=True)
+# Luck's variance for each of the count, in real seasons.
+PER_TRIAL = {"r": ("runs", 0.88), "rbi": ("runs_batted_in", 1.44), "sb": ("stolen_bases", 1.03)}
+# The batters' wins in a whole season, by the conventions of value.
+WINS = 580
+
+
+def _asked(fitted: Fitted, stats, **options):
+    return forecast(fitted, fitted.own_players, PredictOptions(stats=list(stats), **options))
+
+
+def _share_left(cut: Cut) -> float:
+    dates = cut.seasons.table("games").date
+    return float((dates[dates.str.startswith(str(cut.year))] > cut.day).mean())
+
+
+def _time_rows(cut: Cut, fitted: Fitted) -> pd.DataFrame:
+    line, left = _asked(fitted, ["pa"]).columns["stats"]["pa"], _share_left(cut)
+    pace = plate_appearances(cut.players) * left / (1 - left) if left < 1 else np.nan
+    columns = {"result": cut.later_trials, "ours": line["predicted"], "pace": pace}
+    held = covered(cut.later_trials, line)
+    return pd.DataFrame(columns | {"held": held, "year": cut.year, "pitcher": cut.players.is_pitcher})
+
+
+def _miss(rows: pd.DataFrame, name: str) -> float:
+    return float(np.sqrt(np.mean((rows[name] - rows.result) ** 2)))
+
+
+def playing_time(seasons: Seasons, constants: dict) -> None:
+    asked = [
+        ("April 30", "04-30", WHOLE_LINES, True, (UNDATED,)),
+        ("June 30", "06-30", WHOLE_LINES, True, (UNDATED,)),
+        ("June 30, dated lines", "06-30", WHOLE_LINES, True, ()),
+        ("June 30, games left from the lines", "06-30", WHOLE_LINES, False, (UNDATED,)),
+        (
+            "June 30, the counts alone",
+            "06-30",
+            replace(WHOLE_LINES, depth=0),
+            True,
+            (UNDATED, "games", "position", "age"),
+        ),
+        ("August 31", "08-31", WHOLE_LINES, True, (UNDATED,)),
+        ("opening day", OPENING_DAY, WHOLE_LINES, True, ()),
+    ]
+
+    def cells(day, inputs, dated, dropped):
+        cuts = (cut_on(seasons, f"{year}-{day}", inputs, dated=dated) for year in YEARS)
+        everyone = pd.concat(_time_rows(cut, cut.under(constants[cut.year], *dropped)) for cut in cuts)
+        rows = everyone[~everyone.pitcher]
+        sums = everyone.groupby("year")[["ours", "result"]].sum()
+        worst = (sums.ours / sums.result - 1).abs().max()
+        return [
+            f"{_miss(rows, 'ours'):.0f}",
+            " / ".join(f"{_miss(each, 'ours') / _miss(each, 'pace'):.3f}" for each in (rows, everyone)),
+            f"{sums.ours.sum() / sums.result.sum() - 1:+.1%} ({worst:.1%})",
+            " / ".join(f"{100 * each.held.mean():.1f}" for each in (rows, everyone)),
+        ]
+
+    header = ["cut", "miss, PA", "of his pace's", "league's total (worst season)", "% in the 90% range"]
+    print_table(
+        "Playing time: hitters / with pitchers", header, ([label, *cells(*how)] for label, *how in asked)
+    )
+
+
+def _snapshots(seasons: Seasons):
+    for day, system in seasons.snapshots:
+        cut = cut_on(seasons, day, EVERYTHING)
+        yield cut, system, seasons.projections(day, system).reindex(cut.players.ids)
+
+
+def professionals_time(seasons: Seasons, constants: dict) -> None:
+    found = {"undated lines": [], "dated lines": [], "and their own figure": []}
+    for cut, system, theirs in _snapshots(seasons):
+        if system == "zips":
+            continue
+        projected = theirs.plate_appearances.to_numpy()
+        dated = cut.under(constants[cut.year])
+        told = replace(dated, players=dated.players.with_numbers(projected_plate_appearances=projected))
+        for rows, fitted in zip(
+            found.values(), (cut.under(constants[cut.year], UNDATED), dated, told), strict=True
+        ):
+            rows.append(_time_rows(cut, fitted).assign(theirs=projected).query("theirs >= 0 and not pitcher"))
+    pooled = {label: pd.concat(rows) for label, rows in found.items()}
+    print_table(
+        "Playing time against the professionals",
+        ["inputs", "miss, as a share of theirs"],
+        ([label, f"{_miss(rows, 'ours') / _miss(rows, 'theirs'):.3f}"] for label, rows in pooled.items()),
+    )
+
+
+def _talent_terms(rate: np.ndarray, count: np.ndarray, trials: np.ndarray, luck: float) -> np.ndarray:
+    """With the mean miss removed."""
+    miss = rate - count / trials
+    return trials * (miss - np.average(miss, weights=trials)) ** 2 - luck * count / trials
+
+
+def professionals_counts(seasons: Seasons, constants: dict) -> None:
+    """As for rates: a player's snapshots of one season are added, and each season counts once."""
+    found = []
+    for cut, system, theirs in _snapshots(seasons):
+        lines = _asked(cut.under(constants[cut.year]), ["pa", *PER_TRIAL]).columns["stats"]
+        trials, later = cut.later_trials, cut.players.later_counts()
+        scored = (cut.players.at_bats >= 11) & (later["at_bats"] >= 11) & ~cut.players.is_pitcher
+        for name, (count, luck) in PER_TRIAL.items():
+            # Their counts are whole numbers, which over a few plate appearances are no rate.
+            rate = (theirs[count] / theirs.plate_appearances.where(theirs.plate_appearances >= 50)).to_numpy()
+            if (kept := scored & ~np.isnan(rate)).any():
+                sides = {"ours": lines[name]["predicted"] / lines["pa"]["predicted"], "theirs": rate}
+                terms = {
+                    side: _talent_terms(each[kept], later[count][kept], trials[kept], luck)
+                    for side, each in sides.items()
+                }
+                keys = {"stat": name, "year": cut.year, "snapshot": cut.day + system}
+                found.append(pd.DataFrame(keys | {"id": cut.players.ids_of(kept)} | terms))
+    cells = []
+    for _, table in pd.concat(found).groupby("stat", sort=False):
+        sums = table.groupby(["year", "id"])[["ours", "theirs"]].sum()
+        sums = sums.div(table.groupby("year").snapshot.nunique(), axis=0, level=0)
+        cells.append("{:.3f} ± {:.3f}".format(*ratio(sums.ours.to_numpy(), sums.theirs.to_numpy())))
+    print_table(
+        "Per plate appearance, against the professionals", [TOTALS[name].label for name in PER_TRIAL], [cells]
+    )
+
+
+def totals(seasons: Seasons, constants: dict) -> None:
+    names = [name for name, each in TOTALS.items() if each.adds_up]
+    held, leagues = [], []
+    for label, day in ("April 30", "04-30"), ("June 30", "06-30"), ("opening day", OPENING_DAY):
+        inside, wins, indexes = {name: [] for name in names}, [], []
+        for cut in (cut_on(seasons, f"{year}-{day}") for year in YEARS):
+            found, hitters = _asked(cut.under(constants[cut.year]), TOTALS), ~cut.players.is_pitcher
+            lines = found.columns["stats"]
+            for name in names:
+                result = found.batters.in_line(TOTALS[name], cut.players.later_counts())
+                inside[name].append(covered(result, lines[name])[hitters])
+            wins.append(lines["war"]["predicted"].sum() / (WINS * _share_left(cut)))
+            indexes.append(
+                np.average(lines["wrc_plus"]["predicted"], weights=lines["pa"]["predicted"] * hitters)
+            )
+        held.append([label, *(f"{100 * np.nanmean(np.concatenate(each)):.1f}" for each in inside.values())])
+        leagues.append([label, _spread(wins, ".2f"), _spread(indexes, ".1f")])
+    print_table("Totals: % in the 90% range", ["cut", *(TOTALS[name].label for name in names)], held)
+    print_table(
+        "Leagues: mean (least, most)", ["cut", f"wins to come, over {WINS} a season", "wRC+"], leagues
+    )
+
+
+def _spread(values: list[float], form: str) -> str:
+    return f"{np.mean(values):{form}} ({min(values):{form}}, {max(values):{form}})"
+
+
+def seasons_ahead(seasons: Seasons, constants: dict) -> None:
+    """From a season's end, of the hitters who had 100 plate appearances in it."""
+
+    def cells(ahead: int):
+        found = []
+        for year in (each for each in YEARS if SHORT_SEASON != each + ahead <= LAST_YEAR):
+            cut = cut_on(seasons, f"{year}-{THE_END}")
+            columns = _asked(cut.under(constants[year]), ["pa"], seasons_ahead=ahead).columns
+            line, result = columns["stats"]["pa"], total(PLATE_APPEARANCES, cut.counts_in(year + ahead))
+            rows = {"ours": line["predicted"], "result": result, "held": covered(result, line)}
+            rows = pd.DataFrame(rows | {"chance": columns["chance_playing"]})
+            found.append(rows[(plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher])
+        rows = pd.concat(found)
+        played = f"{rows.chance.mean():.2f} / {(rows.result > 0).mean():.2f}"
+        return [
+            ahead,
+            played,
+            f"{rows.ours.sum() / rows.result.sum() - 1:+.1%}",
+            f"{100 * rows.held.mean():.1f}",
+        ]
+
+    header = ["seasons ahead", "chance of playing / played", "total PA", "% in the 90% range"]
+    print_table("Seasons ahead", header, map(cells, range(1, 6)))
+
+
+def games_left(seasons: Seasons, _: dict) -> None:
+    def cell(day: str) -> str:
+        cuts = [cut_on(seasons, f"{year}-{day}", dated=False) for year in YEARS]
+        return _spread([cut.fitted.worth.schedule.left - GAMES * _share_left(cut) for cut in cuts], "+.1f")
+
+    days = {"April 30": "04-30", "June 30": "06-30", "August 31": "08-31", "the end": THE_END}
+    print_table(
+        "Games left by the lines, less the true: mean (least, most)", list(days), [map(cell, days.values())]
+    )
+
+
+PARTS = (playing_time, professionals_time, professionals_counts, totals, seasons_ahead, games_left)
+
+
+def held_out(seasons: Seasons) -> dict[int, dict]:
+    """For each season, constants that were not fitted to it."""
+    derived = [derive(seasons, years_outside(fold, YEARS)) for fold in FOLDS]
+    return {year: derived[year % len(FOLDS)] for year in YEARS}
+
+
+def main() -> None:
+    seasons = parser_for(__doc__).parse_args().seasons
+    constants = held_out(seasons)
+    for part in PARTS:
+        part(seasons, constants)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,157 @@
+"""Totals and value as columns of predictions, and what must be said beside them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from truetalent.analysis.outcomes import Outcome
+from truetalent.models.fitting import Fitted
+from truetalent.models.method import Posterior, Question
+from truetalent.models.worth.batting import Batters, Index
+from truetalent.models.worth.stored import WorthFit
+from truetalent.sides.fields import FUTURE_FIELDS
+from truetalent.sides.notes import Note
+from truetalent.sides.options import SpanOptions
+from truetalent.sides.players import Players, not_given
+from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.totals import Total
+from truetalent.stats.arrays import Floats
+
+# Ranges are found for so many players at a time, which stays in the processor's cache.
+_BLOCK = 2048
+
+
+def seasons_ahead(fitted: Fitted, options: SpanOptions) -> int:
+    """As asked; by default, the season in which the next games are."""
+    if options.seasons_ahead is not None:
+        return options.seasons_ahead
+    return fitted.worth.first_season if fitted.worth else 0
+
+
+def batters_of(
+    fit: WorthFit,
+    players: Players,
+    rule: Callable[[Question], Posterior],
+    question: Question,
+    totals: Sequence[Total],
+    options: SpanOptions,
+) -> Batters:
+    """A player's own playing time comes first, then the request's, and then what is predicted."""
+    trials, at_bats = (_own(name, fit, players, question) for name in FUTURE_FIELDS)
+    if options.future_at_bats is not None:
+        at_bats = np.where(np.isnan(at_bats), options.future_at_bats, at_bats)
+    return Batters(fit, players, rule, question, totals, trials, at_bats, options.span)
+
+
+def _own(name: str, fit: WorthFit, players: Players, question: Question) -> Floats:
+    """A figure that he was fitted with is for the next games, and not for the seasons after them."""
+    if question.seasons_ahead <= fit.first_season or name not in fit.players:
+        return players[name]
+    as_fitted = (players.in_fit >= 0) & (players[name] == fit.players[name][players.in_fit])
+    return np.where(as_fitted, np.nan, players[name])
+
+
+def total_columns(
+    total: Total, batters: Batters, level: float, threshold: float | None, explain: bool
+) -> dict[str, Any]:
+    """With a rate's fields, of which those about talent are null."""
+    rate, trials, none = batters.rate(total), batters.time.expected, not_given(len(batters.players)).copy()
+    observed, predicted = batters.in_line(total, batters.players), rate.mean * trials
+    # A season ahead starts from nothing.
+    start = np.zeros(len(trials)) if batters.question.seasons_ahead else observed
+    outcome = Outcome.of(batters.time, rate, is_count=total.kind == "count")
+    low, high = _in_blocks(outcome, lambda part, _: np.array(part.interval(level)))
+    columns: dict[str, Any] = {
+        "observed": observed,
+        "predicted": predicted,
+        "prior": rate.prior * trials,
+        "talent_low": none,
+        "talent_high": none,
+        "outcome_low": low,
+        "outcome_high": high,
+        "final": start + predicted,
+    }
+    if threshold is not None:
+        marks = np.array([np.full(len(start), threshold), threshold - start])
+        above, final = _in_blocks(
+            outcome, lambda part, who: np.array([*map(part.chance_above, marks[:, who])])
+        )
+        columns |= {"chance_above": above, "chance_talent_above": none, "chance_final_above": final}
+    if explain:
+        columns["steps"] = [{"step": name, "change": change * trials} for name, change in rate.steps.items()]
+    return columns
+
+
+def on_the_scale_of(index: Index, columns: dict[str, Any]) -> dict[str, Any]:
+    """From the columns of the rate that it is a line in."""
+    scaled = {
+        name: column if name.startswith("chance") or name == "steps" else index.scale * column + index.shift
+        for name, column in columns.items()
+    }
+    if "steps" in columns:
+        scaled["steps"] = [
+            step | {"change": index.scale * step["change"] + index.shift * (step["step"] == "league")}
+            for step in columns["steps"]
+        ]
+    return scaled
+
+
+def _in_blocks(outcome: Outcome, find: Callable[[Outcome, slice], Floats]) -> Floats:
+    blocks = (slice(start, start + _BLOCK) for start in range(0, outcome.means.shape[1], _BLOCK))
+    return np.concatenate([find(outcome.take(block), block) for block in blocks], axis=1)
+
+
+def time_columns(batters: Batters, has_totals: bool) -> dict[str, Floats]:
+    time = batters.time
+    playing = (
+        time.chance_of_any if batters.is_predicted else np.where(batters.is_given, time.chance_of_any, np.nan)
+    )
+    return {"chance_playing": playing} | ({"expected_at_bats": batters.at_bats} if has_totals else {})
+
+
+def standing(fitted: Fitted, options: SpanOptions) -> dict[str, Any]:
+    """What a reply says of the games that it is about."""
+    left = fitted.worth.schedule.left if fitted.worth else None
+    return {"seasons_ahead": seasons_ahead(fitted, options), "games_left": left}
+
+
+def notes_on(fitted: Fitted, stats: Sequence[str], options: SpanOptions) -> list[Note]:
+    if (fit := fitted.worth) is None:
+        return []
+    totals = [TOTALS[name] for name in stats if name in TOTALS]
+    notes = [Note(total.caveat) for total in totals if total.caveat]
+    if options.seasons_ahead is None and fit.first_season:
+        notes.insert(0, _on_next_season(fitted))
+    if any(total.adds_up for total in totals):
+        notes += _on_playing_time(fitted, fit, options)
+    return notes
+
+
+def _on_next_season(fitted: Fitted) -> Note:
+    year = f", {fitted.when.season + 1}" if fitted.when.season else ""
+    message = f"The season is finished, so this is of the whole next one{year}."
+    return Note(f"{message} If games remain, fit again with games_left.", option="games_left")
+
+
+def _on_playing_time(fitted: Fitted, fit: WorthFit, options: SpanOptions) -> Iterator[Note]:
+    ahead, schedule = seasons_ahead(fitted, options), fit.schedule
+    if options.against:
+        hand = "left" if options.against == "L" else "right"
+        yield Note(f"Totals are as if every pitcher that he faced were {hand}-handed.")
+    if options.future_at_bats is not None:
+        return
+    if schedule.left and not ahead and fit.has_whole_projections:
+        yield Note(
+            "The projection has more plate appearances than the games left hold, so they were not used."
+        )
+    usual = f"Totals are over {options.span} at-bats, for a player with no playing time of his own"
+    if ahead and not schedule.is_majors:
+        yield Note(f"{usual}: seasons ahead are predicted only in the majors.", option="future_at_bats")
+    elif schedule.left is None:
+        yield Note(f"{usual}. To have it predicted, fit again with games_left.", option="games_left")
+    elif not ahead and fitted.when.games_left is None:
+        sign = "the date" if fitted.when.as_of else "the busiest players' lines"
+        yield Note(
+            f"Totals take a club to have {schedule.left:.0f} games left, by {sign}.", option="games_left"
+        )

@@ -1,0 +1,85 @@
+"""Playing time to come, as a distribution over shares of the most that a player could have.
+
+The shares are none at all, and then bands. The log of each one's chance is a sum of a few shapes, and the
+weight of each shape is a line in what is known of the player. So one regression gives his expected playing
+time, the long tail of an injury, and the chance that he never plays again.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from truetalent.stats.arrays import Bools, Floats
+
+# Narrower at the bottom, where most of the bench is.
+EDGES = np.array(
+    [0, 0.02, 0.05, 0.1, 0.16, 0.24, 0.32, 0.4, 0.48, 0.56, 0.63, 0.7, 0.76, 0.82, 0.88, 0.94, 1]
+)
+SHARES = np.concatenate([[0.0], (EDGES[:-1] + EDGES[1:]) / 2])
+_WIDTHS = np.concatenate([[0.0], np.diff(EDGES)])
+SHAPES = {
+    "none": (SHARES == 0).astype(np.float64),
+    "root": np.sqrt(SHARES),
+    "share": SHARES,
+    "square": SHARES**2,
+    "top": SHARES**8,
+}
+_SHAPES = np.array(list(SHAPES.values()))
+EVEN = np.log(np.where(SHARES > 0, _WIDTHS, 1.0))[:, None]
+
+# By term, and then by shape.
+Slopes = Mapping[str, Mapping[str, float]]
+
+
+@dataclass(frozen=True)
+class PlayingTime:
+    """Each array has a row for each band and a column for each player. Within a band it is spread evenly."""
+
+    chances: Floats
+    middles: Floats
+    widths: Floats
+
+    @classmethod
+    def of(cls, chances: Floats, most: float) -> Self:
+        each = np.full(chances.shape[1], most)
+        return cls(chances, np.outer(SHARES, each), np.outer(_WIDTHS, each))
+
+    @classmethod
+    def sure(cls, trials: Floats) -> Self:
+        return cls(np.ones((1, len(trials))), trials[None], np.zeros((1, len(trials))))
+
+    def unless(self, is_given: Bools, trials: Floats) -> "PlayingTime":
+        """With these players' own figures in place of theirs."""
+        middles, widths = np.where(is_given, trials, self.middles), np.where(is_given, 0.0, self.widths)
+        return PlayingTime(self.chances, middles, widths)
+
+    def of_player(self, at: int) -> "PlayingTime":
+        return PlayingTime(self.chances[:, [at]], self.middles[:, [at]], self.widths[:, [at]])
+
+    @property
+    def expected(self) -> Floats:
+        # From the first band's, so that a figure that was given comes back exactly.
+        mean: Floats = self.middles[0] + (self.chances * (self.middles - self.middles[0])).sum(axis=0)
+        return mean
+
+    @property
+    def chance_of_any(self) -> Floats:
+        chance: Floats = 1.0 - np.where(self.middles[-1] > 0, self.chances[0] * (self.middles[0] == 0), 1.0)
+        return chance
+
+
+def log_odds(slopes: Slopes, terms: Mapping[str, Floats]) -> Floats:
+    """What these terms add to the log of each band's chance. A term that has no slopes adds nothing."""
+    names = [name for name in terms if name in slopes]
+    table = np.array([[slopes[name].get(shape, 0.0) for name in names] for shape in SHAPES])
+    found: Floats = (_SHAPES.T @ table) @ np.array([terms[name] for name in names])
+    return found
+
+
+def chances_from(odds: Floats) -> Floats:
+    odds = odds + EVEN
+    weights = np.exp(odds - odds.max(axis=0))
+    chances: Floats = weights / weights.sum(axis=0)
+    return chances

@@ -1,0 +1,134 @@
+"""How many games a club has played, and how many it has left."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from truetalent.models.method import When
+from truetalent.models.population import majors
+from truetalent.sides.clubs import clubs_called
+from truetalent.stats.arrays import Floats
+
+GAMES, _CLUBS = 162, 30
+# Fewer lines than this tell nothing of the calendar: one may be mistyped, or a part-timer's.
+_FEWEST_LINES = 3
+# Lines tell the games played to within this share, and this over the root of their number. Most exports that
+# are nearer the end than that are of a finished season.
+_UNSURE, _UNSURE_OF_ONE = 0.015, 0.25
+# The days after which the break starts and ends, in a usual season.
+_BREAK = ("07-12", "07-15")
+# A regular has at least this share of the second busiest's playing time.
+_REGULAR = 0.6
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A side's playing time for each game of a club's, in the majors."""
+
+    of_club: float
+    # That of the busiest regulars: on opening day, how much less at the season's end, and how much less for
+    # each share of the regulars who are busier.
+    of_busiest: float
+    by_the_end: float
+    by_rank: float
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Both are None where they are not known."""
+
+    played: float | None
+    left: float | None
+    is_majors: bool
+    # Playing time in one of its games, over that in one of the majors'.
+    game_length: float = 1.0
+
+    @property
+    def is_finished(self) -> bool:
+        return self.is_majors and self.left == 0
+
+
+@dataclass(frozen=True)
+class Played:
+    """This season's lines, as far as they tell of the calendar."""
+
+    trials: Floats
+    # NaN where they are not given.
+    games: Floats
+    teams: list[str | None]
+
+
+def of_the_majors(lines: Played, side: str, when: When, pace: Pace) -> Schedule:
+    year = when.season if majors.is_year(when.season) else None
+    whole = GAMES * majors.share_of_full_season(side, year) if year else GAMES
+    played: float | None
+    if year and when.as_of:
+        played = whole * _share_played(side, year, when.as_of)
+    elif (played := _by_lines(lines, pace)) is not None and played > (1.0 - _doubt(lines)) * whole:
+        played = whole
+    if when.games_left is not None:
+        return Schedule(
+            max(whole - when.games_left, 0.0) if played is None else played, when.games_left, True
+        )
+    return Schedule(played, None if played is None else round(whole - played), True)
+
+
+def _share_played(side: str, year: int, day: str) -> float:
+    """By the days that have passed, less those of the All-Star break."""
+
+    def passed(by: str) -> float:
+        return majors.share_of_full_season(side, year, by) / majors.share_of_full_season(side, year)
+
+    start, end = (passed(f"{year}-{each}") for each in _BREAK)
+    now = passed(day)
+    return (now - min(max(now - start, 0.0), end - start)) / (1.0 - (end - start))
+
+
+def of_own_league(lines: Played, when: When, pace: Pace) -> Schedule:
+    """Its games may be shorter than the majors', which shows only if the players' games were sent."""
+    if when.games_left is None:
+        return Schedule(None, None, False)
+    as_majors, games = _by_busiest(lines.trials, pace), second_largest(lines.games)
+    if not (as_majors and games):
+        return Schedule(as_majors, when.games_left, False)
+    return Schedule(games, when.games_left, False, as_majors / games)
+
+
+def _doubt(lines: Played) -> float:
+    return _UNSURE + _UNSURE_OF_ONE / sqrt(max(int(np.count_nonzero(lines.trials)), 1))
+
+
+def _by_lines(lines: Played, pace: Pace) -> float | None:
+    """Each sign falls short where too few were sent, so the largest is taken."""
+    if not (batted := np.count_nonzero(lines.trials)):
+        return 0.0
+    if batted < _FEWEST_LINES:
+        return None
+    in_all = float(np.minimum(lines.trials, second_largest(lines.trials)).sum())
+    by_clubs = in_all / (_clubs_represented(lines.teams) * pace.of_club)
+    return max(by_clubs, _by_busiest(lines.trials, pace), second_largest(lines.games))
+
+
+def _clubs_represented(teams: list[str | None]) -> int:
+    """Counted high: a line with no one club, such as a traded man's total, may be of any."""
+    named = [(clubs_called(team or ""), count) for team, count in Counter(teams).items()]
+    clubs = {called[0] for called, _ in named if len(called) == 1}
+    return min(len(clubs) + sum(count for called, count in named if len(called) != 1), _CLUBS)
+
+
+def _by_busiest(trials: Floats, pace: Pace) -> float:
+    regulars = np.sort(trials[trials > _REGULAR * second_largest(trials)])[::-1]
+    if not len(regulars):
+        return 0.0
+    rank = min(max(len(regulars) // 20, 1), len(regulars) - 1)
+    early = pace.of_busiest - pace.by_rank * (rank + 1) / (len(regulars) + 1)
+    progress = min(regulars[rank] / early / GAMES, 1.0)
+    return float(regulars[rank] / (early - pace.by_the_end * progress))
+
+
+def second_largest(values: Floats) -> float:
+    """0 unless two are given."""
+    given = values[~np.isnan(values)]
+    return float(np.partition(given, -2)[-2]) if len(given) > 1 else 0.0

@@ -1,0 +1,50 @@
+"""A simulated major league, with playing time that differs as it does in a real one."""
+
+from functools import cache
+
+import numpy as np
+
+import truetalent
+from benchmarks.rig.whole_lines import line
+
+CLUBS = ("NYY", "BOS", "SEA", "COL", "LAD", "ATL")
+POSITIONS = ("C", "1B", "2B", "3B", "SS", "LF", "CF", "RF", "DH", "C", "SS", "LF", "1B")
+# Plate appearances for each of a club's games, by place on its roster.
+PACES = (3.0, 4.3, 4.1, 3.9, 4.2, 3.6, 3.9, 3.7, 3.3, 1.2, 1.1, 0.9, 0.5)
+_USUAL = np.array([0.455, 0.225, 0.14, 0.043, 0.004, 0.031, 0.088, 0.012])
+
+
+def _season(random, rates, pace, games):
+    trials = round(pace * games)
+    counts = line(random, rates / rates.sum(), trials)
+    runs, batted_in, steals, caught = random.poisson(np.array([0.12, 0.115, 0.015, 0.004]) * trials).tolist()
+    played = min(games, round(trials / (2.6 + 0.4 * pace)))
+    more = {"runs": runs, "runs_batted_in": batted_in, "stolen_bases": steals, "caught_stealing": caught}
+    return counts | more | {"games": played}
+
+
+def league(games=81, seed=0):
+    """Six clubs after so many games. `p1` is a regular, and `p12` the last man on the bench."""
+    random, players = np.random.default_rng(seed), []
+    for number, rates in enumerate(random.dirichlet(400 * _USUAL, len(CLUBS) * len(PACES))):
+        club, place = divmod(number, len(PACES))
+        player = {"id": f"p{number}", "name": f"Sim Hitter {number}", "age": 23 + number % 13}
+        player |= {"team": CLUBS[club], "position": POSITIONS[place]}
+        player["history"] = [_season(random, rates, PACES[place], 162) | {"seasons_ago": 1}]
+        players.append(player | _season(random, rates, PACES[place], games))
+    return players
+
+
+@cache
+def in_summer():
+    return truetalent.fit(league(), as_of="2025-06-26")
+
+
+@cache
+def finished():
+    return truetalent.fit(league(162), season=2025)
+
+
+def lines(fit, *stats, players=None, **options):
+    """Each stat's columns."""
+    return fit.predict(players, stats=list(stats), **options).columns["stats"]
