@@ -113,7 +113,9 @@ def test_likely_mismatches_are_told_apart_from_those_who_have_gone():
         ("merged_by_name", ("al-ash",)),
         ("unmatched_players", ("mike-oak", "michael-oak")),
     ]
-    assert "Added up the teams' or stints' rows of 1 player: 'Al Ash'." in map(str, said)
+    of_history = " ".join(note.message for note in said if note.message.startswith("history: "))
+    assert "Added up the teams' or stints' rows of 1 player: 'Al Ash'." in of_history
+    assert "Took rows of one name" in of_history
 
 
 def test_files_that_number_their_own_rows_join_by_name():

@@ -130,7 +130,7 @@ def _added(lines: Rows, files: seasons.Dated, target: str) -> Reading:
     lines = with_cut(lines, now)
     counts = [name for name in (*COUNTS, *LATER_COUNTS) if name in own]
     everyone = with_absent(without_seasons_repeated(lines, now), now)
-    players = added_up(everyone, counts, target if "level_name" in own else None, has_seasons=bool(now))
+    players = added_up(everyone, files, counts, target if "level_name" in own else None)
     summary = _summary(players, 0 if own.request.backtest else now)
     counted_lines = lines.has("current") & lines.has("in_time")
     last_month = int(lines["month"][counted_lines & (lines["at_bats"] > 0)].max(initial=0))

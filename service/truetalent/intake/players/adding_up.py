@@ -9,6 +9,7 @@ import numpy as np
 
 from truetalent.errors import Setting, refusal
 from truetalent.intake.groups import Groups
+from truetalent.intake.joins.seasons import Dated
 from truetalent.intake.keys import MEASURES, OTHER_LABELS, OWN_NUMBERS, Figure, Key
 from truetalent.intake.lines.periods import order_of_play
 from truetalent.intake.players.recent import recent_lines
@@ -65,7 +66,7 @@ def without_seasons_repeated(lines: Rows, now: float) -> Rows:
     )
 
 
-def added_up(lines: Rows, counts: Sequence[str], level: str | None, has_seasons: bool) -> Players:
+def added_up(lines: Rows, files: Dated, counts: Sequence[str], level: str | None) -> Players:
     """`counts` are the players' file's, and `level` is the league's if that file has levels."""
     request, years = lines.request, lines.by(*YEAR)
     shown = lines.has("current") & (lines.has("in_time") | request.backtest)
@@ -79,12 +80,13 @@ def added_up(lines: Rows, counts: Sequence[str], level: str | None, has_seasons:
     if level:
         names = lines.text("level_name").take(at).array()
         columns["level"] = np.where(lines.has("is_absent")[at], level, names).tolist()
-    if request.backtest and has_seasons:
+    if request.backtest and files.now:
         columns["season"] = lines["season"][at]
     players = checked_players(
         columns, backtest=request.backtest, rows=lines.row_numbers[at], max_players=request.max_players
     )
-    _note_what_was_done(seasons, players)
+    for place, file in enumerate((files.players, *files.others)):
+        _note_what_was_done(seasons, players, file, place)
     ids = {system: seasons.men.any_of(each).take(at).tolist(None) for system, each in lines.site_ids.items()}
     is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
     return replace(players, other_ids=ids, id_from_name=is_made)
@@ -201,10 +203,12 @@ def _history(seasons: _Seasons) -> History:
     return History(owner, numbers)
 
 
-def _note_what_was_done(seasons: _Seasons, players: Players) -> None:
-    lines, request = seasons.lines, seasons.lines.request
+def _note_what_was_done(seasons: _Seasons, players: Players, file: Rows, place: int) -> None:
+    lines, request = seasons.lines, file.request
     for mark, message in _DONE.items():
-        if mark not in lines or not (done := seasons.men.any(lines.has(mark))[seasons.at]).any():
+        if mark not in file or not file.has(mark).any():
+            continue
+        if not (done := seasons.men.any(lines.has(mark) & (lines["file"] == place))[seasons.at]).any():
             continue
         at = seasons.at[done]
         # In a backtest a man is a player in each of his seasons.
