@@ -10,6 +10,7 @@ from truetalent.output.written import average_text, stat_text
 from truetalent.results.base import TableResult
 from truetalent.results.predictions import Predictions
 from truetalent.sides.stat_table import ASKABLE
+from truetalent.sides.wording import counted
 
 
 class Board(Predictions, schemas.Board):
@@ -48,8 +49,7 @@ class Trajectory(TableResult, schemas.Trajectory):
                 if values := flat.get(f"{stat.name}_{field}"):
                     shown[header] = [stat_text(value, stat) for value in values]
         rows = list(zip(*shown.values(), strict=True))[-(top or len(points)) :]
-        among = (
-            f"the last {len(rows):,} of {len(points):,}" if len(rows) < len(points) else f"{len(points):,}"
-        )
-        title = f"{points[-1].prediction.name or self.id}, as predicted by {among} fits"
+        fits = counted(len(points), "fit")
+        among = f"the last {len(rows):,} of {fits}" if len(rows) < len(points) else fits
+        title = f"{points[-1].prediction.name or self.id}, as predicted by {among}"
         return Display(title, list(shown), rows, (0,), self.notes)
