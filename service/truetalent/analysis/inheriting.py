@@ -50,7 +50,17 @@ def inherited(players: Players, fitted: Players, found: Ints) -> Players:
         features=features,
         preseason_projection=preseason,
         labels={**players.labels, **labels},
+        stints=_stints(players, fitted, found),
     )
+
+
+def _stints(players: Players, fitted: Players, found: Ints) -> Texts | None:
+    """They go with the clubs: he keeps the fit's unless he is sent with others."""
+    if not fitted.stints:
+        return players.stints
+    clubs = zip(players.team, picker(found)(fitted.team), strict=True)
+    keeps = np.array([sent in (None, before) for sent, before in clubs], bool)
+    return _filled(players.stints, fitted.stints, np.where(keeps, found, -1))
 
 
 def with_fitted_lines(players: Players, fitted: Players, found: Ints) -> Players:

@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 
-from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS
+from truetalent.sides.fields import COUNTS, FIELDS, HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS
 
 PAIR = ("hits", "at_bats")
+# Counts of what happened away from the plate. Their headers are short, and often mean something else.
+SIDE_COUNTS = tuple(name for name in COUNTS if not (FIELDS[name].is_evidence or FIELDS[name].required))
+PLATE_COUNTS = tuple(name for name in COUNTS if name not in SIDE_COUNTS)
 # Numbers of a line that are averaged over its parts, and not added: xba.
 MEASURES = tuple(name for name, field in HISTORY_FIELDS.items() if field.kind == "number")
+# Those that are no expectation of a stat: exit_velocity.
+TRACKED = tuple(name for name in MEASURES if not FIELDS[name].expects)
 # Numbers that are said of a player, and have no history: future_at_bats.
 OWN_NUMBERS = tuple(
     name

@@ -15,6 +15,7 @@ _OF_ROWS = {
     "last_name": "lastname last namelast surname familyname playerlastname apellido apellidos nachname "
     "achternaam cognome",
     "hits_and_at_bats": "hab",
+    "steals_and_attempts": "sbatt sbsba",
     "plate_appearances": "pa plateappearances",
     "future_at_bats": "futureatbats futureab",
     "pitcher": "pitcher ispitcher pitcherflag",
@@ -38,7 +39,6 @@ _OF_ROWS = {
     "birth_year": "birthyear",
     "birth_month": "birthmonth",
     "suffix": "namesuffix",
-    "games": "g gp games gamesplayed",
     "innings": "ip inningspitched formattedip",
     "pitching": "era xera er earnedruns earnedrun whip bf tbf battersfaced",
 }
@@ -57,6 +57,8 @@ HEADERS = _headers()
 FIELD_OF = {key: name for name, keys in HEADERS.items() for key in keys}
 # Beside a count's header, these words make it a pitcher's or a fielder's.
 NOT_BATTING = re.compile(r"\b(p|pitch(ing|er|eo)|allowed|against|opp|fielding|catching|defen[sc]e)\b")
+# The headers with which a block of fielding starts. A catcher has SB and CS there.
+FIELDING = frozenset(["tc", "po", "putouts", "pb", "inn", "fpct", "fld%", "fldpct"])
 BATTING_GROUP = re.compile(r"(batting|hitting|offen[sc]e|bateo)(stats|statistics)?")
 
 _MONTHS = (
@@ -69,6 +71,8 @@ MONTH_OF = {word: at + 1 for at, words in enumerate(_MONTHS.split(",")) for word
 # The rest are matched against text as `cells.folded` gives it.
 BLANK = re.compile(r"n/?a|#n/a|nan|null|none|<na>|[-–—.:/ ]*")
 NO_LINE = re.compile(BLANK.pattern + r"|dn[pb]|did not (play|bat)|inj|injured|[id]l|inactive")
+_HANDS = {"L": "l left lefty lh lhb lhh", "R": "r right righty rh rhb rhh", "S": "s b both switch sh shb"}
+HAND_OF = {word: hand for hand, words in _HANDS.items() for word in words.split()}
 _YES = "1 true t yes y x p pitcher si verdadero wahr vrai"
 _NO = "0 false f no n falso falsch faux"
 FLAGS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(_NO.split(), 0.0)

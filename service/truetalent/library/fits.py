@@ -46,7 +46,8 @@ def fit(players: Any, **options: Any) -> Fit:
 
     `players` is a list of records, a mapping of columns, a pandas or polars frame, or a file (a path, its
     bytes, or an open file). `options` are those of `/fit`: a model's, such as method and league, and a
-    file's, such as season and through_month. `history` (one or a list, newest first), `minors`, `statcast`,
+    file's, such as season and through_month. `history` (newest first), `statcast` (each may be a list),
+    `minors`,
     `preseason_projection`, `current_projection` and `people` are further files.
     """
     source, given = opened(players, options)

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from truetalent.errors import quoted
+from truetalent.sides.batting import BATTING
 from truetalent.sides.fields import FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.players import History, Players
@@ -17,6 +18,8 @@ from truetalent.stats.arrays import Bools
 
 _EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)
 EVERY_INPUT = _EVIDENCE | {"minors"}
+# These come along in an ordinary export, and nobody expects the simpler methods to read them.
+_TRACKED = frozenset(link.name for link in BATTING.talents if link.figure)
 # The options of a prediction that ask of another place, pitcher or season.
 WHAT_IF = ("park", "against", "seasons_ahead")
 
@@ -66,7 +69,7 @@ def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Boo
     in_history = history.numbers if "history" in reads else {}
     # A file's column may be both a field and, as a covariate, a feature.
     used = {name.removeprefix("features.").lower() for name in reads}
-    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]) - used):
+    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]) - used - _TRACKED):
         has = ~np.isnan(players[name])
         yield name, has | owners(~np.isnan(history[name])) if name in in_history else has
     if len(history) and "history" not in reads:

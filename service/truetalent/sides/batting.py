@@ -39,18 +39,33 @@ _FIELDS = (
     count("hit_by_pitch", "Times hit by a pitch.", "hbp hp hitbypitch hitbypitches 死球 사구"),
     count("sacrifice_flies", "Not bunts.", "sf sacflies sacfly sacrificeflies sacrificefly 犠飛 희비"),
     count("strikeouts", "Within those at-bats.", "so k ks strikeouts strikeout struckout ponches 三振 삼진"),
-    count("games", "Those that he played in.", "g gp games gamesplayed", tells=False),
+    count("games", "Those that he played in.", "g gp games gamesplayed gpgs", tells=False),
     count("runs", "Runs scored.", "r runs run runsscored", tells=False),
     count("runs_batted_in", "Runs batted in.", "rbi rbis runsbattedin", tells=False),
     count("stolen_bases", "Bases stolen.", "sb stolenbases stolenbase", tells=False),
     count("caught_stealing", "Times caught stealing.", "cs caughtstealing", tells=False),
-    figure("exit_velocity", "His batted balls' mean, in mph.", (0, 125), "exitvelocityavg avghitspeed ev"),
     figure(
-        "barrel_rate", "The share of them that are barrels.", (0, 1), "barrelbattedrate brlpercent barrel%"
+        "exit_velocity",
+        "His batted balls' mean, in mph.",
+        (0, 125),
+        "exitvelocityavg avghitspeed launchspeed ev",
     ),
-    figure("hard_hit_rate", "The share hit 95 mph or more.", (0, 1), "hardhitpercent ev95percent hardhit%"),
+    figure(
+        "barrel_rate",
+        "The share of them that are barrels.",
+        (0, 1),
+        "barrelbattedrate brlpercent barrelsperbbepercent barrel% barrelpct",
+    ),
+    figure(
+        "hard_hit_rate",
+        "The share hit 95 mph or more.",
+        (0, 1),
+        "hardhitpercent ev95percent hardhit% hardhitpct",
+    ),
     figure("launch_angle", "Their mean, in degrees.", (-90, 90), "launchangleavg avghitangle la"),
-    figure("whiff_rate", "The share of his swings that miss.", (0, 1), "whiffpercent whiff%"),
+    figure(
+        "whiff_rate", "The share of his swings that miss.", (0, 1), "whiffpercent swingmisspercent whiff%"
+    ),
     figure("sprint_speed", "In feet a second.", (10, 35), "sprintspeed"),
     _expected("xba", "avg", "Statcast's expected average for this line.", 1, "xba estba"),
     # In some seasons Statcast weighs a home run above our 2.03.

@@ -1,5 +1,6 @@
 """The major-league clubs, as the sites spell them."""
 
+from collections.abc import Set
 from functools import cache, lru_cache
 
 from truetalent.sides.names import WORDS, fold
@@ -27,7 +28,7 @@ _CLUBS = {
     "MIN": ("", "Minnesota", "Twins"),
     "NYA": ("NYY", "New York, NY", "Yankees"),
     "NYN": ("NYM", "New York, NY", "Mets"),
-    "ATH": ("OAK", "Oakland, Sacramento", "Athletics, A's"),
+    "ATH": ("OAK SAC", "Oakland, Sacramento, West Sacramento", "Athletics, A's"),
     "PHI": ("", "Philadelphia", "Phillies"),
     "PIT": ("", "Pittsburgh", "Pirates"),
     "SDN": ("SDP SD", "San Diego", "Padres"),
@@ -39,6 +40,22 @@ _CLUBS = {
     "TOR": ("", "Toronto", "Blue Jays"),
     "WAS": ("WSN WSH MON", "Washington, Montreal", "Nationals, Expos"),
 }
+
+_AMERICAN = frozenset(
+    ["ANA", "ATH", "BAL", "BOS", "CHA", "CLE", "DET", "HOU", "KCA", "MIN", "NYA", "SEA", "TBA", "TEX", "TOR"]
+)
+
+
+def league_of(club: str) -> str:
+    """Today's, by the club's code."""
+    return "AL" if club in _AMERICAN else "NL"
+
+
+def in_league(text: str, leagues: Set[str]) -> str:
+    """With its name after a city that has two clubs, if only one of them is in these leagues."""
+    called = clubs_called(text)
+    there = [club for club in called if league_of(club) in leagues]
+    return f"{text} {_CLUBS[there[0]][2].split(',')[0]}" if len(called) > len(there) == 1 else text
 
 
 @lru_cache(maxsize=4096)
@@ -56,6 +73,7 @@ def _spellings() -> dict[str, tuple[str, ...]]:
     found: dict[str, tuple[str, ...]] = {}
     for club, (codes, places, names) in _CLUBS.items():
         in_full = [f"{place} {name}" for place in places.split(",") for name in names.split(",")]
+        in_full += [f"{place} {league_of(club)}" for place in places.split(",")]
         for key in set(
             map(club_key, [club, *codes.split(), *places.split(","), *names.split(","), *in_full])
         ):

@@ -14,6 +14,7 @@ HANDS = ("L", "R", "S")
 LATER = "later_"
 # A player's own playing time to come. The first wins.
 FUTURE_FIELDS = ("future_plate_appearances", "future_at_bats")
+_BATS = "bats bathand batside batsidecode playerbatsidecode batsidedescription batsthrows bt b"
 
 _COUNTS = tuple(field for field in BATTING.fields if field.kind == "count")
 
@@ -36,7 +37,7 @@ FIELDS: dict[str, Field] = {
         ),
         Field("position", "text", "Comes back as sent."),
         Field("level", "text", "That of this season's line, such as AAA. Default: the fit's."),
-        Field("bats", "text", "Left, right or switch.", headers="bats bathand batside stand", choices=HANDS),
+        Field("bats", "text", "Left, right or switch.", headers=_BATS, choices=HANDS),
         Field("pitcher", "flag", "Left out, a hitter if anyone is marked true, and otherwise unknown."),
         Field("age", "number", "On June 30 of this season.", low=4, high=100, is_evidence=True),
         *BATTING.fields,

@@ -27,7 +27,7 @@ FURTHER_FILES = {
         "Earlier seasons", "An earlier season or several, the newest first.", several=True
     ),
     "minors": FurtherFile("Minor leagues", "Lines from AA and AAA."),
-    "statcast": FurtherFile("Statcast", "Baseball Savant's expected statistics."),
+    "statcast": FurtherFile("Statcast", "Expected statistics, batted balls or sprint speed.", several=True),
     "preseason_projection": FurtherFile("Preseason projection", "Projections from before the season."),
     "current_projection": FurtherFile("Current projection", "Projections for the rest of the season."),
     "people": FurtherFile(

@@ -48,13 +48,14 @@ def matched(files: Sequence[Men]) -> Joined:
 
 
 def together(files: Sequence[Men], everyone: Joined) -> Rows:
-    """With `file`, which is 0 for the players' own lines, and `is_projection` and `is_register`."""
+    """With `file`, which is 0 for the players' own lines, its `role`, `is_projection` and `is_register`."""
     ids = _ids(files, everyone)
     parts = []
     for place, men in enumerate(files):
         request = men.lines.request
         kinds = {"is_projection": request.is_projection, "is_register": request.role == "people"}
-        parts.append(men.lines.less("man").plus(file=place, **kinds))
+        role = Column([request.role], np.zeros(len(men.lines), np.int64))
+        parts.append(men.lines.less("man").plus(file=place, role=role, **kinds))
     codes = np.concatenate([everyone.men(place)[men.of_line] for place, men in enumerate(files)])
     return Rows.stacked(parts).plus(man=Column(ids, codes))
 

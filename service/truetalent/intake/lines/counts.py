@@ -5,14 +5,15 @@ from operator import itemgetter
 import numpy as np
 
 from truetalent.intake import cells
-from truetalent.intake.keys import PAIR, Key, Monthly
+from truetalent.intake.keys import PAIR, PLATE_COUNTS, SIDE_COUNTS, Key, Monthly
+from truetalent.intake.lines import doubtful
 from truetalent.intake.lines.faults import Faults
 from truetalent.intake.rows import Rows
 from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
 from truetalent.stats.arrays import Floats
 
 # In more at-bats than this, hardly anyone goes without one of these.
-_SHORT_LINE, _EVERYDAY = 30, ("hits", "walks", "strikeouts")
+_SHORT_LINE, _EVERYDAY = 30, ("hits", "walks", "strikeouts", "games")
 # Any sheet records these, so a blank among them says something of how it writes zeros.
 _KINDS_OF_HIT = ("hits", "doubles", "triples", "home_runs")
 _DASHES = ("-", "–", "—")
@@ -34,8 +35,17 @@ def counts_of(faults: Faults, month: int | None = None) -> dict[str, Floats]:
     has_later = month is None and all(LATER + name in table for name in PAIR)
     names = (*COUNTS, *LATER_COUNTS) if has_later else COUNTS
     keys: dict[str, Key] = {name: name if month is None else Monthly(name, month) for name in names}
-    _refuse_rivals(table, keys)
-    counts = _recorded(faults, keys)
+    unsure = {
+        name: key
+        for name, key in keys.items()
+        if name.removeprefix(LATER) in SIDE_COUNTS and not table.layout.is_chosen(name)
+    }
+    sure = {name: key for name, key in keys.items() if name not in unsure}
+    _refuse_rivals(table, sure)
+    counts = _recorded(faults, sure)
+    counts = _believed(table, unsure) | counts
+    if month is None:
+        counts = _steals_apart(table) | counts
     if month is not None:
         counts["at_bats"] = np.nan_to_num(counts["at_bats"])
     elif "hits" not in table:
@@ -52,14 +62,44 @@ def counts_of(faults: Faults, month: int | None = None) -> dict[str, Floats]:
 
 
 def _refuse_rivals(table: Rows, keys: dict[str, Key]) -> None:
-    rivals = {}
-    for name, key in keys.items():
-        alike = table.layout.with_rivals(key)
-        # Leaderboards repeat the column that they are sorted by, and then there is nothing to choose.
-        if len(alike) > 1 and len({table.text(each).parsed(cells.count).tobytes() for each in alike}) > 1:
-            rivals[name] = [table.layout.places[each] for each in alike]
-    if rivals:
+    if rivals := {name: places for name, key in keys.items() if (places := _rivals(table, key))}:
         raise table.layout.header.ambiguous(rivals)
+
+
+def _rivals(table: Rows, key: Key) -> list[int]:
+    alike = table.layout.with_rivals(key)
+    # Leaderboards repeat the column that they are sorted by, and then there is nothing to choose.
+    differ = len(alike) > 1 and len({table.text(each).parsed(cells.count).tobytes() for each in alike}) > 1
+    return [table.layout.places[each] for each in alike] if differ else []
+
+
+def _believed(table: Rows, keys: dict[str, Key]) -> dict[str, Floats]:
+    counts = {}
+    for name, key in keys.items():
+        if key not in table:
+            continue
+        is_games_and_starts = table.layout.header_key_of(key) == "gpgs"
+        parse = (lambda cell: doubtful.halves(cell)[0]) if is_games_and_starts else cells.count
+        values = table.text(key).parsed(parse, np.inf)
+        if _rivals(table, key):
+            doubtful.leave_out(table, key, "another column is headed alike")
+        elif not np.isnan(values).all() and doubtful.is_believed(
+            table, key, values, values > FIELDS[name].high
+        ):
+            counts[name] = values
+    return counts
+
+
+def _steals_apart(table: Rows) -> dict[str, Floats]:
+    """From one column such as 12-15."""
+    key = "steals_and_attempts"
+    if key not in table:
+        return {}
+    stolen = table.text(key).parsed(lambda cell: doubtful.halves(cell)[0], np.inf)
+    tried = table.text(key).parsed(lambda cell: doubtful.halves(cell)[1], np.inf)
+    if not doubtful.is_believed(table, key, stolen, (stolen > tried) | (tried > FIELDS["stolen_bases"].high)):
+        return {}
+    return {"stolen_bases": stolen, "caught_stealing": tried - stolen}
 
 
 def _recorded(faults: Faults, keys: dict[str, Key]) -> dict[str, Floats]:
@@ -102,12 +142,13 @@ def _omits_zeros(counts: dict[str, Floats], table: Rows) -> bool:
     if not any(np.isnan(values).any() for values in counts.values()):
         return False
     batted = counts["at_bats"] > 0
-    zeros = sum((values[batted] == 0).sum() for values in counts.values())
+    at_the_plate = [values for name, values in counts.items() if name.removeprefix(LATER) in PLATE_COUNTS]
+    zeros = sum((values[batted] == 0).sum() for values in at_the_plate)
     dashes = batted & table.text("hits").test(lambda cell: cells.text(cell) in _DASHES)
     if table.layout.header.source.is_college or (dashes.any() and not zeros):
         return True
     # Where a long line has nothing but hits, nothing else was recorded.
-    others = [counts[name] for name in COUNTS if name in counts and name not in PAIR]
+    others = [counts[name] for name in PLATE_COUNTS if name in counts and name not in PAIR]
     if not others or (np.isnan(others).all(axis=0) & (counts["at_bats"] > _SHORT_LINE)).any():
         return False
     blanks = sum(np.isnan(counts[name][batted]).sum() for name in _KINDS_OF_HIT if name in counts)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from truetalent.intake import cells
-from truetalent.intake.keys import MEASURES, OWN_NUMBERS, Figure, Key
+from truetalent.intake.keys import MEASURES, OWN_NUMBERS, TRACKED, Figure, Key
 from truetalent.intake.lines.faults import Faults
+from truetalent.intake.lines.tracked import tracked_figure
 from truetalent.intake.rows import Rows
 from truetalent.limits import MAX_AT_BATS
 from truetalent.sides.batting_totals import plate_appearances
@@ -21,11 +22,11 @@ def figures_of(faults: Faults) -> dict[Key, Floats]:
         return _projections(faults)
     figures: dict[Key, Floats] = {}
     for key in faults.table.layout.places:
-        if isinstance(key, Figure) or key in (*MEASURES, *OWN_NUMBERS):
+        if key in TRACKED:
+            figures[key] = tracked_figure(faults, str(key))
+        elif isinstance(key, Figure) or key in (*MEASURES, *OWN_NUMBERS):
             field = FIELDS[key.field if isinstance(key, Figure) else str(key)]
-            in_percent = field.is_share and (faults.table.text(key).parsed(cells.number) > 1).any()
-            scale = 100 if in_percent else 1
-            figures[key] = _figure(faults, key, field.low, scale * field.high) / scale
+            figures[key] = _figure(faults, key, field.low, field.high)
     return figures
 
 

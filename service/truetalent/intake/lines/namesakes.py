@@ -93,7 +93,7 @@ def _cannot_be_one_man(lines: Rows, everyone: Rows, shared: Bools) -> Bools:
         periods.differ(lines.codes("hand")),
         periods.differ(lines.text("name").mapped(str.casefold).codes),
         periods.sum(lines["at_bats"]) > _most(everyone, "at_bats", MOST_AT_BATS)[shared],
-        periods.sum(lines["games_played"]) > _most(everyone, "games_played", _MOST_GAMES)[shared],
+        periods.sum(lines["games"]) > _most(everyone, "games", _MOST_GAMES)[shared],
         lines.by(*YEAR).sum(several & ~periods.is_repeat) > _MOST_TRADES,
     ]
     unlike: Bools = np.any(signs, axis=0)

@@ -11,6 +11,7 @@ from truetalent.intake import cells
 from truetalent.intake.column import Column
 from truetalent.intake.groups import Groups
 from truetalent.intake.keys import Key, SiteId
+from truetalent.intake.lines.hands import bats_of
 from truetalent.intake.rows import PERIOD, Rows
 from truetalent.intake.sources import SOURCES, bbref
 from truetalent.intake.sources.source import Written
@@ -22,13 +23,15 @@ _MOST_NAMESAKES = 0.1
 
 
 def named(table: Rows) -> Rows:
-    """With `name`, `hand`, `id` and the sites' ids as plain text."""
+    """With `name`, `hand`, `bats`, `id` and the sites' ids as plain text."""
     name, hand, id_in_name = _taken_apart(_written_names(table))
     site_ids = _site_ids(table, id_in_name)
     own = _own_ids(table, id_in_name, site_ids)
     _refuse_row_keys(table, own, name)
     texts: dict[Key, Column] = {key: each for key, each in table.texts.items() if not isinstance(key, SiteId)}
     texts |= {SiteId(system): ids for system, ids in site_ids.items()}
+    if "bats" in table or any(hand.values):
+        texts["bats"] = bats_of(table, hand, has_bbref_ids=any(id_in_name.values))
     return replace(table, texts=texts).plus(name=name, hand=hand, id=own)
 
 

@@ -16,8 +16,9 @@ from truetalent.intake.lines.faults import Faults
 from truetalent.intake.lines.figures import figures_of
 from truetalent.intake.rows import Rows
 from truetalent.intake.sources import ALL_TEAMS
+from truetalent.sides.clubs import clubs_called, in_league, league_of
 from truetalent.sides.fields import FIELDS
-from truetalent.sides.roster import pitches
+from truetalent.sides.roster import clubs_in_order, pitches
 from truetalent.stats.arrays import Bools, Floats
 
 _LABELS = ("stint", "split", "class", "record", "position", *OTHER_LABELS)
@@ -77,7 +78,21 @@ def _labels(table: Rows) -> dict[Key, Column]:
     teams = table.text("team").mapped(cells.label)
     first_spelling = {slug(team): team for team in reversed(teams.values)}
     texts["team"] = teams.mapped(lambda team: first_spelling[slug(team)])
+    if any(len(clubs_called(club)) > 1 for team in teams.values for club in clubs_in_order(team)):
+        leagues = (table.text(name).mapped(cells.text).tolist() for name in ("level", "league"))
+        both = Column.of(zip(texts["team"].tolist(), map(" ".join, zip(*leagues, strict=True)), strict=True))
+        texts["team"] = both.mapped(lambda pair: _with_cities_settled(*pair))
     return texts
+
+
+def _with_cities_settled(team: str, written_leagues: str) -> str:
+    """Chicago with Maj-AL is the White Sox."""
+    clubs, leagues = clubs_in_order(team), set(re.findall(r"\b[AN]L\b", written_leagues.upper()))
+    if len(leagues) == len(clubs) > 1:
+        # One club is of each league, so the other's league settles it.
+        leagues -= {league_of(called[0]) for called in map(clubs_called, clubs) if len(called) == 1}
+    settled = [in_league(club, leagues) for club in clubs]
+    return team if settled == clubs else "/".join(settled)
 
 
 def _ages(table: Rows) -> Floats:
@@ -97,4 +112,4 @@ def _with_counts(lines: Rows, faults: Faults) -> list[Rows]:
     """The lines as they are or, where each month has its columns, once for each month."""
     if months := lines.layout.months:
         return [lines.plus(month=month, **counts_of(faults, month)) for month in months]
-    return [lines.plus(games_played=faults.table.text("games").parsed(cells.count), **counts_of(faults))]
+    return [lines.plus(**counts_of(faults))]

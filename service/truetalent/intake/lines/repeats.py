@@ -4,9 +4,10 @@ import numpy as np
 
 from truetalent.errors import Parts, Setting, Wording, parts_of
 from truetalent.intake.groups import Groups
+from truetalent.intake.keys import MEASURES, PLATE_COUNTS
 from truetalent.intake.lines.other_tables import MOST_IN_A_DAY
 from truetalent.intake.rows import PERIOD, YEAR, Rows
-from truetalent.sides.fields import COUNTS
+from truetalent.sides.fields import COUNTS, LATER_COUNTS
 from truetalent.stats.arrays import Bools, Ints
 
 # At-bats: few have more in a game, and nobody has had more in a month.
@@ -62,7 +63,33 @@ def _totals_or_parts(lines: Rows) -> Rows:
     # A total takes the teams of its parts, and any other row keeps its own.
     alike = Groups(np.where(periods.any(totals), -1 - periods.of, np.arange(len(lines))))
     teams = alike.in_order(lines.text("team"), ~totals | ("split" in lines), lines.row_numbers)
-    return lines.plus(team=teams, totalled=chosen & (periods.size > 1)).take(chosen | ~periods.any(totals))
+    by_club = _add_up_by_club(lines, periods, ~totals, chosen)
+    whole = lines.plus(team=teams, totalled=chosen & (periods.size > 1))
+    kept = np.where(by_club, ~totals, chosen | ~periods.any(totals))
+    return _as_parts_of_totals(whole, lines, by_club, periods.largest(chosen)).take(kept)
+
+
+def _add_up_by_club(lines: Rows, periods: Groups, parts: Bools, chosen: Bools) -> Bools:
+    """The periods whose parts each have a club, and in every count add up to the total."""
+    by_club = periods.any(chosen) & periods.differ(np.where(parts, lines.codes("team"), np.nan))
+    by_club &= ~periods.any(parts & ~lines.has("team")) & (lines.request.has_lines and "split" not in lines)
+    total = periods.largest(chosen)
+    for name in (*COUNTS, *LATER_COUNTS):
+        if name in lines:
+            whole = lines[name][total]
+            by_club &= np.isnan(whole) | (periods.sum(np.where(parts, lines[name], 0)) == whole)
+    return by_club
+
+
+def _as_parts_of_totals(whole: Rows, lines: Rows, by_club: Bools, total: Ints) -> Rows:
+    """Such a part keeps its club, its counts and any figure that the total lacks. All else is the total's."""
+    parts = whole.take(np.where(by_club, total, np.arange(len(lines))))
+    own = {name: lines[name] for name in (*COUNTS, *LATER_COUNTS) if name in lines}
+    for name in filter(lines.__contains__, MEASURES):
+        own[name] = np.where(np.isnan(parts[name]), lines[name], parts[name])
+    if "stint" in lines:
+        parts = parts.plus(stint=lines.text("stint"))
+    return parts.plus(team=lines.text("team").where(by_club, whole.text("team")), **own)
 
 
 def _are_unmarked_totals(lines: Rows, periods: Groups) -> Bools:
@@ -146,12 +173,18 @@ def _games_once(lines: Rows) -> Rows:
     if lines.request.options.repeated_rows != "last":
         ways = ("if it is one game twice, set ", _LAST, "; if it is two games, set ", _ADD)
         _refuse(lines, unsure, (", for the same day; ", *ways), games)
-    return lines.without(out, "repeating a game")
+    return _with_games_counted(lines.without(out, "repeating a game"))
+
+
+def _with_games_counted(lines: Rows) -> Rows:
+    """A row is a game, whatever a G beside it says: in a log that is often the game's number."""
+    is_same_game = lines.has("game") & lines.by("man", *PERIOD).is_repeat
+    return lines.plus(games=np.where(lines.has("game") | lines.has("day"), ~is_same_game, lines["games"]))
 
 
 def _are_copies(lines: Rows, games: Groups) -> Bools:
     twice, copies = games.size > 1, np.zeros(len(lines), bool)
-    counts = (np.nan_to_num(lines[name][twice]) for name in COUNTS if name in lines)
+    counts = (np.nan_to_num(lines[name][twice]) for name in PLATE_COUNTS if name in lines)
     copies[twice] = Groups(games.of[twice], *counts).is_repeat
     return copies
 

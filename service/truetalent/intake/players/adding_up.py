@@ -11,15 +11,16 @@ from truetalent.errors import Setting, refusal
 from truetalent.intake.groups import Groups
 from truetalent.intake.joins.seasons import Dated
 from truetalent.intake.keys import MEASURES, OTHER_LABELS, OWN_NUMBERS, Figure, Key
-from truetalent.intake.lines.periods import order_of_play
+from truetalent.intake.players import stints
 from truetalent.intake.players.recent import recent_lines
 from truetalent.intake.rows import YEAR, Rows
-from truetalent.limits import MAX_HISTORY, MAX_TEXT
+from truetalent.limits import MAX_HISTORY
 from truetalent.sides.batting import PLATE_APPEARANCES
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.checks import checked_players
 from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
-from truetalent.sides.players import History, Players
+from truetalent.sides.players import NO_HISTORY, Columns, History, Players, not_given
+from truetalent.sides.stat_table import STATS
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -28,7 +29,7 @@ _KNOWN_BEFORE = ("baselines", "preseason_projection")
 # Marks that the reading leaves on lines. They are told last, and only of the players who are kept.
 _DONE = {
     "parted": "Kept namesakes apart, under the name of {}. Ids are surer.",
-    "totalled": "Used the total row, and left out its parts, of {}.",
+    "totalled": "Used the total row, and its parts only for his clubs, of {}.",
     "added": "Added up the teams' or stints' rows of {}.",
     "merged": "Took rows of one name as one man's, for {}.",
 }
@@ -77,6 +78,9 @@ def added_up(lines: Rows, files: Dated, counts: Sequence[str], level: str | None
     columns = _who(seasons) | _counts(seasons, counts) | _figures(seasons) | {"history": _history(seasons)}
     if (recent := recent_lines(lines, seasons.counted)) is not None:
         columns.setdefault("recent_plate_appearances", _plate_appearances(seasons, recent))
+    played = seasons.counted & ~lines.has("is_absent")
+    teams = stints.clubs_of(lines, years, played)
+    columns["team"] = teams.take(at).tolist(None)
     if level:
         names = lines.text("level_name").take(at).array()
         columns["level"] = np.where(lines.has("is_absent")[at], level, names).tolist()
@@ -89,7 +93,8 @@ def added_up(lines: Rows, files: Dated, counts: Sequence[str], level: str | None
         _note_what_was_done(seasons, players, file, place)
     ids = {system: seasons.men.any_of(each).take(at).tolist(None) for system, each in lines.site_ids.items()}
     is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
-    return replace(players, other_ids=ids, id_from_name=is_made)
+    by_club = stints.at_bats_by_club(lines, years, played, teams, at)
+    return replace(players, stints=by_club, other_ids=ids, id_from_name=is_made)
 
 
 def _who(seasons: _Seasons) -> dict[str, Any]:
@@ -97,13 +102,9 @@ def _who(seasons: _Seasons) -> dict[str, Any]:
     # His busiest line speaks for him, and one that counts goes before one that doesn't.
     standing = _OUTWEIGHS_AT_BATS * (seasons.counted + lines["current"])
     main = years.largest(standing + np.where(lines["pitcher"] >= 0, lines["at_bats"], -1))[at]
-    teams = years.in_order(
-        lines.text("team"), seasons.counted | ~years.any(seasons.counted), order_of_play(lines)
-    )
     return {
         "id": [man if isinstance(man, str) else None for man in lines.text("man").take(at).tolist()],
         "name": lines.text("name").take(at).tolist(None),
-        "team": teams.take(at).mapped(lambda team: team[-MAX_TEXT:]).tolist(None),
         "position": lines.text("position").take(main).tolist(None),
         "pitcher": lines["pitcher"][main],
         "age": _ages(seasons, main),
@@ -168,9 +169,9 @@ def _figure(seasons: _Seasons, key: Key, usable: Bools | bool) -> Floats:
     return np.where(is_figure[latest], given[latest], mean)
 
 
-def _his_years(seasons: _Seasons) -> tuple[Ints, Ints]:
-    """For each season and level of each player, up to his own: his position, and a line of it."""
-    lines, heads, at = seasons.lines, seasons.years.heads, seasons.at
+def _his_lines(seasons: _Seasons, heads: Ints) -> tuple[Ints, Ints]:
+    """For each of these lines of each player, up to his own season: his position, and the line."""
+    lines, at = seasons.lines, seasons.at
     # These ascend over `heads`, and each man's are far from the next one's.
     place = lines.codes("man") * _FAR_APART + lines["season"]
     starts = np.searchsorted(place[heads], place[at] - MAX_HISTORY)
@@ -184,23 +185,51 @@ def _history(seasons: _Seasons) -> History:
     lines, years = seasons.lines, seasons.years
     played = lines["at_bats"] >= 0
     so_far = played & lines.has("in_time")
-    owner, rows = _his_years(seasons)
+    if not (played & (lines.has("level") | (lines["season"] < lines["season"][seasons.at].max()))).any():
+        return NO_HISTORY
+    parts, teams = stints.history_lines(lines, years, played)
+    owner, rows = _his_lines(seasons, parts.heads)
     ago = lines["season"][seasons.at][owner] - lines["season"][rows]
-    kept = np.where(ago > 0, years.any(played)[rows], (years.any(so_far) & lines.has("level"))[rows])
+    kept = np.where(ago > 0, parts.any(played)[rows], (parts.any(so_far) & lines.has("level"))[rows])
     owner, rows, ago = owner[kept], rows[kept], ago[kept]
     numbers = {"seasons_ago": ago}
     if not len(rows):
         return History(owner, numbers)
     if lines["level"].any():
         numbers["level"] = lines["level"][rows]
-    for name in COUNTS:
-        if name in lines:
+
+    def counts_by(groups: Groups) -> dict[str, Floats]:
+        counts = {name: not_given(len(rows)) for name in COUNTS}
+        for name in filter(lines.__contains__, COUNTS):
             # A count that is known only up to the cut is not known for the season.
             whole = lines[name] + np.where(lines.has("later_at_bats"), lines[LATER + name], 0)
-            earlier, this = (years.sum(np.where(which, whole, 0))[rows] for which in (played, so_far))
-            numbers[name] = np.where(ago > 0, earlier, this)
-    numbers |= {name: _figure(seasons, name, True)[rows] for name in MEASURES if name in lines}
-    return History(owner, numbers)
+            earlier, this = (groups.sum(np.where(which, whole, 0))[rows] for which in (played, so_far))
+            counts[name] = np.where(ago > 0, earlier, this)
+        return counts
+
+    counts = counts_by(parts)
+    numbers |= {name: values for name, values in counts.items() if name in lines}
+    measures = [name for name in MEASURES if name in lines]
+    of_season = counts_by(years) if measures else {}
+    for name in measures:
+        numbers[name] = _figure_of_parts(seasons, parts, name, rows, (counts, of_season))
+    return History(owner, numbers, teams.take(rows).tolist(None))
+
+
+def _figure_of_parts(
+    seasons: _Seasons, parts: Groups, name: str, rows: Ints, counts: tuple[Columns, Columns]
+) -> Floats:
+    """A stint's own figure where the lines have theirs, or else its season's. `counts` are those two's."""
+    lines, years, field = seasons.lines, seasons.years, FIELDS[name]
+    figures = _figure(seasons, name, True)[rows]
+    if field.expects:
+        # It is set against the line that it stands in, so each stint has the season's surplus.
+        of_stint, of_season = map(STATS[field.expects].of, counts)
+        figures = np.clip(figures + np.nan_to_num(of_stint - of_season), field.low, field.high)
+    is_of_a_line, is_given = lines["at_bats"] >= 0, ~np.isnan(lines[name])
+    varies = years.differ(lines[name]) | years.any(is_of_a_line & ~is_given)
+    has_own = varies & ~years.any(is_given & ~is_of_a_line)
+    return np.where(has_own[rows], _figure(replace(seasons, years=parts), name, True)[rows], figures)
 
 
 def _note_what_was_done(seasons: _Seasons, players: Players, file: Rows, place: int) -> None:

@@ -22,7 +22,7 @@ def bare_players(table: Rows) -> Players:
     at = np.flatnonzero(faults.kept())
     table = table.take(at)
     columns: dict[str, Any] = {str(key): values[at] for key, values in figures.items()}
-    columns |= {name: table.text(name).tolist(None) for name in ("id", "name")}
+    columns |= {name: table.text(name).tolist(None) for name in ("id", "name", "bats")}
     columns |= {name: table.text(name).mapped(cells.label).tolist(None) for name in ("team", "position")}
     players = checked_players(
         columns, bare_ids=True, rows=table.row_numbers, max_players=table.request.max_players

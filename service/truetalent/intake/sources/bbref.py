@@ -10,6 +10,8 @@ from truetalent.intake.sources.source import Source, Written
 NOBODY = "-9999"
 # After a date, for the games of a doubleheader and for a suspended one.
 GAME_MARK = re.compile(r"\(\d\)|susp.*")
+# After a name. A right-handed batter has none, and one whose side is not known has a question mark.
+HAND_MARKS = {"*": "L", "#": "S"}
 OTHER_ID_HEADERS = {"keybbrefminors": "bbref_minors"}
 
 # Roster notes, and a printout's dots.
@@ -29,7 +31,7 @@ def _unmark(written: Written) -> Written:
     if marked.endswith((")", "HOF", "..")):
         marked = _NOTE.sub("", marked)
     name = marked.rstrip("*#?+† ") or marked
-    return Written(name, marked[len(name) :].strip("?+† "), his_id)
+    return Written(name, marked[len(name) :].strip("+† "), his_id)
 
 
 SOURCE = Source(

@@ -21,6 +21,10 @@ SOURCE = Source(
         "bsf": "sacrifice_flies",
         "bk": "strikeouts",
         "bso": "strikeouts",
+        "bg": "games",
+        "br": "runs",
+        "bsb": "stolen_bases",
+        "bcs": "caught_stealing",
         "teamkey": "team",
         # A man who batted in two places of the order has a row for each, as for two stints.
         "blp": "stint",

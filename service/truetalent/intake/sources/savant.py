@@ -1,4 +1,6 @@
-"""Baseball Savant: custom leaderboards, expected statistics and search results."""
+"""Baseball Savant: its leaderboards, custom or not, and search results."""
+
+import re
 
 from truetalent.intake.sources.source import Source
 
@@ -13,7 +15,14 @@ _PREFIXED = {
     "bhitbypitch": "hit_by_pitch",
     "bsacfly": "sacrifice_flies",
     "bstrikeout": "strikeouts",
+    "bgame": "games",
+    "rrun": "runs",
+    "brbi": "runs_batted_in",
+    "rtotalstolenbase": "stolen_bases",
+    "rtotalcaughtstealing": "caught_stealing",
 }
+# Under these headers of its own, 0.8 is 0.8%.
+IN_PERCENT = re.compile(r".*percent|barrelbattedrate")
 
 SOURCE = Source(
     "Baseball Savant",
@@ -23,9 +32,10 @@ SOURCE = Source(
         "estba",
         "onbasepercent",
         "playerid playername totalpitches",
-        *_PREFIXED,
+        # Retrosheet has a b_rbi too.
+        *(header for header in _PREFIXED if header != "brbi"),
     ),
-    columns={"bab": "at_bats"},
+    columns={"bab": "at_bats", "teamnamealt": "team"},
     columns_anywhere=_PREFIXED,
     table="Custom Leaderboard",
     id_system="mlbam",

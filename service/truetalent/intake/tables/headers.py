@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from truetalent.errors import InvalidInputError, Setting, quoted, refusal
 from truetalent.intake import cells
-from truetalent.intake.keys import MEASURES, OWN_NUMBERS, PAIR
+from truetalent.intake.keys import MEASURES, OWN_NUMBERS, PAIR, TRACKED
 from truetalent.intake.request import Request
 from truetalent.intake.sources import ID_SYSTEMS, UNKNOWN, fields_in, mlb_com, recognised, stats_api
 from truetalent.intake.sources.source import Source
@@ -26,7 +26,9 @@ HITS_ALLOWED = "The table is of pitchers, and its hits are those they allowed; e
 # The period of `H`. That of `MarApr_H` is "mar apr", and `P_H` is a pitcher's.
 WHOLE_SEASON, _PITCHERS = "", "pitchers"
 # All that a list of a fit's players may hold, if it has no lines.
-_OF_A_BARE_LIST = frozenset(["id", "name", "first_name", "last_name", "team", "position", *OWN_NUMBERS])
+_OF_A_BARE_LIST = frozenset(
+    ["id", "name", "first_name", "last_name", "team", "position", "bats", *OWN_NUMBERS]
+)
 _NOISE = re.compile(rf"{mlb_com.SORT_ARROWS}|{stats_api.PREFIX}|(?<=[a-z])(?=[A-Z])")
 # A count beside these is a rate or another statistic: K%, HR/FB, Hard Hit.
 _NOT_A_PERIOD = frozenset(["%", "+", "per", "pct", "percent", "rate", "hard", "fb"])
@@ -52,7 +54,7 @@ def with_row_above(row: Sequence[Any], above: Sequence[Any]) -> list[Any]:
     for cell, over in zip_longest(row, above[: len(row)], fillvalue=""):
         if header_key(over):
             group = f"{over} " if has_groups and NOT_BATTING.search(" ".join(_words(over))) else ""
-        if field_of.get(header_key(cell)) in COUNTS:
+        if field_of.get(header_key(cell)) in (*COUNTS, *TRACKED, "steals_and_attempts"):
             header.append(group + cell)
         else:
             header.append(cell or (over if header_key(over) in field_of else ""))

@@ -9,10 +9,20 @@ from typing import Self
 
 from truetalent.errors import Parts, quoted, refusal
 from truetalent.intake import cells
-from truetalent.intake.keys import OTHER_LABELS, PAIR, Figure, Key, Monthly, Rival, SiteId, key_written
+from truetalent.intake.keys import (
+    OTHER_LABELS,
+    PAIR,
+    SIDE_COUNTS,
+    Figure,
+    Key,
+    Monthly,
+    Rival,
+    SiteId,
+    key_written,
+)
 from truetalent.intake.sources import ID_SYSTEMS, fields_in
 from truetalent.intake.tables.headers import WHOLE_SEASON, Candidates, Header
-from truetalent.intake.vocabulary import HEADERS, MONTH_OF
+from truetalent.intake.vocabulary import FIELDING, HEADERS, MONTH_OF
 from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
 from truetalent.sides.options import unknown_name
 from truetalent.sides.stat_table import STATS
@@ -22,6 +32,7 @@ _ID_HEADERS = ("playerid", "idplayer", *ID_SYSTEMS, *HEADERS["id"])
 _LATER_PERIODS = ("later", "remaining")
 _OF_A_REGISTER = ("name", "first_name", "last_name", "suffix", "birth_date", "birth_year", "birth_month")
 _MOST_RIVALS = 5
+_ADDED_UP = (*COUNTS, "steals_and_attempts")
 
 
 @dataclass(frozen=True)
@@ -137,7 +148,7 @@ def _ids(header: Header, place_of: Mapping[str, int], placed: Places) -> Places:
 
 def _by_header(header: Header, place_of: Mapping[str, int], placed: Places) -> Places:
     """The fields that are neither counts nor ids."""
-    unread = {"id", *COUNTS, *header.chosen, *_unwanted(header, placed)}
+    unread = {"id", *_ADDED_UP, *header.chosen, *_unwanted(header, placed)}
     places: Places = {}
     for key, name in fields_in(header.source).items():
         if key in place_of and name not in unread:
@@ -176,7 +187,8 @@ def _counts(header: Header, placed: Places, taken: Set[int]) -> tuple[Places, tu
             yield from ((Monthly(name, month), periods[period].get(name, ())) for name in COUNTS)
         if not months:
             found = _of_batting(header, header.periods[_one_period(header, periods, anchors)])
-            yield from ((name, found.get(name, ())) for name in COUNTS)
+            found = _of_running(header, found)
+            yield from ((name, found.get(name, ())) for name in _ADDED_UP)
 
     places: Places = {}
     for key, columns in candidates():
@@ -221,6 +233,25 @@ def _one_period(header: Header, periods: Mapping[str, Candidates], anchors: Set[
             ways += (" or ", header.advice(**{name: periods[period][name][0] for name in PAIR}))
         raise refusal(("several columns hold hits and at-bats; set ", *ways[1:]), "columns")
     return min(complete, default=WHOLE_SEASON)
+
+
+def _of_running(header: Header, found: Candidates) -> Candidates:
+    """Without the games, runs and steals that stand among a pitcher's or a fielder's columns."""
+    fielding = [at for at, key in enumerate(header.keys) if key in FIELDING]
+    marks = [*header.pitching("innings", "pitching"), *fielding]
+    at_bats = min(found.get("at_bats", ()), default=0)
+    end = min((at for at in marks if at > at_bats), default=len(header.keys))
+    follows_a_block = any(at < at_bats for at in marks)
+
+    def start(name: str) -> int:
+        # A batting line opens with G, PA and AB.
+        return at_bats - 2 * (name == "games") if follows_a_block else 0
+
+    names = (*SIDE_COUNTS, "steals_and_attempts")
+    return {
+        **found,
+        **{name: [at for at in found.get(name, ()) if start(name) <= at < end] for name in names},
+    }
 
 
 def _of_batting(header: Header, found: Candidates) -> Candidates:

@@ -50,6 +50,20 @@ def weighed(lines: History) -> History:
     return lines.entries((lines.seasons_ago < len(SEASON_WEIGHTS)) & ~lines.in_minors)
 
 
+def whole_seasons(history: History) -> History:
+    """With a season's lines for several clubs added up, since Marcel knows no parks."""
+    if not history.team:
+        return history
+    keys = np.array([history.player, history.seasons_ago, np.fmax(history["level"], 0)])
+    order = np.lexsort(keys[::-1])
+    starts = np.flatnonzero(np.diff(keys[:, order], prepend=-1).any(axis=0))
+    if len(starts) == len(history):
+        return history
+    firsts = history.entries(order[starts])
+    counts = {name: np.add.reduceat(history[name][order], starts) for name in _COUNTS if name in history}
+    return History(firsts.player, {**firsts.numbers, **counts})
+
+
 def league_shares(hitters: History, anyone: History) -> Columns:
     """By season, each count as a share of the one that it is within, or else of at-bats.
 

@@ -57,7 +57,7 @@ class Marcel:
 
     def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         count, now = len(players), lines.this_season(players)
-        anyone = now.joined(players.history)
+        anyone = now.joined(lines.whole_seasons(players.history))
         read = lines.weighed(anyone)
         read = read.entries(read.at_bats + np.fmax(read["walks"], 0) > 0)
         has_batted = np.bincount(read.player, read.at_bats, count) > 0
@@ -126,9 +126,10 @@ class _Rule:
     kinds: list[bool]
 
     def __call__(self, players: Players, question: Question) -> Posterior:
+        history = lines.weighed(lines.whole_seasons(players.history))
         now, before = (
             lines.totals(each, len(players), self.shares, self.rates)
-            for each in (lines.continued(players, self.fitted), lines.weighed(players.history))
+            for each in (lines.continued(players, self.fitted), history)
         )
         whole, age, is_pitcher = now + before, players["age"], players.is_pitcher
         target, share = np.where(is_pitcher, self.pitchers, 1.0), _share(now, whole)
