@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.data import data_file
-from tests.intake.files import notes, read, refusal
+from tests.intake.files import notes, read, reading, refusal
 from tests.intake.test_interfaces import WAIT, run, saved
 from truetalent.intake.keys import SIDE_COUNTS, TRACKED
 
@@ -116,6 +116,13 @@ def test_a_logs_games_are_its_rows():
 def test_a_column_that_means_something_else_is_left_out(header, cells):
     assert first(rates(header, *cells), (*SIDE_COUNTS, *TRACKED)) == {}
     assert "was not read as" in notes(rates(header, *cells))
+
+
+@pytest.mark.parametrize(("header", "name"), [("EV", "exit_velocity"), ("R", "runs")])
+def test_one_bad_cell_loses_only_itself_with_a_warning(header, name):
+    found = reading(rates(header, 90, "#DIV/0!", 88))
+    np.testing.assert_equal(found.players[name], [90, np.nan, 88])
+    assert ["row 3" in note.message for note in found.notes if note.code == "ignored_input"] == [True]
 
 
 def test_a_catchers_steals_are_not_his_own():

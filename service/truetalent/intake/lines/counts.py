@@ -82,10 +82,10 @@ def _believed(table: Rows, keys: dict[str, Key]) -> dict[str, Floats]:
         parse = (lambda cell: doubtful.halves(cell)[0]) if is_games_and_starts else cells.count
         values = table.text(key).parsed(parse, np.inf)
         if _rivals(table, key):
-            doubtful.leave_out(table, key, "another column is headed alike")
-        elif not np.isnan(values).all() and doubtful.is_believed(
-            table, key, values, values > FIELDS[name].high
-        ):
+            values = doubtful.left_out(table, key, "another column is headed alike")
+        else:
+            values = doubtful.believed(table, key, values, values > FIELDS[name].high)
+        if not np.isnan(values).all():
             counts[name] = values
     return counts
 
@@ -97,7 +97,8 @@ def _steals_apart(table: Rows) -> dict[str, Floats]:
         return {}
     stolen = table.text(key).parsed(lambda cell: doubtful.halves(cell)[0], np.inf)
     tried = table.text(key).parsed(lambda cell: doubtful.halves(cell)[1], np.inf)
-    if not doubtful.is_believed(table, key, stolen, (stolen > tried) | (tried > FIELDS["stolen_bases"].high)):
+    stolen = doubtful.believed(table, key, stolen, (stolen > tried) | (tried > FIELDS["stolen_bases"].high))
+    if np.isnan(stolen).all():
         return {}
     return {"stolen_bases": stolen, "caught_stealing": tried - stolen}
 

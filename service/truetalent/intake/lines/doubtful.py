@@ -9,6 +9,7 @@ from truetalent.intake import cells
 from truetalent.intake.keys import Key
 from truetalent.intake.rows import Rows
 from truetalent.sides.notes import Code
+from truetalent.sides.wording import counted
 from truetalent.stats.arrays import Bools, Floats
 
 # Fewer rows than this may count 1, 2, 3 by chance.
@@ -16,25 +17,30 @@ _FEWEST_RANKS = 5
 _SHORT_HEADER = 3
 
 
-def is_believed(table: Rows, key: Key, values: Floats, unreadable: Bools) -> bool:
-    """Whether the column holds the field that its header suggests. If not, a note says why."""
+def believed(table: Rows, key: Key, values: Floats, unreadable: Bools) -> Floats:
+    """The values that are of the field which the header suggests, and NaN for the rest, with a note."""
     if unreadable.any():
         at = int(unreadable.argmax())
-        leave_out(table, key, f"row {table.row_numbers[at]} has {quoted(cells.text(table.text(key)[at]))}")
-        return False
-    if _are_ranks(table, key, values):
-        leave_out(table, key, "it ranks the rows")
-        return False
-    return True
+        cause = f"row {table.row_numbers[at]} has {quoted(cells.text(table.text(key)[at]))}"
+        # Zeros fit any meaning, so they are no sign of this one.
+        if unreadable.sum() >= np.sum(~unreadable & (abs(values) > 0)):
+            return left_out(table, key, cause)
+        cells_lost = f"{counted(int(unreadable.sum()), 'cell')} of {quoted(table.layout.header_of(key))}"
+        table.request.note(
+            f"Left out {cells_lost} that can't be {key}: {cause}; correct it.", "ignored_input"
+        )
+        return np.where(unreadable, np.nan, values)
+    return left_out(table, key, "it ranks the rows") if _are_ranks(table, key, values) else values
 
 
-def leave_out(table: Rows, key: Key, cause: str) -> None:
+def left_out(table: Rows, key: Key, cause: str) -> Floats:
     layout = table.layout
     advice = layout.header.advice(**{str(key): layout.places[key]})
     # A header that is spelled out can hardly mean anything else, so there the loss is worth a warning.
     code: Code | None = "ignored_input" if len(layout.header_key_of(key)) > _SHORT_HEADER else None
     opening = f"{quoted(layout.header_of(key))} was not read as {key}, since {cause}"
     table.request.note((f"{opening}; if it is that, set ", advice, "."), code)
+    return np.full(len(table), np.nan)
 
 
 def _are_ranks(table: Rows, key: Key, values: Floats) -> bool:

@@ -31,7 +31,7 @@ def tracked_figure(faults: Faults, name: str) -> Floats:
         return np.where(outside, np.nan, values)
     if table.layout.header_key_of(name) == "ev" and not (values > _SLOWEST).any():
         outside |= values > 0
-    return values if doubtful.is_believed(table, name, values, outside) else np.full(len(table), np.nan)
+    return doubtful.believed(table, name, values, outside)
 
 
 def _as_fractions(faults: Faults, name: str, values: Floats) -> Floats:
