@@ -125,7 +125,7 @@ def _stints_once(lines: Rows) -> Rows:
     if not lines.has("id").all() and "split" not in lines:
         ways += ("; if they are two men's, set ", _SEPARATE)
     _refuse(lines, repeats, (*ways, "; to keep only the last, set ", _LAST), stints)
-    return lines.plus(added=periods.is_repeat)
+    return lines.plus(added=periods.is_repeat & ~lines.has("totalled"))
 
 
 def _lines_before(lines: Rows, period: str) -> Ints:
