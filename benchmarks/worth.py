@@ -16,6 +16,7 @@ from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, WHOLE_LINES, 
 from benchmarks.tables import print_table
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import forecast
+from truetalent.analysis.trading import Source, trade
 from truetalent.models.fitting import Fitted
 from truetalent.models.worth.schedule import GAMES
 from truetalent.sides.batting import PLATE_APPEARANCES
@@ -23,6 +24,7 @@ from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.stat_table import TOTALS
 from truetalent.sides.stats import total
+from truetalent.sides.trade_options import Entry
 
 UNDATED = "recent_plate_appearances"
 EVERYTHING = replace(WHOLE_LINES, minors=True, statcast=True, batted_balls=True)
@@ -30,6 +32,7 @@ EVERYTHING = replace(WHOLE_LINES, minors=True, statcast=True, batted_balls=True)
 PER_TRIAL = {"r": ("runs", 0.88), "rbi": ("runs_batted_in", 1.44), "sb": ("stolen_bases", 1.03)}
 # The batters' wins in a whole season, by the conventions of value.
 WINS = 580
+_TRADED = 3
 
 
 def _asked(fitted: Fitted, stats, **options):
@@ -201,6 +204,45 @@ def seasons_ahead(seasons: Seasons, constants: dict) -> None:
     print_table("Seasons ahead", header, map(cells, range(1, 6)))
 
 
+def trades(seasons: Seasons, constants: dict) -> None:
+    """From June 30, for every fifth hitter with 100 plate appearances, each in a trade with the next."""
+    found = []
+    for year in (each for each in YEARS if each + _TRADED <= SHORT_SEASON):
+        cut = cut_on(seasons, f"{year}-06-30")
+        fitted, hitters = (
+            cut.under(constants[year]),
+            (plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher,
+        )
+        wins = _asked(fitted, ["war"]).batters.in_line(TOTALS["war"], cut.players.later_counts())
+        wins = sum(
+            (_wins_in(seasons, year + ahead, constants, cut.players.ids) for ahead in range(1, _TRADED)), wins
+        )
+        chosen = np.flatnonzero(hitters)[::5].tolist()
+        for pair in zip(chosen[::2], chosen[1::2], strict=False):
+            entries = [Entry(side, 0, None, cut.players.ids[at], _TRADED) for side, at in enumerate(pair)]
+            sides, _ = trade(entries, [Source("", fitted)] * 2, 0.9)
+            for side, own, other in zip(sides, wins[list(pair)], wins[list(pair[::-1])], strict=True):
+                held = side["war_low"] <= own <= side["war_high"]
+                found.append(
+                    {"held": held, "chance": side["chance_best"], "won": np.heaviside(own - other, 0.5)}
+                )
+    rows = pd.DataFrame(found)
+    likelier = rows[rows.chance > 0.5]
+    groups = likelier.groupby(likelier.chance > 0.75)
+    cells = [
+        f"{100 * rows.held.mean():.1f}",
+        *(f"{each.chance.mean():.2f} / {each.won.mean():.2f}" for _, each in groups),
+    ]
+    header = ["% in the 90% range", "close trades: chance / won", "lopsided ones"]
+    print_table(f"{len(rows) // 2} trades of {_TRADED} seasons", header, [cells])
+
+
+def _wins_in(seasons: Seasons, year: int, constants: dict, ids: list[str]) -> np.ndarray:
+    cut = cut_on(seasons, f"{year}-{THE_END}")
+    wins = cut.batters(constants[year]).so_far(TOTALS["war"])
+    return pd.Series(wins, cut.players.ids).reindex(ids, fill_value=0.0).to_numpy()
+
+
 def games_left(seasons: Seasons, _: dict) -> None:
     def cell(day: str) -> str:
         cuts = [cut_on(seasons, f"{year}-{day}", dated=False) for year in YEARS]
@@ -212,7 +254,7 @@ def games_left(seasons: Seasons, _: dict) -> None:
     )
 
 
-PARTS = (playing_time, professionals_time, professionals_counts, totals, seasons_ahead, games_left)
+PARTS = (playing_time, professionals_time, professionals_counts, totals, seasons_ahead, trades, games_left)
 
 
 def held_out(seasons: Seasons) -> dict[int, dict]:

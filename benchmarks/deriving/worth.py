@@ -21,7 +21,7 @@ from truetalent.models.worth.playing_time import EDGES, SHAPES, SHARES
 from truetalent.models.worth.rates import Rate
 from truetalent.models.worth.schedule import GAMES
 from truetalent.sides.batting import PLATE_APPEARANCES
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stat_table import STATS, TOTALS
 from truetalent.sides.stats import total
 
 SHIPPED = Path(str(files("truetalent.models.worth") / "batting.json"))
@@ -65,6 +65,10 @@ def derive(seasons: Seasons, years=YEARS, method=HIERARCHICAL) -> dict:
     time["career"] = _career(
         [cut_on(seasons, f"{year}-06-30", WHOLE_LINES, method) for year in years], constants
     )
+    dated = (
+        cut for cut in cuts if cut.day[5:] in (OPENING_DAY, "04-30", "06-30") and len(cut.players.history)
+    )
+    constants["follows_time"] = _following(dated, constants | {"follows_time": {}})
     return json.loads(json.dumps(constants), parse_float=lambda text: float(f"{float(text):.5g}"))
 
 
@@ -253,6 +257,23 @@ def _scoring_sample(cut: Cut, constants: dict) -> dict[str, np.ndarray]:
     sample |= {"trials": trials, "woba variance": woba.talent + woba.drift}
     kept = (trials > 0) & ~cut.players.is_pitcher
     return {name: np.broadcast_to(each, len(kept))[kept] for name, each in sample.items()}
+
+
+def _following(cuts, constants: dict) -> dict[str, float]:
+    """Each total's slope in how much more he played than was expected."""
+    totals = [each for each in TOTALS.values() if each.adds_up and each.name != "pa"]
+    sums = np.zeros((len(totals), 2))
+    for cut in cuts:
+        batters, trials, later = cut.batters(constants), cut.later_trials, cut.players.later_counts()
+        above, kept = batters.time.above_usual(trials), (trials > 0) & ~cut.players.is_pitcher
+        for row, each in zip(sums, totals, strict=True):
+            rate = batters.rate(each)
+            term, miss = (
+                batters.unit_of_slope(each, rate) * above,
+                batters.in_line(each, later) - trials * rate.mean,
+            )
+            row += np.nansum((term * miss)[kept]), (trials * term**2)[kept].sum()
+    return {each.name: above / below for each, (above, below) in zip(totals, sums.tolist(), strict=True)}
 
 
 def _value(seasons: Seasons, years) -> dict:

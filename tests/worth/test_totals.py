@@ -164,6 +164,16 @@ def test_wins_count_position_and_the_users_fielding_and_say_so():
         assert any("Fielding is not measured" in note for note in result.notes)
 
 
+def test_a_league_has_averaged_100_so_far_and_a_list_of_its_best_has_not():
+    def mean_index(players, **options):
+        found = lines(truetalent.fit(players, **options), "wrc_plus", "pa")
+        return np.average(found["wrc_plus"]["observed"], weights=found["pa"]["observed"])
+
+    assert mean_index([player | {"team": None} for player in league()], league="own") == pytest.approx(100)
+    best = sorted(league(), key=lambda player: player["hits"] / player["at_bats"])[-15:]
+    assert mean_index(best, as_of="2025-06-26") > 110
+
+
 def test_games_left_come_from_the_user_the_date_or_the_lines():
     assert truetalent.fit(league(), as_of="2025-06-26", games_left=10).games_left == 10
     assert 76 <= in_summer().games_left <= 84

@@ -38,6 +38,7 @@ def simulated_wins(fitted, position, seasons, random):
         band = time.chances[:-1, 0].cumsum().searchsorted(ndtr(health))
         trials = time.middles[band, 0] + time.widths[band, 0] * (random.random(DRAWS) - 0.5)
         per_trial = random.normal(rate.mean + rate.talent**0.5 * talent, rate.drift**0.5)
+        per_trial += rate.follows_time * time.above_usual(trials)
         wins += random.normal(trials * per_trial, np.sqrt(trials * rate.luck))
     return wins
 

@@ -71,7 +71,7 @@ class Outcome:
 
     @classmethod
     def of(cls, time: PlayingTime, rate: Rate, *, is_count: bool) -> Self:
-        means = time.middles * rate.mean
+        means = time.middles * (rate.mean + rate.follows_time * time.above_usual(time.middles))
         at_middle = time.middles * rate.luck + time.middles**2 * (rate.talent + rate.drift)
         sds = np.maximum(np.sqrt(at_middle + (time.widths * rate.mean) ** 2 / 12), _LEAST_SD)
         # The third moment of a binomial, a Poisson and a negative binomial alike.

@@ -163,7 +163,7 @@ def _stat_columns(name: str, found: Forecast, players: Players, options: Predict
     if threshold is not None:
         threshold = min(max(float((threshold - index.shift) / index.scale), 0.0), index.stat.ceiling)
     columns = _rate_columns(index.stat, index.belief, found, threshold, options)
-    return {"observed": batters.in_line(total, players), **totals.on_the_scale_of(index, columns)}
+    return {"observed": batters.so_far(total), **totals.on_the_scale_of(index, columns)}
 
 
 def _rate_columns(

@@ -57,7 +57,7 @@ def total_columns(
 ) -> dict[str, Any]:
     """With a rate's fields, of which those about talent are null."""
     rate, trials, none = batters.rate(total), batters.time.expected, not_given(len(batters.players)).copy()
-    observed, predicted = batters.in_line(total, batters.players), rate.mean * trials
+    observed, predicted = batters.so_far(total), rate.mean * trials
     # A season ahead starts from nothing.
     start = np.zeros(len(trials)) if batters.question.seasons_ahead else observed
     outcome = Outcome.of(batters.time, rate, is_count=total.kind == "count")

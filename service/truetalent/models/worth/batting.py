@@ -186,6 +186,14 @@ class Batters:
 
     def rate(self, total: Total) -> Rate:
         """For one plate appearance, of a total that adds up."""
+        rate, slope = self._rate(total), self.fit.constants["follows_time"].get(total.name, 0.0)
+        return replace(rate, follows_time=slope * self.unit_of_slope(total, rate))
+
+    def unit_of_slope(self, total: Total, rate: Rate) -> Numbers:
+        """A count follows playing time in proportion, and a value alike for every hitter."""
+        return rate.mean if total.kind == "count" else 1.0 - self.is_pitcher
+
+    def _rate(self, total: Total) -> Rate:
         if total.rate:
             belief = self.in_park[total.rate]
             return _believed(belief, total.rate).repeated(belief.trials_per_at_bat / self.per_at_bat)
@@ -269,13 +277,22 @@ class Batters:
         home, neutral = (_believed(each.beliefs["woba"], "woba").mean for each in (at_home, self._now))
         return home - neutral
 
-    def in_line(self, total: Total, counts: Counts) -> Floats:
+    def so_far(self, total: Total) -> Floats:
+        """Value is set against what the league has hit so far, where the fit holds enough of it to tell."""
+        if total.kind == "count":
+            return self.in_line(total, self.players)
+        woba, trust = self.fit.woba_so_far
+        return self.in_line(total, self.players, trust * (woba - self._now.beliefs["woba"].league))
+
+    def in_line(self, total: Total, counts: Counts, league_above: Numbers = 0.0) -> Floats:
         """The stat in a line of this season's; NaN if it lacks the counts."""
         if total.kind == "count":
             needs = tuple(name for name in total.counted if name not in BATTING.rare_counts)
             return added(total.counted, counts, needs)
         above = BATTING.stats["woba"].of(counts) - self._from_park - self._now.beliefs["woba"].league
-        rate = self._valued(total, Rate.known(above / WOBA_SCALE), lambda: self._steals_in(counts))
+        rate = self._valued(
+            total, Rate.known((above - league_above) / WOBA_SCALE), lambda: self._steals_in(counts)
+        )
         value = rate.mean + np.zeros(len(self.players))
         if not total.adds_up:
             return value

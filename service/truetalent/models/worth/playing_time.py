@@ -64,6 +64,15 @@ class PlayingTime:
         mean: Floats = self.middles[0] + (self.chances * (self.middles - self.middles[0])).sum(axis=0)
         return mean
 
+    def above_usual(self, trials: Floats) -> Floats:
+        """How far these are above his playing time as a trial finds it, in shares of the top band.
+
+        So weighted by playing time it averages 0, and a rate that follows it keeps its mean.
+        """
+        usual = (self.chances * self.middles**2).sum(axis=0) / np.maximum(self.expected, 1e-9)
+        above: Floats = (trials - usual) / np.maximum(self.middles[-1], 1e-9)
+        return above
+
     @property
     def chance_of_any(self) -> Floats:
         chance: Floats = 1.0 - np.where(self.middles[-1] > 0, self.chances[0] * (self.middles[0] == 0), 1.0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class Rate:
     luck: Numbers = 0.0
     # As in `Belief`.
     kept: Numbers = 1.0
+    # Its slope in `PlayingTime.above_usual`: whoever does well is played more.
+    follows_time: Numbers = 0.0
     steps: Mapping[str, Numbers] = field(default_factory=dict)
 
     @classmethod
@@ -48,11 +50,11 @@ class Rate:
 
     def of_player(self, at: int) -> "Rate":
         """Without its steps."""
-        numbers = self.mean, self.prior, self.talent, self.drift, self.luck, self.kept
-        mean, prior, talent, drift, luck, kept = (
-            float(each[at] if isinstance(each, np.ndarray) and each.ndim else each) for each in numbers
-        )
-        return Rate(mean, prior, talent, drift, luck, kept)
+        numbers = {name: each for name, each in vars(self).items() if name != "steps"}
+        his: dict[str, Any] = {
+            name: float(each[at] if np.ndim(each) else each) for name, each in numbers.items()
+        }
+        return Rate(**his)
 
     def times(self, factor: Numbers) -> Self:
         """In another unit."""

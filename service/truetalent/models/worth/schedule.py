@@ -11,7 +11,7 @@ from truetalent.models.population import majors
 from truetalent.sides.clubs import clubs_called
 from truetalent.stats.arrays import Floats
 
-GAMES, _CLUBS = 162, 30
+GAMES, CLUBS = 162, 30
 # Fewer lines than this tell nothing of the calendar: one may be mistyped, or a part-timer's.
 _FEWEST_LINES = 3
 # Lines tell the games played to within this share, and this over the root of their number. Most exports that
@@ -115,7 +115,7 @@ def _clubs_represented(teams: list[str | None]) -> int:
     """Counted high: a line with no one club, such as a traded man's total, may be of any."""
     named = [(clubs_called(team or ""), count) for team, count in Counter(teams).items()]
     clubs = {called[0] for called, _ in named if len(called) == 1}
-    return min(len(clubs) + sum(count for called, count in named if len(called) != 1), _CLUBS)
+    return min(len(clubs) + sum(count for called, count in named if len(called) != 1), CLUBS)
 
 
 def _by_busiest(trials: Floats, pace: Pace) -> float:

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 import orjson
 
 from truetalent.models.filter.usage import Roles
@@ -13,16 +14,18 @@ from truetalent.models.method import Group, When
 from truetalent.models.worth import schedule
 from truetalent.models.worth.batting_runs import Scoring
 from truetalent.models.worth.batting_time import MOST_IN_A_GAME, PACE
-from truetalent.models.worth.schedule import Played, Schedule
+from truetalent.models.worth.schedule import CLUBS, Played, Schedule
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.stat_table import STATS, TOTALS
 from truetalent.sides.totals import Total
 
 Constants = Mapping[str, Any]
 # A projection may be some days old, and its club have more games left than others.
 _LEEWAY = 1.25
+# Shares of the majors' playing time: too little to stand for the league, and enough.
+_NEARLY_ALL = (0.8, 0.92)
 
 
 @cache
@@ -83,6 +86,19 @@ class WorthFit:
     @cached_property
     def scoring(self) -> Scoring:
         return Scoring(self.players, self.constants["scoring"], self.schedule.is_majors)
+
+    @cached_property
+    def woba_so_far(self) -> tuple[float, float]:
+        """That of its hitters together, and how far they speak for the league."""
+        woba, trials = STATS["woba"].of(self.players), STATS["woba"].trials(self.players)
+        counted = ~np.isnan(woba) & ~self.players.is_pitcher
+        if not counted.any():
+            return 0.0, 0.0
+        whole = CLUBS * PACE.of_club * max(self.schedule.played or 0.0, 1.0)
+        trust = (
+            np.interp(trials[counted].sum() / whole, _NEARLY_ALL, (0, 1)) if self.schedule.is_majors else 1.0
+        )
+        return float(np.average(woba[counted], weights=trials[counted])), float(trust)
 
     @cached_property
     def has_whole_projections(self) -> bool:
