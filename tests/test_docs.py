@@ -19,7 +19,7 @@ from truetalent.sides.options import BacktestOptions, CompareOptions
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = (
     "README.md",
-    *(f"docs/{name}.md" for name in ("prediction", "week", "python", "command", "files")),
+    *(f"docs/{name}.md" for name in ("prediction", "week", "python", "command", "files", "value")),
 )
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
