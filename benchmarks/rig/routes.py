@@ -24,7 +24,7 @@ def store_jobs(server, count):
     """Two fits and a backtest named `large`, and the largest fit that has a report."""
     players = whole_lines(count)
     for day in ("2026-05-31", "2026-06-30"):
-        server.finish("/fit", players=players, name="large", as_of=day)
+        server.finish("/fit", players=players, name="large", as_of=day, league="mlb")
     server.fit(players[:MAX_REPORT_PLAYERS], name="reported")
     scored = league_columns(count, later=True)
     server.finish("/backtest", players=scored, name="large", models=[{"method": "eb_ml"}], rows=True)

@@ -16,7 +16,7 @@ from truetalent.models.worth.rates import Rate
 from truetalent.stats.arrays import Bools, Floats
 
 # Halvings of the range that holds a quantile. A straight line does the rest.
-_HALVINGS = 9
+_HALVINGS = 7
 _LEAST_SD, _LEAST_WIDTH = 1e-9, 1e-3
 # A distribution is laid out in so many cells, as far as so many sds.
 _CELLS, _REACH = 1024, 5.0
@@ -104,9 +104,8 @@ class Outcome:
         # Imported here, since it would double the time of a command that asks for no total.
         from scipy.special import ndtr
 
-        found: Floats = (self.chances * ndtr(unbent((values - self.means) / self.sds, self.bends))).sum(
-            axis=0
-        )
+        z = (values - self.means) / self.sds
+        found: Floats = (self.chances * ndtr(unbent(z, self.bends) if self.is_count else z)).sum(axis=0)
         return found
 
     def chance_above(self, values: Floats) -> Floats:
@@ -116,11 +115,12 @@ class Outcome:
         return np.where(cut < 0, 1.0, chance) if self.is_count else chance
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
-        tail = (1.0 - level) / 2
-        low, high = self.quantile(tail), self.quantile(1.0 - tail)
-        if self.is_count and np.count_nonzero(from_none := low == 0):
-            # Nothing falls below a range that starts at none, so all that it leaves out goes above it.
-            high[from_none] = self.take(from_none).quantile(level)
+        tail, (low, high) = (1.0 - level) / 2, np.zeros((2, self.means.shape[1]))
+        # Nothing falls below a count's range that starts at none, so all that it leaves out goes above it.
+        from_none = (self.below(low + 0.5) >= tail) & self.is_count
+        high[from_none] = self.take(from_none).quantile(level)
+        others = self.take(~from_none)
+        low[~from_none], high[~from_none] = others.quantile(tail), others.quantile(1.0 - tail)
         return low, high
 
     def quantile(self, share: float) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from truetalent.analysis.outcomes import Outcome
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Posterior, Question
+from truetalent.models.population.majors import is_year
 from truetalent.models.worth.batting import Batters, Index
 from truetalent.models.worth.stored import WorthFit
 from truetalent.sides.fields import FUTURE_FIELDS
@@ -19,7 +20,7 @@ from truetalent.sides.totals import Total
 from truetalent.stats.arrays import Floats
 
 # Ranges are found for so many players at a time, which stays in the processor's cache.
-_BLOCK = 2048
+_BLOCK = 1024
 
 
 def seasons_ahead(fitted: Fitted, options: SpanOptions) -> int:
@@ -27,6 +28,11 @@ def seasons_ahead(fitted: Fitted, options: SpanOptions) -> int:
     if options.seasons_ahead is not None:
         return options.seasons_ahead
     return fitted.worth.first_season if fitted.worth else 0
+
+
+def year_of(fitted: Fitted, seasons_ahead: int) -> int | None:
+    season = fitted.when.season
+    return season + seasons_ahead if season and is_year(season) else None
 
 
 def batters_of(
@@ -129,7 +135,7 @@ def notes_on(fitted: Fitted, stats: Sequence[str], options: SpanOptions) -> list
 
 
 def _on_next_season(fitted: Fitted) -> Note:
-    year = f", {fitted.when.season + 1}" if fitted.when.season else ""
+    year = f", {year_of(fitted, 1)}" if year_of(fitted, 1) else ""
     message = f"The season is finished, so this is of the whole next one{year}."
     return Note(f"{message} If games remain, fit again with games_left.", option="games_left")
 
@@ -151,7 +157,7 @@ def _on_playing_time(fitted: Fitted, fit: WorthFit, options: SpanOptions) -> Ite
     elif schedule.left is None:
         yield Note(f"{usual}. To have it predicted, fit again with games_left.", option="games_left")
     elif not ahead and fitted.when.games_left is None:
-        sign = "the date" if fitted.when.as_of else "the busiest players' lines"
+        sign = "the date" if fitted.when.as_of else "the lines so far"
         yield Note(
             f"Totals take a club to have {schedule.left:.0f} games left, by {sign}.", option="games_left"
         )

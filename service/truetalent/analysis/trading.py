@@ -101,15 +101,11 @@ def _worth(fitted: Fitted) -> WorthFit:
     return fitted.worth
 
 
-def _year(fitted: Fitted, seasons_ahead: int) -> int | None:
-    return fitted.when.season + seasons_ahead if fitted.when.season else None
-
-
 def _check_start(traded: list[_Traded]) -> None:
     """By their years; where one is not known, by whether their seasons are finished."""
     fits = [each.source.fitted for each in traded]
     ahead = [_worth(fitted).first_season for fitted in fits]
-    starts = [str(year) for year in map(_year, fits, ahead) if year]
+    starts = [str(year) for year in map(totals.year_of, fits, ahead) if year]
     if len(starts) < len(fits):
         starts = ["next season" if each else "the rest of this season" for each in ahead]
     for each, start in zip(traded, starts, strict=True):
@@ -141,7 +137,7 @@ def _player(traded: _Traded, at: int, forecasts: list[Forecast], level: float) -
         seasons.append(Season(time, batters.rate(TOTALS[WINS]).of_player(at), batters.fortune))
         wins = {"war": line["predicted"], "war_low": line["outcome_low"], "war_high": line["outcome_high"]}
         shown.append(
-            {"season": _year(fitted, ahead), "seasons_ahead": ahead}
+            {"season": totals.year_of(fitted, ahead), "seasons_ahead": ahead}
             | {name: float(column[at]) for name, column in wins.items()}
             | {"pa": float(time.expected[0]), "chance_playing": float(time.chance_of_any[0])}
         )
