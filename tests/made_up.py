@@ -1,4 +1,4 @@
-"""A copy of the package with made-up options in it, each added as a developer would add one."""
+"""A copy of the package with made-up entries in it, each added as a developer would add one."""
 
 import shutil
 import sys
@@ -19,12 +19,16 @@ _ENTRIES = (
 
 
 def with_made_up_options(folder):
-    """The copy's command."""
+    return with_entries(folder, [(f"sides/{module}.py", *rest) for module, *rest in _ENTRIES])
+
+
+def with_entries(folder, entries):
+    """The copy's command. Each entry is a file, the start of a line in it, and what goes under that line."""
     service = shutil.copytree(ROOT / "service", folder / "service")
     for shipped in ("migrations", "examples"):
         (folder / shipped).symlink_to(ROOT / shipped)
-    for module, opening, entry in _ENTRIES:
-        path = service / "truetalent" / "sides" / f"{module}.py"
+    for module, opening, entry in entries:
+        path = service / "truetalent" / module
         lines = path.read_text("utf-8").splitlines()
         (at,) = (number for number, line in enumerate(lines) if line.startswith(opening))
         lines.insert(at + 1, entry)

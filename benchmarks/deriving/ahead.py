@@ -13,6 +13,7 @@ from truetalent.models.filter.chain import chain_of
 from truetalent.models.filter.constants import POWER, Constants
 from truetalent.models.filter.labels import Labelled
 from truetalent.models.filter.usage import over_usual_age
+from truetalent.models.filter.variances import ALLOWANCE, DRIFT_SPAN
 from truetalent.models.hierarchical.learning import Asked, prepared
 from truetalent.models.method import When
 from truetalent.models.population.majors import known_levels
@@ -21,6 +22,8 @@ from truetalent.sides.batting import BATTING
 AHEAD = (1, 2, 3, 4)
 _CHAIN = chain_of(BATTING, [link.name for link in BATTING.talents if not link.figure])
 _ROWS = [list(BATTING.links).index(name) for name in _CHAIN.links]
+# About the share of talent's variance that a season adds.
+_ROUGHLY_ADDED = 0.05
 _INPUTS = Inputs(EVERY_COUNT, minors=True)
 
 
@@ -29,6 +32,7 @@ class _Pairs(NamedTuple):
 
     seasons_ahead: np.ndarray
     age: np.ndarray
+    at_bats: np.ndarray
     # By link: his gap to the league and its variance at the cut, and the league's level and his line then.
     gap: np.ndarray
     variance: np.ndarray
@@ -45,8 +49,8 @@ def ahead_constants(seasons: Seasons, years: Collection[int], measured: Labelled
     every = _Pairs(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
     lost, ageing, variance = {}, {}, {}
     for row, link in enumerate(_CHAIN.links):
-        pairs = _Pairs(*every[:2], *(each[row] for each in every[2:]))
-        (lost[link], *slopes), added = _fitted(pairs, constants.drift[row, row])
+        pairs = _Pairs(*every[:3], *(each[row] for each in every[3:]))
+        (lost[link], *slopes), added = _fitted(pairs, _allowed_for(pairs, constants, row))
         ageing[link] = dict(zip(constants.axes[POWER], slopes, strict=True))
         variance[link] = round(added / constants.spread[row, row], 5)
     return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance}
@@ -63,12 +67,28 @@ def _pairs(seasons: Seasons, day: str, years: Collection[int], constants: Consta
         level = known_levels(_CHAIN, year + ahead).levels[:, :1].repeat(len(players), axis=1)
         gap = state.talent.mean - league.to_come[:, None]
         line = (each[_ROWS] for each in tallies(lines))
-        pairs = _Pairs(np.full(len(players), ahead), players["age"], gap, state.talent.variance, level, *line)
+        pairs = _Pairs(
+            np.full(len(players), ahead),
+            players["age"],
+            lines.at_bats.to_numpy(),
+            gap,
+            state.talent.variance,
+            level,
+            *line,
+        )
         found.append(_Pairs(*(each[..., lines.at_bats.to_numpy() > 0] for each in pairs)))
     return found
 
 
-def _fitted(pairs: _Pairs, drift: float) -> tuple[list[float], float]:
+def _allowed_for(pairs: _Pairs, constants: Constants, row: int) -> np.ndarray:
+    """What an outcome's interval adds to the filter's variance in any season."""
+    variance = pairs.variance + pairs.seasons_ahead * _ROUGHLY_ADDED * constants.spread[row, row]
+    unproven = constants.unproven[row] * np.minimum(variance / constants.spread[row, row], 1.0) * variance
+    span = (np.maximum(pairs.at_bats, 1) / DRIFT_SPAN) ** constants.drift_power
+    return ALLOWANCE * variance + span * (constants.drift[row, row] + unproven)
+
+
+def _fitted(pairs: _Pairs, allowed_for: np.ndarray) -> tuple[list[float], float]:
     """One link's loss and ageing, and the variance that a season adds."""
     rate = pairs.successes / np.maximum(pairs.trials, 1)
     seasons = np.arange(max(AHEAD))[:, None]
@@ -88,6 +108,8 @@ def _fitted(pairs: _Pairs, drift: float) -> tuple[list[float], float]:
     numbers = least_squares(lambda each: np.sqrt(pairs.trials) * misses(each), np.zeros(4)).x
     kept = 1.0 - numbers[0]
     luck = rate * (1.0 - rate) / np.maximum(pairs.trials - 1, 1) / np.sin(2 * pairs.level) ** 2
-    unexplained = misses(numbers) ** 2 - luck - kept ** (2 * pairs.seasons_ahead) * pairs.variance - drift
+    unexplained = (
+        misses(numbers) ** 2 - luck - kept ** (2 * pairs.seasons_ahead) * pairs.variance - allowed_for
+    )
     added = (weight @ unexplained) / (weight @ (counts * kept ** (2 * after)).sum(axis=0))
     return np.round(numbers, 5).tolist(), max(float(added), 0.0)

@@ -73,12 +73,12 @@ _MIXES = {
     replace(_RUNNING, depth=0): 0.02,
 }
 # Cases from the first year and from the last: recent seasons are more like those to come.
-_CASES = (34, 66)
+_CASES = (30, 80)
 # Further ones with batted balls, in each year that has a season of them before it.
 _TRACKED_CASES, _FIRST_TRACKED = 22, 2016
 # The shares of cases with a part season's projection or figures, with clubs, with one expected figure left
 # out, with each tracked figure left out, and with history and age for only some.
-_PART_SEASON, _CLUBS, _ONE_EXPECTED, _UNTRACKED, _PATCHY = 0.12, 0.6, 0.3, 0.1, 0.08
+_PART_SEASON, _CLUBS, _ONE_EXPECTED, _UNTRACKED, _PATCHY = 0.12, 0.35, 0.3, 0.1, 0.08
 # A case holds every hitter, and as many pitchers as there is room for.
 _MOST_PLAYERS = 720
 
@@ -102,6 +102,8 @@ _OF_EVERY_SIZE = {
     "steady": _with((*TRACKED, *_STEALS), "intercept, role, last role, age") | _with(_STEALS, "bench"),
     "late": _with(_STEALS, "intercept, role, age"),
     "offsets": _joined(_with((*TRACKED, *_STEALS), "ageing"), _with(_ALL, "park")),
+    # No link lasts into another, so a fit need carry only those that it has seen.
+    "lasting": {link: [link] for link in (*_MAIN, *_STEALS)},
     "contact": _with(_OF_CONTACT, "xba, xwoba, xba alone, xwoba alone"),
     "outsider_gap": _with((*_ALL, *_STEALS), "intercept") | _with(_FOUR, "outsider role"),
 }
@@ -110,7 +112,7 @@ _OF_EVERY_SIZE = {
 def _size(of_the_season: tuple[str, ...], **tables: Slopes) -> Size:
     """`of_the_season` are the links that have all the constants that go one to a link."""
     names = {*_OF_EVERY_SIZE, *tables}
-    few = ("lasting", "lasting_in_role", "stretch", "discount", "warming", "blend", "projection_floor")
+    few = ("lasting_in_role", "stretch", "discount", "warming", "blend", "projection_floor")
     return Size(
         {name: _joined(_OF_EVERY_SIZE.get(name, {}), tables.get(name, {})) for name in names},
         by_link=dict.fromkeys(few, of_the_season)
@@ -118,7 +120,6 @@ def _size(of_the_season: tuple[str, ...], **tables: Slopes) -> Size:
         | {
             "tracked_gain": _OF_CONTACT,
             "unpooling": (*_ALL, *_STEALS),
-            "lasting": (*of_the_season, *_STEALS),
         },
         # Steals go only with speed, so a fit that lacks them is the same in everything else.
         correlated={"spread": [(*_ALL, *TRACKED), ("sprint_speed", *_STEALS)], "drift": [of_the_season]},

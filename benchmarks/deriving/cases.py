@@ -8,10 +8,11 @@ import numpy as np
 
 from benchmarks.deriving.parameters import narrowed
 from truetalent.models.filter.chain import Chain
-from truetalent.models.filter.cohort import Cohort, Projected, Season
+from truetalent.models.filter.cohort import Cohort, Outlook, Projected, Season
 from truetalent.models.filter.constants import Constants
 from truetalent.models.filter.league import LeaguePrior
 from truetalent.models.filter.lines import Lines
+from truetalent.models.hierarchical.ballparks import Ballparks
 from truetalent.models.hierarchical.learning import Asked, prepared
 from truetalent.models.method import When
 from truetalent.models.population.majors import known_levels
@@ -45,7 +46,7 @@ class Case:
     guarded: float
 
 
-for _kind in Case, Season, Lines, Projected:
+for _kind in Case, Season, Lines, Projected, Outlook:
     jax.tree_util.register_dataclass(_kind)
 
 
@@ -58,7 +59,8 @@ def case_of(
     later = {field.name: players[LATER + field.name] for field in side.fields}
     scored = [side.stats[name] for name in stats]
     told = {*players.numbers, *players.history.numbers}
-    cohort = ready.cohort
+    park = Ballparks(ready.parks, chain).of_clubs_now(players)
+    cohort = ready.cohort._replace(outlook=Outlook(ready.cohort.past.age, ready.cohort.past.outsider, park))
     measured = {row for each in (cohort.present.season, *cohort.past.seasons) for row in each.measured}
     return Case(
         chain=chain,
@@ -137,7 +139,7 @@ def _wider(values: np.ndarray, count: int) -> np.ndarray:
 
 
 def _padded(case: Case, count: int, shapes: dict[int, _Shape]) -> Case:
-    past, present, _ = case.cohort
+    past, present, outlook = case.cohort
     links, given = len(case.told_links), {season.ago: season for season in past.seasons}
     past = past._replace(
         **{name: _wider(getattr(past, name), count) for name in ("terms", "age", "role", "outsider")},
@@ -155,7 +157,7 @@ def _padded(case: Case, count: int, shapes: dict[int, _Shape]) -> Case:
     )
     padded = replace(
         case,
-        cohort=Cohort(past, present),
+        cohort=Cohort(past, present, Outlook(past.age, past.outsider, _grown(outlook.park, links, count))),
         prior=case.prior._replace(trust=_wider(case.prior.trust, count)),
         later=Later(*(_wider(each, count) for each in case.later)),
         insider=_wider(case.insider, count),
@@ -186,6 +188,7 @@ def _season(season: Season | None, ago: int, shape: _Shape, links: int, count: i
         lines,
         {name: _grown(offsets.get(name), *rest, size) for name, rest in shape.offsets.items()},
         np.eye(len(LEVELS))[:, level],
+        1.0 + _grown(season and season.whole_over_part + np.zeros(len(season.lines)) - 1.0, size),
         _grown(season and season.places, shape.depth, count, kind=np.int32) if ago else None,
     )
 

@@ -14,7 +14,7 @@ from benchmarks.rig.seasons import Seasons, years_outside
 
 # As `python -m benchmarks.constants --choose` finds them.
 SIZE, RIDGE = "medium", 4e-4
-_STEPS = 3000
+_STEPS = 5000
 
 
 class Derivation:

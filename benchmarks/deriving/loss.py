@@ -25,8 +25,10 @@ _SCORED_TRIALS = 11
 # Roughly what a case holds: trials to come, and players. They bring each part of the loss to about 1.
 _TRIALS, _PLAYERS = 90_000, 600
 # The weight of the paper's TSE, which counts every player alike. It would mark part-timers down, so their
-# bias has a weight too. Elsewhere a board should add up to what the league goes on to do.
+# bias has a weight too. A board should add up to what the league goes on to do.
 _TSE, _BENCH_BIAS, _BOARD_BIAS = 3.3, 0.6, 3.0
+# The share of a board's bias that is overlooked where the TSE is guarded.
+_EXCUSED = 0.7
 _LEVEL = 0.2
 
 
@@ -88,7 +90,7 @@ class Loss:
 
         on_bench = case.insider * (case.cohort.past.role < BENCH)
         guarded = case.guarded * (_TSE * tse + _BENCH_BIAS * bias(on_bench))
-        return (guarded + (case.guarded == 0) * _BOARD_BIAS * bias(case.insider)) / unit**2
+        return (guarded + _BOARD_BIAS * (1 - _EXCUSED * (case.guarded > 0)) * bias(case.insider)) / unit**2
 
     def _surprise(
         self, talent: Gaussian, miss: jax.Array, found: Valued, constants: Constants, case: Case

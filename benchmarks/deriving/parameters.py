@@ -11,12 +11,12 @@ from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.constants import LEVEL, LINK, OFFSET, SIGNAL, TERM, Constants, axes_for
 from truetalent.models.filter.labels import Axes, axes_of
 
-# For a table of slopes: the terms or offsets that have one, and for each the links that have it.
+# For a table of slopes: the terms, offsets or links that have one, and for each the links that have it.
 Slopes = Mapping[str, Collection[str]]
 
 # Those that are set by judgement, and not derived.
 _BY_JUDGEMENT = {"record_trials", "projection_doubt", "wild_apart_from_projection", "unproven"}
-_RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 3.0, 8.0, 0.5
+_RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 10.0, 8.0, 0.5
 # Those of `ahead.py` and `platoons.py`.
 _MEASURED_APART = {name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against"))}
 # Roughly the share of a park's measured effect that holds.
@@ -45,12 +45,12 @@ class Parameters:
         self.axes: Axes = axes_for(chain, terms, largest.names("offsets"))
         self._unit = np.array([chain.side.links[name].spread for name in chain.links])
         self._gap = outsider_gap
-        self._has_park = chain.rows_of(largest.tables["offsets"].get("park", ()))
+        self._has_park = chain.rows_of(largest.tables.get("offsets", {}).get("park", ()))
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
         found = {name: self._shape_of(name) for name in axes_of(Constants)}
-        # The minors' two levels share these, and nothing lasts into another link.
-        found |= dict.fromkeys(("stretch", "discount", "lasting"), (len(self._unit),))
+        # The minors' two levels share these.
+        found |= dict.fromkeys(("stretch", "discount"), (len(self._unit),))
         return {name: shape for name, shape in found.items() if name not in _BY_JUDGEMENT | _MEASURED_APART}
 
     def masks(self, size: Size) -> dict[str, np.ndarray]:
@@ -60,7 +60,7 @@ class Parameters:
             {name: np.ones(shape, np.float32) for name, shape in self.shapes().items()},
         )
         for name, along in axes_of(Constants).items():
-            if along in ((LINK, TERM), (LINK, OFFSET), (LINK, SIGNAL)):
+            if along in ((LINK, TERM), (LINK, OFFSET), (LINK, SIGNAL)) or name == "lasting":
                 table = size.tables.get(name, {})
                 masks[name] *= [
                     [link in table.get(each, ()) for each in self.axes[along[1]]] for link in links
@@ -102,7 +102,7 @@ class Parameters:
                 _PARK_HOLDS * self._has_park + free["offsets"],
                 column * offset_units * free["offsets"],
             ),
-            lasting=jnp.diag(0.3 * free["lasting"]),
+            lasting=0.3 * column / unit * free["lasting"],
             lasting_in_role=0.5 * free["lasting_in_role"],
             record_trials=_RECORD_TRIALS,
             outsider_gap=self._gap[:, None] * is_intercept + 2 * column * free["outsider_gap"],

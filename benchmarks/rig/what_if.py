@@ -33,7 +33,7 @@ def _centred_terms(rows: pd.DataFrame, name: str, predicted: pd.Series) -> np.nd
 
 
 def _followed_by(players: Players, lines: pd.DataFrame) -> Players:
-    lines = lines.reindex(players.ids, fill_value=0)
+    lines = lines[list(AT_THE_PLATE)].reindex(players.ids, fill_value=0)
     later = {LATER + name: lines[name].to_numpy(float) for name in AT_THE_PLATE}
     return players.without_later_counts().with_numbers(**later)
 

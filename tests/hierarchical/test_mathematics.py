@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import integrate, linalg, stats
 
+from benchmarks.rig.seasons import AT_THE_PLATE
 from benchmarks.rig.simulated import belief, fit, full_league, hits_alone, hitters, lines, predicted
 from truetalent.models.filter import measuring
 from truetalent.models.filter.chain import chain_of, links_behind
@@ -13,14 +14,12 @@ from truetalent.models.population import evidence
 from truetalent.models.population.majors import known_levels
 from truetalent.sides.batting import BATTING
 from truetalent.sides.checks import checked_players
-from truetalent.sides.fields import COUNTS
-from truetalent.sides.stat_table import STATS
 from truetalent.sides.transform import to_average
 from truetalent.stats.kalman import Gaussian, carried, conditioned
 
 CHAIN, FLIES = chain_of(BATTING, BATTING.links), 0.008
 BOOK, SHIPPED = CHAIN.scorebook({"sacrifice_flies": FLIES}), Constants.read(shipped(BATTING), CHAIN)
-LINKS = len(CHAIN)
+LINKS, STATS = len(CHAIN), BATTING.stats
 THETA = known_levels(CHAIN, None).levels[:, :1] + np.random.default_rng(0).normal(0, 0.04, (LINKS, 3))
 
 
@@ -82,14 +81,14 @@ def test_the_stored_coefficients_and_prior_give_the_predictions():
     tau = np.dot(group["prior"]["sds"], group["prior"]["weights"])
     assert tau == pytest.approx(0.06, rel=0.12)
     # All but a wild line or two, which are shrunk less.
-    assert (
-        np.quantile(abs(predicted(fitted)["shrinkage_weight"] - 1 / (1 + 4 * at_bats * tau**2)), 0.99) < 0.01
-    )
+    luck = 0.25 / at_bats + group["constants"]["measured"]["noise"]["hits"]["MLB"] ** 2
+    assert np.quantile(abs(predicted(fitted)["shrinkage_weight"] - luck / (luck + tau**2)), 0.99) < 0.01
 
 
 def expected_counts(theta):
     """A plate appearance worked through link by link."""
-    hit, strikeout, home_run, walk, double, triple, hit_by_pitch, intentional = np.sin(theta) ** 2
+    hit, strikeout, home_run, walk, double, triple, hit_by_pitch, intentional = np.sin(theta[:8]) ** 2
+    attempt, steal = np.sin(theta[-2:]) ** 2
     rest = (1 - walk) * (1 - hit_by_pitch)
     at_bats = rest * (1 - FLIES)
     longer = at_bats * hit * (1 - home_run) * double
@@ -103,7 +102,10 @@ def expected_counts(theta):
             at_bats * (1 - hit) * strikeout,
         ),
     )
-    return dict(zip(COUNTS, values, strict=True))
+    counts = dict(zip(AT_THE_PLATE, values, strict=True))
+    singles = at_bats * hit * (1 - home_run) - longer
+    attempts = attempt * (singles + counts["walks"] + counts["hit_by_pitch"])
+    return counts | {"stolen_bases": attempts * steal, "caught_stealing": attempts * (1 - steal)}
 
 
 def test_each_stat_its_slope_and_its_luck_are_those_of_the_expected_counts():
@@ -121,15 +123,15 @@ def test_each_stat_its_slope_and_its_luck_are_those_of_the_expected_counts():
 
 def test_the_links_of_expected_counts_are_their_rates_and_a_missing_count_is_a_missing_link():
     counts = expected_counts(THETA)
+    for link, rate in zip(BATTING.talents, np.sin(THETA) ** 2, strict=True):
+        if link.figure:
+            counts[link.name] = np.interp(rate, (0, 1), link.figure)
     successes, trials = CHAIN.tallies(counts)
     assert successes / trials == pytest.approx(np.sin(THETA) ** 2)
     counts["home_runs"] = counts["intentional_walks"] = np.full(3, np.nan)
     left = CHAIN.tallies(counts)[1].any(axis=1)
-    assert [name for name, has in zip(CHAIN.links, left, strict=True) if not has] == [
-        "home_runs",
-        "doubles",
-        "intentional_walks",
-    ]
+    missing = [name for name, has in zip(CHAIN.links, left, strict=True) if not has]
+    assert missing == ["home_runs", "doubles", "intentional_walks", "steal_attempts"]
 
 
 def test_the_wild_variance_moves_a_line_as_the_mixture_of_two_normals_does():

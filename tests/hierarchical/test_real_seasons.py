@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import truetalent
+from benchmarks.rig import what_if
 from benchmarks.rig.scoring import (
     AGAINST_PROFESSIONALS,
     EVERYTHING,
@@ -67,8 +68,8 @@ def test_its_intervals_hold_with_every_input_and_for_rookies(seasons):
     list(
         zip(
             list(AGAINST_PROFESSIONALS.values())[1:],
-            (1.01, 1.0, 0.96, 1.1),
-            (1.04, 1.02, 0.96, 1.12),
+            (1.01, 1.0, 0.96, 1.1, 0.99, 0.97, 0.94),
+            (1.04, 1.02, 0.96, 1.12, 0.99, 0.97, 0.94),
             strict=True,
         )
     ),
@@ -77,6 +78,24 @@ def test_it_is_level_with_the_professionals(seasons, inputs, woba, avg):
     found = against_professionals(seasons, each_year(HIERARCHICAL), inputs, ("woba", "avg"))
     assert found["woba"][0] <= woba
     assert found["avg"][0] <= avg
+
+
+def test_rockies_and_those_who_join_them_hit_as_predicted(seasons):
+    assert max(map(abs, what_if.rockies(seasons, each_year(HIERARCHICAL)).values())) < 0.005
+
+
+def test_his_hand_foretells_his_line_against_each_hand(seasons):
+    rows, (found, _) = what_if.against_each_hand(seasons, each_year(HIERARCHICAL))
+    assert found < 0.78
+    check_intervals(rows, 0.02, 0.03)
+
+
+@pytest.mark.parametrize("ahead", [1, 2, 3, 4])
+def test_it_beats_marcel_seasons_ahead_for_young_and_old_alike(seasons, ahead):
+    rows, (found, _) = what_if.seasons_ahead(seasons, each_year(HIERARCHICAL), ahead)
+    assert found < 0.87
+    assert abs(what_if.age_gap(rows)) < 0.008
+    check_intervals(rows, 0.02, 0.03)
 
 
 def test_it_keeps_ahead_on_the_papers_measure_without_marking_part_timers_down(seasons):

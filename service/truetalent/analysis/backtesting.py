@@ -17,7 +17,8 @@ from truetalent.sides import scores
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, PredictOptions
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.stat_table import ASKABLE, Askable, Stat, Total
+from truetalent.sides.stat_table import ASKABLE, Askable, Total
+from truetalent.sides.stats import Stat
 from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats
 from truetalent.stats.trend import trend

@@ -24,7 +24,8 @@ from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
-from truetalent.sides.stat_table import STATS, TOTALS, Stat
+from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
 

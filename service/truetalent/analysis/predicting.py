@@ -22,7 +22,8 @@ from truetalent.sides.fields import FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, TOTALS, Stat
+from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, observed_theta, to_average
 from truetalent.stats.arrays import Bools, Floats, Ints
 

@@ -16,7 +16,7 @@ from statistics import NormalDist
 import numpy as np
 
 from truetalent.models.method import Belief
-from truetalent.sides.stat_table import Stat
+from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
-from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS, Field
+from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS
+from truetalent.sides.side import Field
 from truetalent.sides.stat_table import STATS
 
 Schema = dict[str, Any]

@@ -13,7 +13,8 @@ from truetalent.sides.batting import BATTING
 from truetalent.sides.fields import FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.players import History, Players
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.stats import Stat
 from truetalent.stats.arrays import Bools
 
 _EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)

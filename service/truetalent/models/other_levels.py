@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, quoted
+from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, Setting, Wording, quoted, worded
 from truetalent.sides.fields import COUNTS, HISTORY_FIELDS, LEVELS
 from truetalent.sides.players import History, Players
 from truetalent.stats.arrays import Floats
@@ -48,7 +48,7 @@ def _places(players: Players, level: str, translates: bool) -> Floats:
     history = players.history
     twice = history.player[(history.seasons_ago == 0) & (history["level"] == places[history.player])]
     problems = [
-        Problem(int(players.rows[at]), "level", _refusal(written[at], level, translates))
+        worded(_refusal(written[at], level, translates), field="level", row=int(players.rows[at]))
         for at in np.flatnonzero(places == _UNTRANSLATED)[:MAX_PROBLEMS]
     ] + [
         Problem(int(players.rows[at]), "level", "his history has this season at this level too; send it once")
@@ -59,13 +59,15 @@ def _places(players: Players, level: str, translates: bool) -> Floats:
     return places
 
 
-def _refusal(written: str | None, level: str, translates: bool) -> str:
+def _refusal(written: str | None, level: str, translates: bool) -> Wording:
     opening = f"a line from {quoted(written)} can't be translated to this fit's level, {level}"
     if level != LEVELS[0]:
         return f"{opening}; fit the players of his own level, and send him to that fit"
     if not translates:
         return f"{opening}, by this method; fit by hierarchical, which translates {' and '.join(LEVELS[1:])}"
     return (
-        f"{opening}; if it is about as good as {' or '.join(LEVELS[1:])}, send that as his level "
-        f"(for a file, levels={written}:{LEVELS[1]}), or else fit his own league"
+        f"{opening}; if it is about as good as {' or '.join(LEVELS[1:])}, send that as his level ",
+        "(for a file, ",
+        Setting("levels", f"{written}:{LEVELS[1]}"),
+        "), or else fit his own league",
     )

@@ -1,6 +1,6 @@
 """The methods by name, and a user's options resolved against one."""
 
-from truetalent.errors import InvalidInputError, Problem
+from truetalent.errors import InvalidInputError, Parts, Setting, worded
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.marcel.method import MARCEL
 from truetalent.models.method import Method, Model
@@ -38,14 +38,24 @@ def resolved(options: ModelOptions, prefix: str = "") -> Model:
         inert["covariates"] = []
     refused = [key for key, value in given.items() if key not in defaults and inert.get(key) != value]
     if refused:
-        raise InvalidInputError(Problem(None, prefix + key, _not_taken(name, key), key) for key in refused)
+        raise InvalidInputError(worded(_not_taken(name, key), prefix + key, option=key) for key in refused)
     filled = {key: given.get(key, default) for key, default in defaults.items()}
     return {"method": name} | {key: value for key, value in filled.items() if value is not None}
 
 
-def _not_taken(name: str, option: str) -> str:
+def _not_taken(name: str, option: str) -> Parts:
     takers = ", ".join(method.name for method in METHODS.values() if option in method.options)
-    hint = ""
+    hint: Parts = ()
     if name == DEFAULT_METHOD and option == "covariates":
-        hint = " (it uses every feature; in a file, name one with columns=features.NAME:HEADER)"
-    return f"{name} can't honour this option{hint}; leave it out, or set method to one of {takers}"
+        hint = (
+            " (it uses every feature; in a file, name one with ",
+            Setting("columns", "features.NAME:HEADER"),
+            ")",
+        )
+    return (
+        f"{name} can't honour this option",
+        *hint,
+        "; leave it out, or set ",
+        Setting("method"),
+        f" to one of {takers}",
+    )

@@ -10,18 +10,9 @@ from truetalent.plots.roster import Roster
 from truetalent.plots.shrinkage import shrinkage, weights
 from truetalent.plots.talent import talent
 from truetalent.sides.options import PredictOptions
+from truetalent.sides.stat_table import STATS
 
-# A mark that people ask about, for each stat.
-MARKS = {
-    "avg": 0.3,
-    "obp": 0.35,
-    "slg": 0.45,
-    "ops": 0.8,
-    "woba": 0.34,
-    "k_rate": 0.25,
-    "bb_rate": 0.1,
-    "hr_rate": 0.04,
-}
+MARKS = {name: stat.mark for name, stat in STATS.items()}
 USUAL = PredictOptions()
 
 Predict = Callable[[PredictOptions], PredictionColumns]

@@ -127,9 +127,17 @@ def _hits_worth(single: float, double: float, triple: float, home_run: float) ->
     return {"hits": single} | {name: worth - single for name, worth in longer.items()}
 
 
-def _rate(name: str, label: str, of: str, headers: str, higher_is_better: bool = True) -> Stat:
+def _rate(name: str, label: str, of: str, headers: str, mark: float, higher_is_better: bool = True) -> Stat:
     ratio = Ratio({of: 1}, PLATE_APPEARANCES)
-    return Stat(name, label, (ratio,), higher_is_better=higher_is_better, is_rate=True, headers=headers)
+    return Stat(
+        name,
+        label,
+        (ratio,),
+        higher_is_better=higher_is_better,
+        is_rate=True,
+        mark=mark,
+        headers=headers,
+    )
 
 
 _ON_BASE = Ratio({"hits": 1, "walks": 1, "hit_by_pitch": 1}, PLATE_APPEARANCES)
@@ -143,17 +151,26 @@ _STATS = (
         "avg",
         "AVG",
         (Ratio({"hits": 1}, {"at_bats": 1}),),
+        mark=0.3,
         headers="avg ba battingavg battingaverage",
         projection_slack=1e-4,
     ),
-    Stat("obp", "OBP", (_ON_BASE,), headers="obp onbasepercent"),
-    Stat("slg", "SLG", (_SLUGGING,), ceiling=4.0, headers="slg slgpercent"),
-    Stat("ops", "OPS", (_ON_BASE, _SLUGGING), ceiling=5.0, headers="ops", projection_slack=2e-3),
+    Stat("obp", "OBP", (_ON_BASE,), mark=0.35, headers="obp onbasepercent"),
+    Stat("slg", "SLG", (_SLUGGING,), ceiling=4.0, mark=0.45, headers="slg slgpercent"),
+    Stat("ops", "OPS", (_ON_BASE, _SLUGGING), ceiling=5.0, mark=0.8, headers="ops", projection_slack=2e-3),
     # A vendor's wOBA has other weights.
-    Stat("woba", "wOBA", (_WEIGHTED_ON_BASE,), ceiling=2.03, headers="woba", projection_slack=1e-3),
-    _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", higher_is_better=False),
-    _rate("bb_rate", "BB%", "walks", "bbrate bb% bbpct"),
-    _rate("hr_rate", "HR%", "home_runs", "hrrate hr%"),
+    Stat(
+        "woba",
+        "wOBA",
+        (_WEIGHTED_ON_BASE,),
+        ceiling=2.03,
+        mark=0.34,
+        headers="woba",
+        projection_slack=1e-3,
+    ),
+    _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", 0.25, higher_is_better=False),
+    _rate("bb_rate", "BB%", "walks", "bbrate bb% bbpct", 0.1),
+    _rate("hr_rate", "HR%", "home_runs", "hrrate hr%", 0.04),
     Stat("sb_rate", "SB%", (Ratio({"stolen_bases": 1}, PLATE_APPEARANCES),), is_rate=True, is_public=False),
     Stat(
         "cs_rate", "CS%", (Ratio({"caught_stealing": 1}, PLATE_APPEARANCES),), is_rate=True, is_public=False

@@ -11,18 +11,11 @@ import numpy as np
 
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
-from truetalent.sides.fields import (
-    FIELDS,
-    HISTORY_FIELDS,
-    LABEL_FIELDS,
-    LATER,
-    LEVELS,
-    MAPPING_FIELDS,
-    Field,
-)
+from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LABEL_FIELDS, LATER, LEVELS, MAPPING_FIELDS
 from truetalent.sides.line_checks import anybody_has, check_line, check_projection, checked_numbers, require
 from truetalent.sides.options import unknown_name
 from truetalent.sides.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
+from truetalent.sides.side import Field
 from truetalent.sides.stat_table import STATS
 from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Ints

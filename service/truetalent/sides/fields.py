@@ -5,8 +5,7 @@ The table drives the checks, the OpenAPI schemas, storage and intake.
 
 from truetalent.limits import MAX_AT_BATS, MAX_FEATURE_SIZE
 from truetalent.sides.batting import BATTING
-from truetalent.sides.side import Field as Field
-from truetalent.sides.side import FieldKind
+from truetalent.sides.side import Field, FieldKind
 
 # A history's `level` is stored as its place here. The first is taken for the fit's own.
 LEVELS = ("MLB", "AAA", "AA")

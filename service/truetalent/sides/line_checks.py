@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS, FIELDS, LEVELS, Field
+from truetalent.sides.fields import COUNTS, FIELDS, LEVELS
 from truetalent.sides.players import Columns, not_given
+from truetalent.sides.side import Field
 from truetalent.sides.stat_table import STATS
 from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Floats

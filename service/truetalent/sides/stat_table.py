@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import BATTING_TOTALS
-from truetalent.sides.stats import Stat as Stat
+from truetalent.sides.stats import Stat
 from truetalent.sides.totals import Total as Total
 
 # The rates that a model predicts, and that a projection may give.

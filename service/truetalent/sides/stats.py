@@ -72,6 +72,8 @@ class Stat:
     higher_is_better: bool = True
     # Whether it is written as a percentage, and not as an average is.
     is_rate: bool = False
+    # One that people ask whether he will beat.
+    mark: float = 0.1
     # In a file of projections. See `Field.headers`.
     headers: str = ""
     # How closely a projection of it is matched, as an sd of its θ. Stats overlap, and a vendor's are rounded.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.models.filter.chain import Chain
+from truetalent.models.filter.chain import LEAD, Chain
 from truetalent.models.filter.constants import OFFSET, TERM, Constants
 from truetalent.models.filter.lines import Lines
 from truetalent.models.filter.offsets import OFFSETS, Setting, offset_values
@@ -32,6 +32,8 @@ class Season:
     offsets: Mapping[str, Floats]
     # 1 at each line's level, shape (levels, lines); or (levels, 1), if they are all of one.
     at_level: Floats
+    # A player's trials in the season at a line's level, over the line's own: 1 unless it is a stint.
+    whole_over_part: Floats | float
     # Each player's lines, counted from 1 with 0 for none, shape (most lines, players). None if he has just
     # the one in his own place.
     places: Ints | None
@@ -80,7 +82,8 @@ class Present(NamedTuple):
     park: Floats | None = None
 
 
-class Outlook(NamedTuple):
+@dataclass(frozen=True)
+class Outlook:
     """What is asked: where, against whom and when. Each array has a column for each player."""
 
     age: Floats
@@ -88,7 +91,7 @@ class Outlook(NamedTuple):
     park: Floats | None = None
     # What multiplies the gap between right-handers and left-handers, and 1 at his own hand.
     platoon: tuple[Floats, Floats] | None = None
-    seasons_ahead: int = 0
+    seasons_ahead: int = field(default=0, metadata=_STATIC)
 
 
 class Cohort(NamedTuple):
@@ -112,13 +115,15 @@ def season_of(ago: int, lines: Lines, age: Floats, outsider: Floats, offsets: Co
     rank = np.arange(len(player)) - player.searchsorted(player)
     places = np.zeros((rank.max() + 1, count), np.int64)
     places[rank, player] = np.arange(1, len(player) + 1)
+    career, trials = player * len(LEVELS) + lines.level, lines.trials[LEAD]
+    whole_over_part = np.maximum(np.bincount(career, trials)[career], 1.0) / np.maximum(trials, 1.0)
     values = offset_values(Setting(ago, lines, age[player], 1.0 - outsider[player]), offsets)
-    return Season(ago, levels, _measured(lines), lines, values, at_level, places)
+    return Season(ago, levels, _measured(lines), lines, values, at_level, whole_over_part, places)
 
 
 def this_season(now: Lines, age: Floats, outsider: Floats, offsets: Collection[str]) -> Season:
     values = offset_values(Setting(0, now, age, 1.0 - outsider), offsets)
-    return Season(0, (0,), _measured(now), now, values, _AT_EACH_LEVEL[:, :1], None)
+    return Season(0, (0,), _measured(now), now, values, _AT_EACH_LEVEL[:, :1], 1.0, None)
 
 
 def _measured(lines: Lines) -> tuple[int, ...]:

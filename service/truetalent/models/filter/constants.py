@@ -42,7 +42,7 @@ class Constants:
     # What is added for each unit that his earlier seasons showed, and more with his role now.
     lasting: Floats = by(LINK, LINK)
     lasting_in_role: Floats = by(LINK)
-    # The trials at which a player has half of a record.
+    # The trials that make a record. With fewer, a player is partly taken for one who has none.
     record_trials: float = by()
 
     # An outsider's gap to the rest, and how many times more outsiders differ.
@@ -132,9 +132,10 @@ def axes_for(chain: Chain, terms: set[str], offsets: set[str]) -> Axes:
     }
 
 
-def links_move_each_other(stored: Labelled) -> bool:
-    """Whether one link's mean needs the others', so that none can be left out of the chain."""
-    return any(row.keys() - {link} for link, row in stored.get("lasting", {}).items())
+def with_links_needed(links: Collection[str], stored: Labelled) -> set[str]:
+    """These, and any whose earlier seasons last into them."""
+    lasting = stored.get("lasting", {})
+    return {*links}.union(*(lasting.get(link, ()) for link in links))
 
 
 def _named(stored: Labelled, axis: str) -> set[str]:

@@ -70,7 +70,8 @@ class LevelLearner:
         self._noted(now, 0, so_far)
         reach = _FLUKE_SDS * constants.era
         back = constants.blend * reach * namespace(reach).tanh((last_year - warming - so_far) / reach)
-        has_last_year = prior.is_dated if self._last is None else 1.0
+        # Short of last year's level, the usual one is a guide only in the first weeks.
+        has_last_year = prior.is_dated + (1.0 - prior.is_dated) * prior.april if self._last is None else 1.0
         return replace(
             self._league,
             seasons=self._seasons,

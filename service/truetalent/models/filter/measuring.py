@@ -44,7 +44,9 @@ def measured(
         added = constants.contact @ contact_signals(lines.contact, usual_surplus) * trials[LEAD]
         successes = xp.minimum(xp.maximum(successes + added, 0.0), trials)
         worth = worth * (1.0 + constants.tracked_gain[:, None] * lines.contact[1].max(axis=0))
-    precision = worth / (1.0 + worth * (xp.square(constants.noise) @ season.at_level))
+    # A season's stints share what belongs to that season alone.
+    noise = xp.square(constants.noise) @ season.at_level * season.whole_over_part
+    precision = worth / (1.0 + worth * noise)
     held = inside(theta)
     rate = xp.square(xp.sin(held))
     surplus = (successes - rate * trials) / xp.maximum(trials, 1.0)

@@ -52,7 +52,7 @@ OFFSETS: dict[str, Offset] = {
     "age in minors": Offset("minors", _age_in_minors),
     "park": Offset("park", lambda at: at.lines.context.get("park")),
     # A league of its own learns this one: see `population.growth`.
-    "growth": Offset("age", lambda at: -at.ago * at.insider if at.ago else None, of_talent=True),
+    "growth": Offset("growth", lambda at: -at.ago * at.insider if at.ago else None, of_talent=True),
 }
 
 

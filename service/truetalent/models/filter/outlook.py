@@ -14,7 +14,7 @@ from truetalent.stats.kalman import Gaussian
 def _slope(name: str, league: League) -> Floats:
     """An offset's, as a column."""
     names = league.constants.axes[OFFSET]
-    found: Floats = league.constants.offsets @ np.array([[each == name] for each in names], np.float64)
+    found: Floats = league.constants.offsets @ np.array([each == name for each in names], np.float64)[:, None]
     return found
 
 

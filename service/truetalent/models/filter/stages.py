@@ -29,7 +29,7 @@ _LEAST_TRUST = 0.01
 class State(NamedTuple):
     talent: Gaussian
     # What a preseason projection added to the lead's mean.
-    projected: Floats | float = 0.0
+    projected: Floats | None = None
     # Once this season's line is counted: θ before it, and the share of the lead's variance that it left.
     prior: Gaussian | None = None
     weight: Floats | None = None
@@ -134,7 +134,9 @@ def _minors_this_season(state: State, cohort: Cohort, league: League) -> State:
 
 
 def _counting(season: Season, state: State, league: League) -> State:
-    unseen = league.constants.wild_apart_from_projection * state.projected
+    unseen = (
+        None if state.projected is None else league.constants.wild_apart_from_projection * state.projected
+    )
     after, weight = talent.after_this_season(state.talent, season, league, unseen)
     return state._replace(talent=after, prior=state.talent, weight=weight)
 

@@ -107,18 +107,21 @@ def _by_player(values: Floats, season: Season) -> Floats:
 
 
 def after_this_season(
-    state: Gaussian, season: Season, league: League, unseen: Floats | float = 0.0
+    state: Gaussian, season: Season, league: League, unseen: Floats | None = None
 ) -> tuple[Gaussian, Floats]:
     """The posterior, and the share of the prior's variance of the lead that is left in it.
 
-    Whether a line is wild is judged as if the lead's prior mean were less by `unseen`.
+    Whether a line is wild is judged without `unseen`, a part of the lead's prior mean.
     """
     constants, level, variance = league.constants, league.level(NOW), state.variance
     theta = state.mean + (level.theta - league.to_come)[:, None]
     if season.offsets:
         theta = theta + from_offsets(season, constants, of_talent=False)
     innovation, precision = measured(season, theta, variance, level.surplus[:, None], constants)
-    wild = wild_variance(innovation[LEAD] + unseen, precision[LEAD], variance[LEAD], league.width_error)
+    judged = innovation
+    if unseen is not None:
+        judged, _ = measured(season, theta - unseen, variance, level.surplus[:, None], constants)
+    wild = wild_variance(judged[LEAD], precision[LEAD], variance[LEAD], league.width_error)
     widened = Gaussian(state.mean, state.covariance + league.chain.only_lead * wild)
     after = conditioned(widened, innovation, precision, season.measured)
     return after, after.covariance[LEAD, LEAD] / (variance[LEAD] + wild)

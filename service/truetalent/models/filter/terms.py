@@ -60,9 +60,9 @@ TERMS: dict[str, Term] = {
     "played role": Term("role", lambda use: _has_played(use) * use.now.above_typical),
     "played bench": Term("role", lambda use: _has_played(use) * use.now.bench),
     # A league of its own learns these three: see `population.growth`.
-    "everyone": Term("age", lambda use: 1.0),
-    "seasons played": Term("age", lambda use: use.seasons_played),
-    "from the first": Term("age", lambda use: 1.0 * (use.seasons_played == use.roles.depth)),
+    "everyone": Term("growth", lambda use: 1.0),
+    "seasons played": Term("growth", lambda use: use.seasons_played),
+    "from the first": Term("growth", lambda use: 1.0 * (use.seasons_played == use.roles.depth)),
 }
 
 

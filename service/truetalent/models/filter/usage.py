@@ -155,7 +155,8 @@ class Usage:
     def no_record(self) -> Floats:
         """1 with no line at any level, and soon 0 with one."""
         trials = self.trials + self.majors + self.minors
-        return self.record_trials / np.maximum(self.record_trials + trials, 1e-9)
+        lacking: Floats = np.maximum(self.record_trials - trials, 0.0) / np.maximum(self.record_trials, 1.0)
+        return lacking
 
     @cached_property
     def no_age(self) -> Floats:

@@ -14,7 +14,7 @@ from truetalent.stats.kalman import Gaussian
 # The lead trials to come over which `Constants.drift` is measured.
 DRIFT_SPAN = 250.0
 # For the error of the shipped spread, where no width was learned in its place.
-_ALLOWANCE = 0.08
+ALLOWANCE = 0.08
 # A league this narrow can pass for a flat one, so a flat one's intervals allow for it.
 _UNSEEN_WIDTH = 0.45
 
@@ -51,7 +51,7 @@ def variances(
     if outlook.seasons_ahead:
         of_level = of_level + outlook.seasons_ahead * np.square(constants.era * league.widths)[:, None]
     shared = (squares * of_level).sum(axis=1)
-    own = (1.0 + _ALLOWANCE / max(width, 1.0) ** 4) * variance_along(gradient, after.covariance)
+    own = (1.0 + ALLOWANCE / max(width, 1.0) ** 4) * variance_along(gradient, after.covariance)
     unproven = (squares * (constants.unproven[:, None] * league.majors * lefts * variance)).sum(axis=1)
     drift = (constants.drift @ gradient * gradient).sum(axis=1) + unproven
     return Variances(own + shared + squares[:, LEAD] * doubts, shared, drift)

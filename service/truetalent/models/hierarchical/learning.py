@@ -10,8 +10,8 @@ import numpy as np
 from truetalent.models.filter import lines, stages
 from truetalent.models.filter.chain import Chain, chain_of
 from truetalent.models.filter.cohort import Cohort, Present, past_of, this_season
-from truetalent.models.filter.constants import OFFSET, Constants, links_move_each_other
-from truetalent.models.filter.labels import Labelled, as_labelled, merged
+from truetalent.models.filter.constants import OFFSET, Constants, with_links_needed
+from truetalent.models.filter.labels import Labelled, as_labelled
 from truetalent.models.filter.league import League
 from truetalent.models.filter.levels import with_known_seasons
 from truetalent.models.filter.projections import projected
@@ -63,7 +63,7 @@ class Learned(NamedTuple):
 
 def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Learned:
     seen = preparing.links_in(players, side)
-    chain = chain_of(side, side.links if links_move_each_other(measured) else seen)
+    chain = chain_of(side, with_links_needed(seen, measured))
     constants = Constants.read(measured, chain, growth.TERMS, [growth.GROWTH])
     ready = prepared(players, chain, measured, constants, asked)
     found = ready.survey
@@ -77,7 +77,7 @@ def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Lea
         "outsiders": {"shares": asdict(found.shares), "level": level},
         "parks": ready.parks,
         "projection_feature": ready.projection_feature,
-        "measured": merged(measured, league.constants.stored(only=("steady", "offsets"))),
+        "measured": measured if league.constants is constants else _with_own_slopes(measured, league),
     }
     _add_unseen_links(form, chain_of(side, side.links), asked.when)
     return Learned(ready, league, form)
@@ -116,6 +116,14 @@ def prepared(
     )
     past = past_of(usage, outsider, preseason, features, now.context.get("park"), constants)
     return Prepared(Cohort(past, present), league, found, facts, projection_feature, stored)
+
+
+def _with_own_slopes(measured: Labelled, league: League) -> Labelled:
+    changed = league.constants.stored(only=growth.CHANGED)
+    return {**measured} | {
+        name: {**measured[name], **{link: table.get(link, {}) for link in league.chain.links}}
+        for name, table in changed.items()
+    }
 
 
 def _fixed_rates(players: Players, side: Side) -> dict[str, float]:

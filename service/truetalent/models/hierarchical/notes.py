@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from truetalent.errors import Setting
 from truetalent.models.filter.features import feature_notes
 from truetalent.models.filter.usage import BENCH
 from truetalent.models.hierarchical import preparing
@@ -39,17 +40,18 @@ def _league_note(players: Players, learned: Learned, choice: str, when: When) ->
         kind = "and is like the majors (mlb)" if learned.league.majors > 0.5 else "as one of their own"
         return Note(f"The league was learned from these players, {kind}.")
     majors = f"the majors of {when.season}" if survey.prior.is_dated else "the usual major league"
-    remedy = "" if survey.prior.is_dated else " Their season is not known; set season to use its own level."
+    undated = (" Their season is not known; set ", Setting("season"), " to use its own level and parks.")
+    remedy = () if survey.prior.is_dated else undated
     if choice == "mlb" or learned.prepared.facts.major_leaguers > 0:
-        return Note(f"These are some of the majors' players, so they are set against {majors}.{remedy}")
-    return Note(
-        f"These players are too few to be a league, or look picked for their results, so they are set "
-        f"against {majors} and not against each other.{remedy} If they are a league of their own, use "
-        "league=own.",
-        "selected_players",
-        tuple(players.ids),
-        "league",
+        return Note.worded(
+            (f"These are some of the majors' players, so they are set against {majors}.", *remedy)
+        )
+    guess = (
+        "These players are too few to be a league, or look picked for their results, so they are set against "
+        f"{majors} and not against each other."
     )
+    own = (" If they are a league of their own, use ", Setting("league", "own"), ".")
+    return Note.worded((guess, *remedy, *own), "selected_players", players.ids)
 
 
 def _odd_notes(players: Players, survey: Survey) -> Iterator[Note]:

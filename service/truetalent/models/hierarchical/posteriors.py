@@ -144,7 +144,8 @@ class Posteriors:
         return Outlook(priors.age, priors.outsider, park, platoon, ahead)
 
     def _from_the_line(self, priors: Priors, present: Present, outlook: Outlook | None = None) -> State:
-        state = State(Gaussian(priors.mean, priors.covariance), priors.projected)
+        moved = priors.projected if np.count_nonzero(priors.projected) else None
+        state = State(Gaussian(priors.mean, priors.covariance), moved)
         return stages.predicted(_REST, state, Cohort(None, present, outlook), self.league)
 
     def _priors(self, players: Players, now: Lines) -> Priors:
@@ -189,7 +190,7 @@ class Posteriors:
         cohort = Cohort(self._past(players, usage, outsider), Present(season, usage.earlier_trials, None))
         state = stages.predicted(stages.BEFORE_THE_LINE, stages.start(self.league), cohort, self.league)
         mean, covariance = state.talent
-        from_projection = state.projected + np.zeros(len(players))
+        from_projection = np.zeros(len(players)) if state.projected is None else state.projected
         return Priors(
             mean, covariance, from_projection, np.zeros_like(mean), usage.age, outsider, usage.earlier_trials
         )

@@ -7,7 +7,6 @@ import numpy as np
 from truetalent.models.filter import stages
 from truetalent.models.filter.chain import links_behind
 from truetalent.models.filter.cohort import Cohort
-from truetalent.models.filter.constants import TERM
 from truetalent.models.filter.league import League
 from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE
@@ -17,8 +16,7 @@ from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
-_COVARIATES = ("role", "pitcher", "age", "projection", "features", "park", "platoon")
-_GROWTH = "seasons played"
+_COVARIATES = ("role", "pitcher", "age", "growth", "projection", "features", "park", "platoon")
 
 
 def names_for(
@@ -44,7 +42,7 @@ def names_for(
         "role": True,
         side.outsider: players.has_pitchers or fitted.has_pitchers or fit.shares.go_unflagged,
         "history": earlier("at_bats"),
-        "age": given("age") or _GROWTH in league.constants.axes[TERM],
+        "age": given("age"),
         "minors": earlier("level"),
     }
     after = {

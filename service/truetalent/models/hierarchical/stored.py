@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from truetalent.models.filter.chain import Chain, chain_of
-from truetalent.models.filter.constants import Constants, links_move_each_other
+from truetalent.models.filter.constants import Constants, with_links_needed
 from truetalent.models.filter.labels import Labelled, as_array, merged
 from truetalent.models.filter.league import League
 from truetalent.models.filter.usage import Roles
@@ -55,12 +55,10 @@ class StoredFit:
         """Those that it has constants for. A link that came after it is not read."""
         return frozenset(self.form["measured"]["spread"])
 
-    @cached_property
-    def _always_carried(self) -> frozenset[str]:
-        return self.links if links_move_each_other(self.form["measured"]) else frozenset(self.form["seen"])
-
     def chain_with(self, links: set[str]) -> Chain:
-        return chain_of(self.side, (self._always_carried | links) & self.links)
+        """With these, and those that the fit has seen."""
+        needed = with_links_needed(links.union(self.form["seen"]), self.form["measured"])
+        return chain_of(self.side, needed & self.links)
 
     def league(self, chain: Chain) -> League:
         return League.read(self.form["league"], chain, Constants.read(self.form["measured"], chain))

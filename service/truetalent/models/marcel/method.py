@@ -14,7 +14,8 @@ from truetalent.models.method import Belief, Group, Method, Model, Posterior, Pr
 from truetalent.models.odd_lines import odd_line_notes, odd_lines
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Columns, History, Players
-from truetalent.sides.stat_table import STATS, Stat
+from truetalent.sides.stat_table import STATS
+from truetalent.sides.stats import Stat
 from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Bools, Floats
 

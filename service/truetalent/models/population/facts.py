@@ -21,6 +21,7 @@ _ONE_CLUB, _FURTHER_CLUB, _TELLING_CLUBS, _UNKNOWN_CLUBS = 7.0, 2.0, 5, -30.0
 _MAJOR_IDS = 10.0
 _MAJOR_ID_SHAPES = {
     "bbref": re.compile(r"[a-z.'_]{2,7}\d\d"),
+    "bbref_marked": re.compile(r".+"),
     "retrosheet": re.compile(r"[a-z-]{4}[a-z]\d{3}"),
     "fangraphs": re.compile(r"\d+"),
 }

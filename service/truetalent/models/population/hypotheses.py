@@ -20,6 +20,8 @@ _WIDER = np.geomspace(1.2, 20.0, 14)
 _PICKED_SHARES, _PICKED_BY = (0.5, 0.25, 0.1, 0.03, 0.01, 0.003), (0.95, 0.6)
 # About how many there are to pick from: in the majors, and in one club.
 _IN_MAJORS, _IN_CLUB = 500, 17
+# The log odds at which facts say outright that they are major leaguers.
+_SURE = 4.0
 
 
 class Hypotheses(NamedTuple):
@@ -99,19 +101,28 @@ def _between(value: float, points: tuple[float, ...], factors: tuple[float, ...]
     return float(np.exp(np.interp(np.log(value + 1e-9), np.log(points), np.log(factors))))
 
 
+def _enough_for_a_league(sent: Sent) -> float:
+    """Fewer than a batting order are seldom a league of their own."""
+    return _between(sent.players, (2, 6, 11), (3e-4, 0.02, 1.0))
+
+
 def family_odds(sent: Sent, facts: Facts, choice: str) -> Floats:
     """The prior odds of each family, set by judgement. `choice` is the option `league`."""
     if choice != "auto":
         return np.array([choice == "mlb", 0, choice == "own"], np.float64)
-    # Fewer than a batting order are seldom a league of their own.
-    is_league = _between(sent.players, (6, 11), (0.003, 1.0))
+    is_league = _enough_for_a_league(sent)
     # Only professionals play long seasons, and lists are made of them.
-    listed = _between(sent.longest_season, (40, 90, 220, 400), (0.003, 0.01, 0.02, 0.5))
+    listed = _between(sent.longest_season, (220, 330, 450), (0.02, 0.1, 4.0))
+    # Two or three short lines may be call-ups', but more are an amateur club's.
+    of_short_lines = _between(sent.longest_season, (30, 90, 220), (0.003, 0.5, 1.0))
+    listed *= of_short_lines ** float(np.interp(sent.players, (3, 6), (0, 1)))
     # One roster with a school's playing time is more often a school's.
     of_school = _between(sent.longest_season, (15, 30, 210, 280), (1.0, 0.05, 0.05, 1.0))
     like = 0.35 * of_school ** float(np.interp(sent.players, (60, 200), (1, 0)))
-    # A first week's lines are too short to show that a league is wide, though a few may seem to.
-    other = 0.65 * _between(sent.longest_season, (12, 45), (0.01, 1.0))
+    # A first week's lines are too short to show that a league is wide, though among many a few will seem to.
+    other = 0.65 * _between(sent.longest_season, (10, 35), (0.01, 1.0)) ** float(
+        np.interp(sent.players, (20, 100), (1, 3))
+    )
     return np.array(
         [
             listed * np.exp(facts.major_leaguers),
@@ -129,5 +140,10 @@ def possible(sent: Sent, facts: Facts, choice: str) -> Hypotheses:
     too_many = np.maximum(np.log((sent.players + 1e-9) / (pool * _EVERY.picked_share)), 0.0)
     enough = np.exp(-(sent.players + 3.0) * too_many * (_EVERY.picked_share < 1))
     chance = _EVERY.chance * enough * family_odds(sent, facts, choice)[_EVERY.family.astype(np.int64)]
+    if choice == "auto":
+        # Short of a fact, a roster that shows no sign of picking is its own league, however like the majors.
+        is_plain = _EVERY.are_major_leaguers & (_EVERY.picked_share == 1)
+        said = np.exp(min(facts.major_leaguers - _SURE, 0.0))
+        chance = chance * np.where(is_plain, max(said, 1.0 - _enough_for_a_league(sent)), 1.0)
     kept = (chance > 0) & (enough > 1e-12)
     return Hypotheses(*(each[kept] for each in _EVERY._replace(chance=chance / chance.sum())))

@@ -64,7 +64,9 @@ def from_run_factors(factors: Mapping[str, float], side: Side, measured: Labelle
     """Effects that change a line's runs by each factor, and its links as the majors' parks usually do."""
     chain, effects = chain_of(side, side.links), known_parks(side, None)["effects"]
     level, (stat, runs_for_each) = known_levels(chain, None).levels[:, :1], side.runs
-    slopes = as_array({link: row.get("park") for link, row in measured["offsets"].items()}, [chain.links])
+    slopes = as_array(
+        {link: row.get("park", 0.0) for link, row in measured["offsets"].items()}, [chain.links]
+    )
     found = chain.valued(level, (stat,), chain.scorebook({}))
     gain = runs_for_each * side.stats[stat].ceiling * np.sin(2 * found.theta[0, 0]) * found.gradient[0, :, 0]
     parks = as_array(effects, [tuple(effects), chain.links])

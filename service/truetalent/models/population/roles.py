@@ -15,7 +15,7 @@ _SENT_SHARES = (0.35, 0.65)
 # What every player counts for in those shares, in trials, before his own.
 _LEAST_WEIGHT = 10.0
 # A list lacks the part-timers who bring a league's regular down.
-_OF_A_LIST = 0.92
+_OF_A_LIST = 0.96
 # How far a list whose players were busy last season is taken to be so now.
 _BUSY_AGAIN = 0.7
 # The busiest player's trials are at most this many times a regular's.

@@ -48,7 +48,7 @@ class Weighed(NamedTuple):
 
 
 def restated(now: Lines, others: Lines) -> Floats:
-    """Pooled, with every season at the rates of all together, so that an era does not pass for width."""
+    """Pooled, with every season at this one's rates, so that an era does not pass for width."""
     if not len(others):
         return pooled(now, others)
     season = np.minimum(others.seasons_ago, OLDEST).astype(np.int64)
@@ -56,6 +56,8 @@ def restated(now: Lines, others: Lines) -> Floats:
     successes, trials = others.successes @ in_season, others.trials @ in_season
     successes[:, 0], trials[:, 0] = now.successes.sum(axis=1), now.trials.sum(axis=1)
     rate = successes.sum(axis=1, keepdims=True) / np.maximum(trials.sum(axis=1, keepdims=True), 1.0)
+    # In its first days, this season's own rates say little.
+    rate = (successes[:, :1] + _RESTATING_SUCCESSES) / (trials[:, :1] + _RESTATING_SUCCESSES / (rate + 1e-9))
     ratio = (rate * trials + _RESTATING_SUCCESSES) / (successes + _RESTATING_SUCCESSES)
     return pooled(
         replace(now, successes=np.minimum(now.successes * ratio[:, :1], now.trials)),
