@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.deriving import levels, parks
+from benchmarks.deriving import levels, parks, worth
 from benchmarks.deriving.batting import FITTED_YEARS, SIZES
 from benchmarks.deriving.derivation import Derivation
 from benchmarks.deriving.written import write
 from benchmarks.rig.seasons import FOLDS, parser_for
 from benchmarks.tables import print_table
 from truetalent.models import hierarchical, population
+from truetalent.models.hierarchical.method import Hierarchical
 
 _RIDGES = (2e-4, 4e-4, 1.6e-3)
 
@@ -45,10 +46,9 @@ def main() -> None:
     # These come first, since the filter reads them.
     write(Path(population.__file__).with_name("batting_levels.json"), levels.levels_by_season(asked.seasons))
     write(Path(population.__file__).with_name("batting_parks.json"), parks.parks_by_season(asked.seasons))
-    write(
-        Path(hierarchical.__file__).with_name("batting.json"),
-        Derivation(asked.seasons).constants(FITTED_YEARS),
-    )
+    constants = Derivation(asked.seasons).constants(FITTED_YEARS)
+    write(Path(hierarchical.__file__).with_name("batting.json"), constants)
+    worth.write(asked.seasons, Hierarchical(constants))
 
 
 if __name__ == "__main__":

@@ -148,9 +148,10 @@ def chain_of(side: Side, links: Collection[str]) -> Chain:
 _chain = lru_cache(maxsize=64)(Chain)
 
 
-def links_seen(side: Side, counts: Collection[str]) -> set[str]:
+@lru_cache(maxsize=256)
+def links_seen(side: Side, counts: frozenset[str]) -> frozenset[str]:
     """Those that a line with these counts measures."""
-    return {link.name for link in side.talents if all(name in counts for name in _needs(side, link))}
+    return frozenset(link.name for link in side.talents if counts.issuperset(_needs(side, link)))
 
 
 def links_behind(side: Side, stats: Iterable[str]) -> set[str]:

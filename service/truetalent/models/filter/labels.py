@@ -42,7 +42,7 @@ def as_labelled(array: Any, names: Sequence[tuple[str, ...]]) -> Any:
     values = array.tolist() if isinstance(array, np.ndarray | np.generic) else array
     if not names:
         return values
-    inner = (as_labelled(each, names[1:]) for each in values)
+    inner = values if len(names) == 1 else (as_labelled(each, names[1:]) for each in values)
     return {name: each for name, each in zip(names[0], inner, strict=True) if each}
 
 

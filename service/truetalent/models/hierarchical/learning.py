@@ -18,6 +18,7 @@ from truetalent.models.filter.projections import projected
 from truetalent.models.filter.usage import Roles
 from truetalent.models.hierarchical import preparing
 from truetalent.models.hierarchical.ballparks import Ballparks, stored_parks
+from truetalent.models.hierarchical.stored import constants_for
 from truetalent.models.method import When
 from truetalent.models.population import growth, majors, outsiders
 from truetalent.models.population.facts import Facts, facts_of
@@ -64,7 +65,7 @@ class Learned(NamedTuple):
 def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Learned:
     seen = preparing.links_in(players, side)
     chain = chain_of(side, with_links_needed(seen, measured))
-    constants = Constants.read(measured, chain, growth.TERMS, [growth.GROWTH])
+    constants = constants_for(measured, chain, may_grow=bool(len(players.history)))
     ready = prepared(players, chain, measured, constants, asked)
     found = ready.survey
     _, league = stages.learned(ready.cohort, ready.league, found.prior)

@@ -18,8 +18,8 @@ PROJECTION_FEATURE = "projection"
 
 def links_in(players: Players, side: Side) -> set[str]:
     """Those that their lines measure, and that their projections speak of."""
-    links = links_seen(side, players.numbers) | links_seen(side, players.history.numbers)
-    return links | links_behind(side, [*players.preseason_projection, *players.current_projection])
+    measured = (links_seen(side, frozenset(each.numbers)) for each in (players, players.history))
+    return links_behind(side, [*players.preseason_projection, *players.current_projection]).union(*measured)
 
 
 def usage_of(players: Players, others: Lines, roles: Roles, record_trials: float) -> Usage:

@@ -1,7 +1,7 @@
 """What a fit stores, all by name, and that as the filter's arrays for any chain."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -12,6 +12,7 @@ from truetalent.models.filter.constants import Constants, with_links_needed
 from truetalent.models.filter.labels import Labelled, as_array, merged
 from truetalent.models.filter.league import League
 from truetalent.models.filter.usage import Roles
+from truetalent.models.population import growth
 from truetalent.models.population.outsiders import Shares
 from truetalent.sides.side import Side
 from truetalent.stats.arrays import Floats
@@ -33,6 +34,22 @@ def completed(constants: Labelled, side: Side) -> Labelled:
         "era": {link.name: 0.1 * link.spread for link in side.talents},
     }
     return merged(rough, constants)
+
+
+def constants_for(measured: Labelled, chain: Chain, *, may_grow: bool = False) -> Constants:
+    """`may_grow` leaves room for the slopes that a league of its own learns."""
+    if measured is shipped(chain.side):
+        return _shipped_constants(chain, may_grow)
+    return _read(measured, chain, may_grow)
+
+
+@lru_cache(maxsize=32)
+def _shipped_constants(chain: Chain, may_grow: bool) -> Constants:
+    return _read(shipped(chain.side), chain, may_grow)
+
+
+def _read(measured: Labelled, chain: Chain, may_grow: bool) -> Constants:
+    return Constants.read(measured, chain, *((growth.TERMS, [growth.GROWTH]) if may_grow else ()))
 
 
 @dataclass(frozen=True)
@@ -61,7 +78,7 @@ class StoredFit:
         return chain_of(self.side, needed & self.links)
 
     def league(self, chain: Chain) -> League:
-        return League.read(self.form["league"], chain, Constants.read(self.form["measured"], chain))
+        return League.read(self.form["league"], chain, constants_for(self.form["measured"], chain))
 
     def pooled_level(self, chain: Chain) -> Floats:
         """The insiders' level over the pooled seasons, by which an outsider's line is known."""

@@ -43,9 +43,8 @@ def with_growth(league: League, usage: Usage, now: Lines, expected: Floats, trus
     is_early = played == usage.roles.depth
 
     def slopes(first: Floats, residual: Floats) -> Floats:
-        classes = np.array([first, is_early])
-        found = [_regressed(classes, ago, *each) for each in zip(residual, weight, talent, strict=True)]
-        rounded: Floats = np.round((1.0 - league.majors) * np.array(found).T, _DECIMALS)
+        found = _regressed(np.array([first, is_early]), ago, residual, weight, talent)
+        rounded: Floats = np.round((1.0 - league.majors) * found, _DECIMALS)
         return rounded
 
     # The gain is found without the majors' terms, which would pass for a difference between the classes.
@@ -77,14 +76,15 @@ def _yearly_ageing(constants: Constants, usage: Usage, now: Lines) -> Floats:
     return gained
 
 
-def _regressed(classes: Floats, ago: Ints, residual: Floats, weight: Floats, talent: float) -> Floats:
-    """The posterior mean of the two slopes, beside a level for each season that changes as a random walk."""
+def _regressed(classes: Floats, ago: Ints, residual: Floats, weight: Floats, talent: Floats) -> Floats:
+    """Each link's two slopes, as posterior means, beside seasons' levels that change as a random walk."""
     seasons = np.eye(int(ago.max()) + 1)
     design = np.concatenate([classes, seasons[:, ago]])
     changes = np.diff(seasons, axis=0)
     precision = np.zeros((len(design), len(design)))
     precision[:2, :2] = np.diag([_GAIN_SD**-2, _EARLY_SD**-2])
     precision[2:, 2:] = changes.T @ changes / _CHANGE_SD**2 + 1e-6 * seasons
-    weighted = design * weight
-    found: Floats = np.linalg.solve(weighted @ design.T + precision / talent, weighted @ residual)[:2]
+    weighted = design * weight[:, None]
+    information = weighted @ design.T + precision / talent[:, None, None]
+    found: Floats = np.linalg.solve(information, weighted @ residual[:, :, None])[:, :2, 0].T
     return found
