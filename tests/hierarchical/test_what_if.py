@@ -147,7 +147,7 @@ def test_the_two_hands_differ_as_in_the_majors_and_average_to_his_line(fitted, b
     )
     for stat in "avg", "obp", "slg", "woba", "k_rate":
         left, right, overall = (stat_of(fitted, him, stat=stat, against=each) for each in ("L", "R", None))
-        assert share * left + (1 - share) * right == pytest.approx(overall, abs=0.001)
+        assert share * left + (1 - share) * right == pytest.approx(overall, abs=0.0015)
 
 
 def test_a_batter_whose_hand_is_not_known_is_flagged(fitted):

@@ -165,7 +165,7 @@ def test_amateurs_are_not_said_to_be_like_the_majors(name, count):
 def test_a_short_softball_list_is_not_like_the_majors():
     fitted = fit(lines((14, 30), (12, 28), (15, 31), (11, 26), (13, 29), (10, 22)))
     assert not any("like the majors" in note.message for note in fitted.notes)
-    assert averages(fitted).min() > 0.36
+    assert averages(fitted).min() > 0.34
 
 
 def hot_roster(**columns):

@@ -21,6 +21,7 @@ _UNSURE, _UNSURE_OF_ONE = 0.015, 0.25
 _BREAK = ("07-12", "07-15")
 # A regular has at least this share of the second busiest's playing time.
 _REGULAR = 0.6
+_REGULARS_IN_A_CLUB = 10
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,10 @@ def _by_lines(lines: Played, pace: Pace) -> float | None:
     if batted < _FEWEST_LINES:
         return None
     in_all = float(np.minimum(lines.trials, second_largest(lines.trials)).sum())
-    by_clubs = in_all / (_clubs_represented(lines.teams) * pace.of_club)
+    # Whatever their clubs are called, one holds only so many regulars.
+    regulars = np.count_nonzero(lines.trials > _REGULAR * second_largest(lines.trials))
+    clubs = max(_clubs_represented(lines.teams), min(regulars / _REGULARS_IN_A_CLUB, CLUBS))
+    by_clubs = in_all / (clubs * pace.of_club)
     return max(by_clubs, _by_busiest(lines.trials, pace), second_largest(lines.games))
 
 
