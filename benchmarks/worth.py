@@ -1,23 +1,25 @@
 """Print the tables of playing time, totals and value in docs/accuracy.md: python -m benchmarks.worth [FOLDER]
 
 Each season is scored with constants for these that were derived without a third of the seasons, its own
-among them. The rates beneath are the shipped model's. It takes about five minutes.
+among them. The rates beneath are the shipped model's, unless --rates-too. It takes about four minutes.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from benchmarks import accuracy
 from benchmarks.deriving.worth import derive
-from benchmarks.rig.scoring import ratio
-from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Seasons, parser_for, years_outside
+from benchmarks.rig.scoring import each_year, ratio
+from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Inputs, Seasons, parser_for, years_outside
 from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, WHOLE_LINES, Cut, cut_on
 from benchmarks.tables import print_table
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import forecast
 from truetalent.analysis.trading import Source, trade
 from truetalent.models.fitting import Fitted
+from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.worth.schedule import GAMES
 from truetalent.sides.batting import PLATE_APPEARANCES
 from truetalent.sides.batting_totals import plate_appearances
@@ -33,6 +35,17 @@ PER_TRIAL = {"r": ("runs", 0.88), "rbi": ("runs_batted_in", 1.44), "sb": ("stole
 # The batters' wins in a whole season, by the conventions of value.
 WINS = 580
 _TRADED = 3
+
+
+@dataclass(frozen=True)
+class Folds:
+    seasons: Seasons
+    # For each season: the model of rates, and constants for worth that were not fitted to it.
+    methods: dict
+    constants: dict
+
+    def cut(self, day: str, inputs: Inputs = WHOLE_LINES, dated: bool = True) -> Cut:
+        return cut_on(self.seasons, day, inputs, self.methods[int(day[:4])], dated)
 
 
 def _asked(fitted: Fitted, stats, **options):
@@ -56,7 +69,7 @@ def _miss(rows: pd.DataFrame, name: str) -> float:
     return float(np.sqrt(np.mean((rows[name] - rows.result) ** 2)))
 
 
-def playing_time(seasons: Seasons, constants: dict) -> None:
+def playing_time(folds: Folds) -> None:
     asked = [
         ("April 30", "04-30", WHOLE_LINES, True, (UNDATED,)),
         ("June 30", "06-30", WHOLE_LINES, True, (UNDATED,)),
@@ -74,40 +87,44 @@ def playing_time(seasons: Seasons, constants: dict) -> None:
     ]
 
     def cells(day, inputs, dated, dropped):
-        cuts = (cut_on(seasons, f"{year}-{day}", inputs, dated=dated) for year in YEARS)
-        everyone = pd.concat(_time_rows(cut, cut.under(constants[cut.year], *dropped)) for cut in cuts)
+        cuts = (folds.cut(f"{year}-{day}", inputs, dated=dated) for year in YEARS)
+        everyone = pd.concat(_time_rows(cut, cut.under(folds.constants[cut.year], *dropped)) for cut in cuts)
         rows = everyone[~everyone.pitcher]
         sums = everyone.groupby("year")[["ours", "result"]].sum()
         worst = (sums.ours / sums.result - 1).abs().max()
         return [
             f"{_miss(rows, 'ours'):.0f}",
-            " / ".join(f"{_miss(each, 'ours') / _miss(each, 'pace'):.3f}" for each in (rows, everyone)),
+            "" if day == OPENING_DAY else f"{_miss(rows, 'ours') / _miss(rows, 'pace'):.3f}",
             f"{sums.ours.sum() / sums.result.sum() - 1:+.1%} ({worst:.1%})",
             " / ".join(f"{100 * each.held.mean():.1f}" for each in (rows, everyone)),
         ]
 
-    header = ["cut", "miss, PA", "of his pace's", "league's total (worst season)", "% in the 90% range"]
-    print_table(
-        "Playing time: hitters / with pitchers", header, ([label, *cells(*how)] for label, *how in asked)
-    )
+    header = [
+        "cut",
+        "miss, PA",
+        "of his pace's",
+        "league's total (worst season)",
+        "% in the 90% range / with pitchers",
+    ]
+    print_table("Playing time", header, ([label, *cells(*how)] for label, *how in asked))
 
 
-def _snapshots(seasons: Seasons):
-    for day, system in seasons.snapshots:
-        cut = cut_on(seasons, day, EVERYTHING)
-        yield cut, system, seasons.projections(day, system).reindex(cut.players.ids)
+def _snapshots(folds: Folds):
+    for day, system in folds.seasons.snapshots:
+        cut = folds.cut(day, EVERYTHING)
+        yield cut, system, folds.seasons.projections(day, system).reindex(cut.players.ids)
 
 
-def professionals_time(seasons: Seasons, constants: dict) -> None:
+def professionals_time(folds: Folds) -> None:
     found = {"undated lines": [], "dated lines": [], "and their own figure": []}
-    for cut, system, theirs in _snapshots(seasons):
+    for cut, system, theirs in _snapshots(folds):
         if system == "zips":
             continue
         projected = theirs.plate_appearances.to_numpy()
-        dated = cut.under(constants[cut.year])
+        dated = cut.under(folds.constants[cut.year])
         told = replace(dated, players=dated.players.with_numbers(projected_plate_appearances=projected))
         for rows, fitted in zip(
-            found.values(), (cut.under(constants[cut.year], UNDATED), dated, told), strict=True
+            found.values(), (cut.under(folds.constants[cut.year], UNDATED), dated, told), strict=True
         ):
             rows.append(_time_rows(cut, fitted).assign(theirs=projected).query("theirs >= 0 and not pitcher"))
     pooled = {label: pd.concat(rows) for label, rows in found.items()}
@@ -124,11 +141,11 @@ def _talent_terms(rate: np.ndarray, count: np.ndarray, trials: np.ndarray, luck:
     return trials * (miss - np.average(miss, weights=trials)) ** 2 - luck * count / trials
 
 
-def professionals_counts(seasons: Seasons, constants: dict) -> None:
+def professionals_counts(folds: Folds) -> None:
     """As for rates: a player's snapshots of one season are added, and each season counts once."""
     found = []
-    for cut, system, theirs in _snapshots(seasons):
-        lines = _asked(cut.under(constants[cut.year]), ["pa", *PER_TRIAL]).columns["stats"]
+    for cut, system, theirs in _snapshots(folds):
+        lines = _asked(cut.under(folds.constants[cut.year]), ["pa", *PER_TRIAL]).columns["stats"]
         trials, later = cut.later_trials, cut.players.later_counts()
         scored = (cut.players.at_bats >= 11) & (later["at_bats"] >= 11) & ~cut.players.is_pitcher
         for name, (count, luck) in PER_TRIAL.items():
@@ -152,26 +169,30 @@ def professionals_counts(seasons: Seasons, constants: dict) -> None:
     )
 
 
-def totals(seasons: Seasons, constants: dict) -> None:
+def totals(folds: Folds) -> None:
     names = [name for name, each in TOTALS.items() if each.adds_up]
     held, leagues = [], []
     for label, day in ("April 30", "04-30"), ("June 30", "06-30"), ("opening day", OPENING_DAY):
-        inside, wins, indexes = {name: [] for name in names}, [], []
-        for cut in (cut_on(seasons, f"{year}-{day}") for year in YEARS):
-            found, hitters = _asked(cut.under(constants[cut.year]), TOTALS), ~cut.players.is_pitcher
+        inside, wins, won, indexes = {name: [] for name in names}, [], [], []
+        for cut in (folds.cut(f"{year}-{day}") for year in YEARS):
+            found, hitters = _asked(cut.under(folds.constants[cut.year]), TOTALS), ~cut.players.is_pitcher
             lines = found.columns["stats"]
             for name in names:
                 result = found.batters.in_line(TOTALS[name], cut.players.later_counts())
                 inside[name].append(covered(result, lines[name])[hitters])
             wins.append(lines["war"]["predicted"].sum() / (WINS * _share_left(cut)))
+            later_wins = found.batters.in_line(TOTALS["war"], cut.players.later_counts())
+            won.append(np.nansum(later_wins) / (WINS * _share_left(cut)))
             indexes.append(
                 np.average(lines["wrc_plus"]["predicted"], weights=lines["pa"]["predicted"] * hitters)
             )
         held.append([label, *(f"{100 * np.nanmean(np.concatenate(each)):.1f}" for each in inside.values())])
-        leagues.append([label, _spread(wins, ".2f"), _spread(indexes, ".1f")])
+        leagues.append([label, _spread(wins, ".2f"), _spread(won, ".2f"), _spread(indexes, ".1f")])
     print_table("Totals: % in the 90% range", ["cut", *(TOTALS[name].label for name in names)], held)
     print_table(
-        "Leagues: mean (least, most)", ["cut", f"wins to come, over {WINS} a season", "wRC+"], leagues
+        "Leagues: mean (least, most)",
+        ["cut", f"wins to come, over {WINS} a season", "those that came", "wRC+"],
+        leagues,
     )
 
 
@@ -179,14 +200,14 @@ def _spread(values: list[float], form: str) -> str:
     return f"{np.mean(values):{form}} ({min(values):{form}}, {max(values):{form}})"
 
 
-def seasons_ahead(seasons: Seasons, constants: dict) -> None:
+def seasons_ahead(folds: Folds) -> None:
     """From a season's end, of the hitters who had 100 plate appearances in it."""
 
     def cells(ahead: int):
         found = []
         for year in (each for each in YEARS if SHORT_SEASON != each + ahead <= LAST_YEAR):
-            cut = cut_on(seasons, f"{year}-{THE_END}")
-            columns = _asked(cut.under(constants[year]), ["pa"], seasons_ahead=ahead).columns
+            cut = folds.cut(f"{year}-{THE_END}")
+            columns = _asked(cut.under(folds.constants[year]), ["pa"], seasons_ahead=ahead).columns
             line, result = columns["stats"]["pa"], total(PLATE_APPEARANCES, cut.counts_in(year + ahead))
             rows = {"ours": line["predicted"], "result": result, "held": covered(result, line)}
             rows = pd.DataFrame(rows | {"chance": columns["chance_playing"]})
@@ -204,19 +225,17 @@ def seasons_ahead(seasons: Seasons, constants: dict) -> None:
     print_table("Seasons ahead", header, map(cells, range(1, 6)))
 
 
-def trades(seasons: Seasons, constants: dict) -> None:
+def trades(folds: Folds) -> None:
     """From June 30, for every fifth hitter with 100 plate appearances, each in a trade with the next."""
     found = []
     for year in (each for each in YEARS if each + _TRADED <= SHORT_SEASON):
-        cut = cut_on(seasons, f"{year}-06-30")
+        cut = folds.cut(f"{year}-06-30")
         fitted, hitters = (
-            cut.under(constants[year]),
+            cut.under(folds.constants[year]),
             (plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher,
         )
         wins = _asked(fitted, ["war"]).batters.in_line(TOTALS["war"], cut.players.later_counts())
-        wins = sum(
-            (_wins_in(seasons, year + ahead, constants, cut.players.ids) for ahead in range(1, _TRADED)), wins
-        )
+        wins = sum((_wins_in(folds, year + ahead, cut.players.ids) for ahead in range(1, _TRADED)), wins)
         chosen = np.flatnonzero(hitters)[::5].tolist()
         for pair in zip(chosen[::2], chosen[1::2], strict=False):
             entries = [Entry(side, 0, None, cut.players.ids[at], _TRADED) for side, at in enumerate(pair)]
@@ -237,15 +256,15 @@ def trades(seasons: Seasons, constants: dict) -> None:
     print_table(f"{len(rows) // 2} trades of {_TRADED} seasons", header, [cells])
 
 
-def _wins_in(seasons: Seasons, year: int, constants: dict, ids: list[str]) -> np.ndarray:
-    cut = cut_on(seasons, f"{year}-{THE_END}")
-    wins = cut.batters(constants[year]).so_far(TOTALS["war"])
+def _wins_in(folds: Folds, year: int, ids: list[str]) -> np.ndarray:
+    cut = folds.cut(f"{year}-{THE_END}")
+    wins = cut.batters(folds.constants[year]).so_far(TOTALS["war"])
     return pd.Series(wins, cut.players.ids).reindex(ids, fill_value=0.0).to_numpy()
 
 
-def games_left(seasons: Seasons, _: dict) -> None:
+def games_left(folds: Folds) -> None:
     def cell(day: str) -> str:
-        cuts = [cut_on(seasons, f"{year}-{day}", dated=False) for year in YEARS]
+        cuts = [folds.cut(f"{year}-{day}", dated=False) for year in YEARS]
         return _spread([cut.fitted.worth.schedule.left - GAMES * _share_left(cut) for cut in cuts], "+.1f")
 
     days = {"April 30": "04-30", "June 30": "06-30", "August 31": "08-31", "the end": THE_END}
@@ -257,17 +276,25 @@ def games_left(seasons: Seasons, _: dict) -> None:
 PARTS = (playing_time, professionals_time, professionals_counts, totals, seasons_ahead, trades, games_left)
 
 
-def held_out(seasons: Seasons) -> dict[int, dict]:
-    """For each season, constants that were not fitted to it."""
-    derived = [derive(seasons, years_outside(fold, YEARS)) for fold in FOLDS]
-    return {year: derived[year % len(FOLDS)] for year in YEARS}
+def held_out(seasons: Seasons, methods: dict) -> Folds:
+    """`methods` has the model of rates for each season, which is the same within a fold."""
+    derived = {}
+    for fold in FOLDS:
+        its_own = next(year for year in YEARS if year % len(FOLDS) == fold)
+        derived[fold] = derive(seasons, years_outside(fold, YEARS), methods[its_own])
+    return Folds(seasons, methods, {year: derived[year % len(FOLDS)] for year in YEARS})
 
 
 def main() -> None:
-    seasons = parser_for(__doc__).parse_args().seasons
-    constants = held_out(seasons)
+    parser = parser_for(__doc__)
+    parser.add_argument(
+        "--rates-too", action="store_true", help="Hold out the rates' constants too. Needs jax."
+    )
+    asked = parser.parse_args()
+    methods = accuracy.held_out(asked.seasons) if asked.rates_too else each_year(HIERARCHICAL)
+    folds = held_out(asked.seasons, methods)
     for part in PARTS:
-        part(seasons, constants)
+        part(folds)
 
 
 if __name__ == "__main__":

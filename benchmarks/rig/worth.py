@@ -22,6 +22,8 @@ WHOLE_LINES = Inputs(counts=EVERY_COUNT, clubs=True)
 THIS_SEASON = replace(WHOLE_LINES, depth=0)
 THE_END = "10-31"
 LAST_YEAR, SHORT_SEASON = 2023, 2020
+# A method with constants of its own has no hash. It goes by its id, and is kept so that none takes that.
+_CUTS: dict[tuple, tuple] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,14 @@ class Cut:
         return Batters(fit.worth, fit.own_players, rule, question, TOTALS.values(), none, none, 250.0)
 
 
-@cache
 def cut_on(seasons: Seasons, day: str, inputs: Inputs = WHOLE_LINES, method=HIERARCHICAL, dated=True) -> Cut:
+    key = seasons, day, inputs, id(method), dated
+    if key not in _CUTS:
+        _CUTS[key] = method, _cut_on(seasons, day, inputs, method, dated)
+    return _CUTS[key][1]
+
+
+def _cut_on(seasons: Seasons, day: str, inputs: Inputs, method, dated: bool) -> Cut:
     """Everyone has his position, and his recent plate appearances if he has played."""
     players, year = seasons.players(day, inputs), int(day[:4])
     positions = _positions(seasons).loc[year].reindex(players.ids).fillna("").tolist()

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.rig.browsing import BACKTEST_FIGURES
 from benchmarks.rig.leagues import league
 from benchmarks.rig.processes import Server, Worker, eventually
+from benchmarks.rig.whole_lines import whole_lines
 from tests.data import ROOT
 from tests.made_up import with_made_up_options
 from tests.page.clubs import as_csv
@@ -177,6 +178,13 @@ def test_a_backtest_of_another_stat_through_a_date(visitor, server):
     results = server.http.get(f"/backtests/{page.url.rpartition('/')[2]}").json()["results"]
     best = min(results, key=lambda result: result["rank"])
     assert visitor.rows(".scores")[0]["Typical miss"] == f"{100 * best['talent_error']:.2f}"
+
+
+def test_a_backtest_of_a_total_is_shown_in_its_own_unit(visitor, server):
+    scores = server.finish("/backtest", players=whole_lines(40, later=250), stat="hr")
+    visitor.visit(server, f"#/backtests/{scores['id']}")
+    expect(visitor.page.locator(".heading")).to_contain_text("HR · 40 batting lines scored")
+    assert visitor.rows(".scores")[0]["Typical miss"] == f"{scores['results'][0]['talent_error']:.1f}"
 
 
 def test_a_saved_request_can_go_without_its_name(visitor, server):
