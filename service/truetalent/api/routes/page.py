@@ -50,7 +50,7 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
     given = {
         "needsKey": needs_key,
         "maxBytes": max_bytes,
-        "options": USUAL.model_dump() | {"thresholds": MARKS},
+        "options": USUAL.model_dump() | {"thresholds": MARKS, "future_at_bats": USUAL.span},
         "example": _EXAMPLE,
         "roles": file_roles(),
     }
