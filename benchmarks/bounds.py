@@ -40,8 +40,7 @@ def at_once(count, call):
 
 
 def stats_of(server):
-    fit = server.http.get("/fits/large").json()
-    return fit["stats"] + fit["further_stats"]
+    return server.http.get("/fits/large").json()["stats"]
 
 
 def read_through(server, **request):

@@ -13,11 +13,14 @@ from openpyxl import Workbook
 from benchmarks.rig.leagues import league_columns
 from benchmarks.rig.whole_lines import whole_lines
 from truetalent.limits import MAX_COMPARED, MAX_REPORT_PLAYERS, MAX_TRADED_SEASONS
+from truetalent.sides.stat_table import TOTALS
 
 ASYNC = {"Prefer": "respond-async"}
 AS_CSV = {"Accept": "text/csv"}
 JSON, CSV = ({"Content-Type": kind} for kind in ("application/json", "text/csv"))
 WORKBOOK = {"Content-Type": "application/vnd.ms-excel"}
+# Simulated lines have no steals.
+_TOTALS = [name for name in TOTALS if name != "sb"]
 
 
 def store_jobs(server, count):
@@ -25,7 +28,7 @@ def store_jobs(server, count):
     players = whole_lines(count)
     for day in ("2026-05-31", "2026-06-30"):
         server.finish("/fit", players=players, name="large", as_of=day, league="mlb")
-    server.fit(players[:MAX_REPORT_PLAYERS], name="reported")
+    server.fit(players[:MAX_REPORT_PLAYERS], name="reported", league="mlb")
     scored = league_columns(count, later=True)
     server.finish("/backtest", players=scored, name="large", models=[{"method": "eb_ml"}], rows=True)
 
@@ -82,12 +85,15 @@ def _backtests(count):
 def _predictions(count, stats):
     yield _post("/predict", _json(fit="large", stats=stats, explain=True))
     yield _post("/predict", _json(fit="large", players=league_columns(count), stats=stats))
+    yield _post("/predict", _json(fit="large", stats=[*stats, *_TOTALS], thresholds={"hr": 20}))
+    yield _post("/predict", _json(fit="reported", stats=[*stats, *_TOTALS], explain=True))
     yield _file("/predict", _csv(count), fit="large")
 
 
 def _boards(stats):
     yield _get("/fits/large/players", since="2026-05-31", stats=",".join(stats), sort="-woba_change")
     yield _get("/fits/large/players", AS_CSV, sort="name")
+    yield _get("/fits/large/players", since="2026-05-31", sort="-war_final_change", limit=100)
 
 
 def heavy_requests(count, stats):

@@ -22,6 +22,8 @@ MAX_SEASONS = 200
 MAX_ROW_PREDICTIONS = 250_000
 # In the report that the server makes of a fit. A browser hardly opens more.
 MAX_REPORT_PLAYERS = 20_000
+# The players whose totals are explained at once. Each total rests on the steps of several rates.
+MAX_EXPLAINED_TOTALS = 20_000
 MAX_COMPARED = 20
 MAX_TRADED_SEASONS = 6
 MAX_GAMES = 500

@@ -295,6 +295,12 @@ def test_a_fit_keeps_its_own_constants(monkeypatch):
     )
 
 
+def test_totals_are_explained_only_up_to_a_limit():
+    crowd = {"hits": np.full(20_001, 30), "at_bats": np.full(20_001, 100)}
+    with pytest.raises(truetalent.TooLargeError, match="leave out explain"):
+        in_summer().predict(crowd, stats=["h"], explain=True)
+
+
 def test_a_report_of_totals_is_drawn_from_the_rates():
     found = in_summer().predict(stats=["war"], thresholds={"hr": 9})
     assert b'"future_at_bats":250' in found.to_report()

@@ -12,6 +12,8 @@ from truetalent.analysis import totals
 from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
+from truetalent.errors import TooLargeError
+from truetalent.limits import MAX_EXPLAINED_TOTALS
 from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.models.method import Belief, Posterior, Question
@@ -123,6 +125,9 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
 def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Question:
     for name in options.stats_asked:
         fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
+    if options.explain and len(players) > MAX_EXPLAINED_TOTALS and TOTALS.keys() & options.stats_asked:
+        most = f"Totals and value are explained for at most {MAX_EXPLAINED_TOTALS:,} players at once"
+        raise TooLargeError(f"{most}. Ask for fewer, or leave out explain.")
     for name in WHAT_IF:
         if getattr(options, name):
             fitted.check_what_if(name)
