@@ -235,3 +235,25 @@ def test_other_failures_are_our_errors_too():
         pytest.raises(truetalent.UnavailableError),
     ):
         nobody.ready()
+
+
+@pytest.mark.parametrize("count", [3, 600])
+def test_a_reply_in_columns_has_no_text_that_release_2_would_take_for_numbers(server, client, count):
+    players = {
+        "hits": [20 + at % 9 for at in range(count)],
+        "at_bats": [100] * count,
+        "bats": ["L", "R", None] * (count // 3),
+        "level": [None, None, "AAA"] * (count // 3),
+        "team": ["COL"] * count,
+    }
+    stored, local = client.fit(players), truetalent.fit(players).predict(shape="columns")
+    reply = server.http.post("/predict", json={"fit": stored.id, "shape": "columns"}).json()
+
+    texts = {name for name, column in reply["predictions"].items() if any(type(x) is str for x in column)}
+    assert texts == {"id", "team"}
+    assert reply["labels"] == local["labels"] == {"level": players["level"], "bats": players["bats"]}
+    assert reply["predictions"] == local["predictions"]
+    for served in client.predict(stored), client.board(stored):
+        assert served.to_csv() == local.to_csv()
+        assert served.predictions[0].bats == "L"
+        assert "labels" not in served.to_dict()

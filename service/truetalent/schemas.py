@@ -257,6 +257,9 @@ class Predictions(OfGames):
     method: str
     as_of: date | None = None
     fitted_at: datetime
+    labels: dict[str, list[str | None]] | None = Field(
+        None, description="Beside columns: those of `level` and `bats`, if somebody has them."
+    )
     predictions: list[Prediction] | dict[str, list[Any] | dict[str, Any]] = Field(
         description="Records, or for players sent as columns an object with an array for each field."
     )

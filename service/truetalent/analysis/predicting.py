@@ -20,7 +20,7 @@ from truetalent.models.method import Belief, Posterior, Question
 from truetalent.models.worth.batting import Batters
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import PER_AT_BAT
-from truetalent.sides.fields import FIELDS
+from truetalent.sides.fields import FIELDS, LABEL_FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
@@ -97,7 +97,7 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     columns: PredictionColumns = {
         "id": players.ids,
         "name": players.names,
-        **players.labels,
+        **{name: players.labels[name] for name in LABEL_FIELDS if name in players.labels},
         "hits": players.hits.astype(np.int64),
         "at_bats": players.at_bats.astype(np.int64),
         "pitcher": as_given("pitcher", posterior.pitcher),

@@ -16,7 +16,7 @@ from truetalent.client.reading import Reply, error_of, read_reply, understood
 from truetalent.client.sending import query_text, request_body
 from truetalent.hosts import is_this_machine
 from truetalent.intake.given import opened
-from truetalent.output.replies import as_arrays
+from truetalent.output.replies import columns_in
 from truetalent.results.backtests import Backtest
 from truetalent.results.board import Board, Trajectory
 from truetalent.results.comparisons import Comparison, comparison_request
@@ -136,7 +136,7 @@ class Client:
         with understood(response):
             result = Board.of_columns(
                 head,
-                as_arrays(head["predictions"]),
+                columns_in(head),
                 asked,
                 as_columns=asked.wants_columns(False),
                 already_sorted=asked.sets_order,
@@ -217,7 +217,7 @@ class Client:
         )
         with understood(response):
             head = orjson.loads(response.content)
-            return Predictions.of_columns(head, as_arrays(head["predictions"]), options, **how)
+            return Predictions.of_columns(head, columns_in(head), options, **how)
 
     def _predict_again(
         self, source: Any, given: Mapping[str, Any], options: PredictOptions

@@ -18,6 +18,9 @@ from truetalent.sides.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.sides.notes import Note, told
 from truetalent.sides.players import Players
 
+# The only texts among a reply's columns: 2.0.0's client takes any other for numbers. The rest go in `labels`.
+_TEXT_COLUMNS = ("id", "name", "team", "position")
+
 
 def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Columns as one record a player. A NaN stays, and `to_json` writes it as null."""
@@ -43,38 +46,49 @@ def _steps(steps: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
     return list(map(list, zip(*each_step, strict=True)))
 
 
-def prediction_reply(
+def prediction_head(
     *,
     fit: str,
     method: str,
     as_of: str | None,
     fitted_at: str,
     notes: Sequence[Note],
-    predictions: PredictionColumns,
-    columns: bool,
 ) -> dict[str, Any]:
+    """All but the predictions."""
+    return {"fit": fit, "method": method, "as_of": as_of, "fitted_at": fitted_at, **told(notes)}
+
+
+def in_shape(predictions: PredictionColumns, as_columns: bool) -> dict[str, Any]:
+    """The rest of that reply."""
+    if not as_columns:
+        return {"predictions": as_records(predictions)}
+    apart = [name for name in LABEL_FIELDS if name in predictions and name not in _TEXT_COLUMNS]
+    if not apart:
+        return {"predictions": predictions}
     return {
-        "fit": fit,
-        "method": method,
-        "as_of": as_of,
-        "fitted_at": fitted_at,
-        **told(notes),
-        "predictions": predictions if columns else as_records(predictions),
+        "labels": {name: predictions[name] for name in apart},
+        "predictions": {name: column for name, column in predictions.items() if name not in apart},
     }
 
 
-def as_arrays(columns: Mapping[str, Any]) -> PredictionColumns:
-    """A reply's columns, as they were before they became JSON."""
+def columns_in(reply: Mapping[str, Any]) -> PredictionColumns:
+    """Those of a reply in columns, as they were before they became JSON."""
+    columns = _as_arrays(reply["predictions"])
+    texts = {name: columns[name] for name in _TEXT_COLUMNS if name in columns}
+    return {**texts, **reply.get("labels", {}), **columns}
+
+
+def _as_arrays(columns: Mapping[str, Any]) -> PredictionColumns:
     return {name: _as_array(name, column) for name, column in columns.items()}
 
 
 def _as_array(name: str, column: Any) -> Any:
     if isinstance(column, dict):
-        return as_arrays(column)
-    if name in ("id", "name", "step", *LABEL_FIELDS):
+        return _as_arrays(column)
+    if name in ("step", *_TEXT_COLUMNS):
         return column
     if name in ("steps", "flags"):
-        return list(map(as_arrays if name == "steps" else tuple, column))
+        return list(map(_as_arrays if name == "steps" else tuple, column))
     numbers = np.array(column, float)
     return as_given(name, numbers) if name in NUMBER_FIELDS else numbers
 

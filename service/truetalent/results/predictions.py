@@ -10,7 +10,7 @@ from truetalent.analysis.columns import PredictionColumns, flat_columns
 from truetalent.errors import TruetalentError
 from truetalent.output.display import Display
 from truetalent.output.ranking import prediction_display
-from truetalent.output.replies import as_records, to_json
+from truetalent.output.replies import as_records, in_shape, to_json
 from truetalent.results.base import DrawnResult, TableResult
 from truetalent.sides.notes import Note, told
 from truetalent.sides.options import PredictOptions
@@ -45,7 +45,9 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
         already_sorted: bool = False,
     ) -> Self:
         """`head` is the rest of the reply, and `as_columns` the shape that `predictions` is to have."""
-        result = cls.of({**head, "predictions": []}, said)
+        head = {name: value for name, value in head.items() if name != "labels"}
+        shaped = in_shape(columns, as_columns) if as_columns else {}
+        result = cls.of({**head, **shaped, "predictions": []}, said)
         result._columns, result._options = columns, options
         result._as_columns, result._sorted = as_columns, already_sorted
         # An object for each player costs more than predicting him, so it waits until someone asks.
@@ -81,9 +83,8 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
         return iter(_RECORDS.validate_json(to_json(as_records(self._columns))))
 
     def to_json(self) -> bytes:
-        predictions = self._columns if self._as_columns else as_records(self._columns)
         head = {name: value for name, value in self._reply.items() if name != "predictions"}
-        return to_json(head | {"predictions": predictions})
+        return to_json(head | in_shape(self._columns, self._as_columns))
 
     def _flat(self) -> Mapping[str, Any]:
         return flat_columns(self._columns)

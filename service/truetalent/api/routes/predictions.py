@@ -20,7 +20,7 @@ from truetalent.api.threads import FEW_PLAYERS, MODEST_PLAYERS, aside, compute
 from truetalent.output.comparisons import comparison_reply
 from truetalent.output.flat import predictions_csv
 from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
-from truetalent.output.replies import prediction_reply
+from truetalent.output.replies import in_shape, prediction_head
 from truetalent.sides.notes import Note, of_sent_file
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.stat_table import TOTALS
@@ -97,18 +97,17 @@ def predictions_response(
         return Streamed(csv_pieces(predictions), bytes_held(predictions), views.CSV_TYPE, headers)
     if csv:
         return views.csv_response(predictions_csv(predictions), stored.id, notes)
-    reply = prediction_reply(
+    head = more | prediction_head(
         fit=stored.id,
         method=stored.fitted.model["method"],
         as_of=stored.as_of,
         fitted_at=stored.fitted_at,
         notes=notes,
-        predictions=predictions,
-        columns=as_columns or is_large,
     )
     if is_large:
-        return Streamed(json_pieces(more | reply, columns=as_columns), bytes_held(predictions), JSON_TYPE)
-    return views.json_response(more | reply)
+        reply = head | (in_shape(predictions, as_columns) if as_columns else {"predictions": predictions})
+        return Streamed(json_pieces(reply, columns=as_columns), bytes_held(predictions), JSON_TYPE)
+    return views.json_response(head | in_shape(predictions, as_columns))
 
 
 @router.post("/compare", **computation(CompareRequest, schemas.Comparison))
