@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.rig.simulated import LEAGUES, belief, fit, full_league, hitters, predicted, steps
+from benchmarks.rig.simulated import LEAGUES, belief, codes, fit, full_league, hitters, predicted, steps
 from truetalent.analysis.comparing import compare
 from truetalent.errors import InvalidInputError
 from truetalent.models.fitting import Fitted
@@ -112,6 +112,23 @@ def test_a_leagues_own_park_factors_change_its_runs_by_that_much(players):
     assert (home - neutral) / 1.23 / 0.118 == pytest.approx(0.1, abs=0.015)
     with pytest.raises(InvalidInputError, match="use neutral, or elms"):
         stat_of(fitted, LINE, park="COL")
+
+
+def test_a_park_factor_that_no_line_has_is_warned_of_and_two_for_one_club_are_refused(players):
+    fitted = fit(players, park_factors={"Rockies": 1.1, "SAE": 0.9})
+    (warning,) = (note.message for note in fitted.notes if note.code == "ignored_input")
+    assert "'SAE'" in warning
+    assert "Rockies" not in warning
+    with pytest.raises(InvalidInputError, match="'Rockies' and 'COL' are one club"):
+        fit(players, park_factors={"Rockies": 1.1, "COL": 1.2})
+
+
+def test_a_club_with_a_comma_in_its_name_has_its_own_factor(players):
+    fitted = fit(replace(players, labels={"team": ["Elm, OH", "Firs"] * 300}), park_factors={"Elm, OH": 1.2})
+    him = LINE | {"team": "Elm, OH"}
+    assert "ignored_input" not in codes(fitted)
+    assert stat_of(fitted, him) == pytest.approx(stat_of(fitted, him, park="Elm, OH"))
+    assert stat_of(fitted, him, park="neutral") < stat_of(fitted, LINE, park="neutral") - 0.01
 
 
 def test_our_parks_apply_only_in_the_majors():

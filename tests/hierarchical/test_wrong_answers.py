@@ -62,6 +62,15 @@ def test_a_call_up_among_the_fitted_is_translated_too(league, fitted):
     assert abs(np.delete(found, him)).max() < 0.002
 
 
+def test_a_level_sent_without_a_line_does_not_restate_the_fitted_one(fitted):
+    him = {"id": fitted.players.ids[int(fitted.players.at_bats.argmax())]}
+    bare, sent_down = (
+        predicted(fitted, checked_players([each], bare_ids=True))["theta"]
+        for each in (him, him | {"level": "AAA"})
+    )
+    assert sent_down == pytest.approx(bare, abs=1e-12)
+
+
 def test_a_level_that_cannot_be_translated_is_refused_with_the_remedy(fitted):
     with pytest.raises(InvalidInputError, match=r"row 2, level: .*'NPB'.*levels=NPB:AAA"):
         woba(fitted, RAKING, RAKING | {"level": "NPB"})
@@ -203,6 +212,20 @@ def test_a_clubs_code_is_no_proof():
     ):
         assert fitted.groups[0]["league"] == "own"
         assert belief(fitted).league > 0.27
+
+
+@pytest.mark.parametrize("school", ["Florida", "Tigers", "Miami, OH"])
+def test_a_school_that_shares_a_word_with_a_club_is_not_pulled_down_to_the_majors(school):
+    rng, gaps = np.random.default_rng(7), []
+    for _ in range(12):
+        columns, _ = hitters(rng, 16, mean=0.29, tau=0.04, at_bats=(20, 220))
+        roster = checked_players(columns | {"team": [school] * 16})
+        gaps.append((averages(fit(roster)) - averages(fit(roster, league="own"))).mean())
+    assert np.mean(gaps) > -0.008
+
+
+def test_one_clubs_roster_is_told_how_to_be_its_own_league():
+    assert "league=own" in fit(hot_roster(team=["COL"] * 16)).notes[0].message
 
 
 def test_a_season_that_is_not_known_is_said_to_be_and_a_later_one_starts_from_the_last():

@@ -66,6 +66,13 @@ def _stints(players: Players, fitted: Players, found: Ints) -> Texts | None:
 def with_fitted_lines(players: Players, fitted: Players, found: Ints) -> Players:
     """The rest of what the fit had: all that belongs to this season's line, and his name."""
     line = {name: column for name, column in fitted.numbers.items() if name not in _BEFORE_NUMBERS}
+    # The level that he is at now does not change the one that the fitted line was played at.
+    sent = {
+        name: [None if at >= 0 else text for text, at in zip(texts, found.tolist(), strict=True)]
+        for name, texts in players.labels.items()
+        if name in _OF_LINE
+    }
+    players = replace(players, labels={**players.labels, **sent})
     return replace(
         players,
         names=_filled(players.names, fitted.names, found),

@@ -64,6 +64,17 @@ def clubs_called(text: str) -> tuple[str, ...]:
     return _spellings().get(club_key(text), ())
 
 
+def is_only_a_word(text: str) -> bool:
+    """Whether it is a place or a nickname alone, as a school's or an amateur club's name is too."""
+    return club_key(text) in _words()
+
+
+@cache
+def _words() -> frozenset[str]:
+    words = (f"{places},{names}".split(",") for _, places, names in _CLUBS.values())
+    return frozenset(club_key(word) for each in words for word in each)
+
+
 def club_key(text: str) -> str:
     return "".join(WORDS.findall(fold(text)))
 

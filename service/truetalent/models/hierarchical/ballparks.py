@@ -1,6 +1,6 @@
 """A stored fit's parks, found by the clubs that players are sent with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,23 @@ def stored_parks(
     if weight := round(of_majors, 2):
         stored |= {"weight": weight, **known_parks(side, season)}
     return stored
+
+
+def check_park_factors(factors: Mapping[str, float]) -> None:
+    first_spelling: dict[str, str] = {}
+    for club in factors:
+        if (first := first_spelling.setdefault(_key(club), club)) != club:
+            message = f"{quoted(first)} and {quoted(club)} are one club; give it one factor"
+            raise InvalidInputError.at("park_factors", message, option="park_factors")
+
+
+def clubs_of_nobody(players: Players, clubs: Collection[str]) -> list[str]:
+    """Those of these clubs that no line is from."""
+    if not clubs:
+        return []
+    own = set(map(_key, clubs))
+    played = {_key(club) for team in {*players.team, *players.history.teams} for club in _clubs_in(team, own)}
+    return [club for club in clubs if _key(club) not in played]
 
 
 class Ballparks:
@@ -54,7 +71,7 @@ class Ballparks:
     def of_clubs_now(self, players: Players, seasons_ahead: int = 0) -> Floats | None:
         if not self or "team" not in players.labels:
             return None
-        last = {team: (next(reversed(clubs_in_order(team)), None), None) for team in set(players.team)}
+        last = {team: (next(reversed(_clubs_in(team, self._own)), None), None) for team in set(players.team)}
         return self._mixed(list(map(last.__getitem__, players.team)), -seasons_ahead)
 
     def named(self, club: str, count: int, seasons_ahead: int) -> Floats | None:
@@ -102,7 +119,7 @@ class Ballparks:
         distinct = {line: place for place, line in enumerate(dict.fromkeys(lines))}
         shares = np.zeros((len(self._clubs), len(distinct)))
         for (team, stints), column in distinct.items():
-            clubs = clubs_in_order(team)
+            clubs = _clubs_in(team, self._own)
             trials = list(map(float, stints.split("/"))) if stints else []
             if len(trials) != len(clubs) or not any(trials):
                 trials = [1.0] * len(clubs)
@@ -114,6 +131,11 @@ class Ballparks:
         columns = np.fromiter(map(distinct.__getitem__, lines), np.int64, len(lines))
         season = np.clip(ago + 1, 0, len(self._table) - 1)
         return np.ascontiguousarray((self._table @ shares)[season, :, columns].T)
+
+
+def _clubs_in(team: str | None, own: Container[str]) -> list[str]:
+    """A club that has a factor of its own is one club, though it be called `Miami, OH`."""
+    return [team] if team and _key(team) in own else clubs_in_order(team)
 
 
 def _key(club: str) -> str:

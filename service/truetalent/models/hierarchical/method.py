@@ -10,8 +10,9 @@ from truetalent.errors import InvalidInputError
 from truetalent.models.filter.chain import LEAD, links_behind
 from truetalent.models.filter.labels import Labelled
 from truetalent.models.hierarchical import summary
+from truetalent.models.hierarchical.ballparks import check_park_factors
 from truetalent.models.hierarchical.learning import Asked, Learned, learn
-from truetalent.models.hierarchical.notes import notes_on
+from truetalent.models.hierarchical.notes import notes_on, park_factor_notes
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE, has_record
 from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.models.hierarchical.stored import StoredFit, shipped
@@ -60,6 +61,7 @@ class Hierarchical:
         return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}", *what_if} - later
 
     def check(self, players: Players, model: Model) -> None:
+        check_park_factors(model.get("park_factors", {}))
         if not _members(players, model).any():
             needed = model["min_at_bats"]
             remedy = (
@@ -71,10 +73,12 @@ class Hierarchical:
             raise InvalidInputError.at("players", message, option=None if needed == 1 else "min_at_bats")
 
     def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
+        factors = model.get("park_factors", {})
+        of_factors = list(park_factor_notes(players, factors))
         if not (members := _members(players, model)).all():
             players = players.take(members)
         sample, choice = _sample(players), model["league"]
-        learned = learn(sample, BATTING, self._measured, Asked(choice, when, model.get("park_factors", {})))
+        learned = learn(sample, BATTING, self._measured, Asked(choice, when, factors))
         league, survey = learned.league, learned.prepared.survey
         fitted = {
             "fewest_trials": float(players.at_bats.min()),
@@ -94,7 +98,7 @@ class Hierarchical:
             "diagnostics": _diagnostics(sample, learned),
             "constants": learned.form | {"fitted": fitted, "worth": worth},
         }
-        return [group], list(notes_on(players, learned, choice, when))
+        return [group], [*notes_on(players, learned, choice, when), *of_factors]
 
     def as_fitted(self, groups: list[Group]) -> "Hierarchical":
         return Hierarchical(groups[0]["constants"]["measured"])

@@ -1,20 +1,21 @@
 """What a user should be told about a fit by the default model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from truetalent.errors import Setting
+from truetalent.errors import Setting, quoted
 from truetalent.models.filter.features import feature_notes
 from truetalent.models.filter.usage import BENCH
 from truetalent.models.hierarchical import preparing
+from truetalent.models.hierarchical.ballparks import clubs_of_nobody
 from truetalent.models.hierarchical.learning import Learned
 from truetalent.models.method import When
 from truetalent.models.odd_lines import odd_averages, odd_line_notes, odd_lines
 from truetalent.models.population.surveying import Survey
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
-from truetalent.sides.wording import counted
+from truetalent.sides.wording import counted, listed
 
 
 def notes_on(players: Players, learned: Learned, choice: str, when: When) -> Iterator[Note]:
@@ -42,16 +43,27 @@ def _league_note(players: Players, learned: Learned, choice: str, when: When) ->
     majors = f"the majors of {when.season}" if survey.prior.is_dated else "the usual major league"
     undated = (" Their season is not known; set ", Setting("season"), " to use its own level and parks.")
     remedy = () if survey.prior.is_dated else undated
-    if choice == "mlb" or learned.prepared.facts.major_leaguers > 0:
-        return Note.worded(
-            (f"These are some of the majors' players, so they are set against {majors}.", *remedy)
-        )
+    own = (" If they are a league of their own, use ", Setting("league", "own"), ".")
+    facts = learned.prepared.facts
+    if choice == "mlb" or facts.major_leaguers > 0:
+        said = f"These are some of the majors' players, so they are set against {majors}."
+        # One club's name may be a school's too.
+        return Note.worded((said, *remedy, *(own if choice == "auto" and facts.clubs == 1 else ())))
     guess = (
         "These players are too few to be a league, or look picked for their results, so they are set against "
         f"{majors} and not against each other."
     )
-    own = (" If they are a league of their own, use ", Setting("league", "own"), ".")
     return Note.worded((guess, *remedy, *own), "selected_players", players.ids)
+
+
+def park_factor_notes(players: Players, factors: Mapping[str, float]) -> Iterator[Note]:
+    if unused := clubs_of_nobody(players, factors):
+        yield Note(
+            f"No line is from {listed(unused, quoted)}, so that park factor serves only for `park` and for "
+            "players sent later. If that is not meant, spell the club as the players' `team` does.",
+            "ignored_input",
+            option="park_factors",
+        )
 
 
 def _odd_notes(players: Players, survey: Survey) -> Iterator[Note]:

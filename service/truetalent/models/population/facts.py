@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from truetalent.sides.clubs import clubs_called
+from truetalent.sides.clubs import clubs_called, is_only_a_word
 from truetalent.sides.fields import LEVELS
 from truetalent.sides.players import Players
 from truetalent.sides.roster import teams_of
@@ -17,6 +17,8 @@ from truetalent.sides.roster import teams_of
 _OWN_LEVEL, _OTHER_LEVEL = 12.0, -30.0
 # For one major-league club, and for each further one up to so many; and for clubs that are all unknown.
 _ONE_CLUB, _FURTHER_CLUB, _TELLING_CLUBS, _UNKNOWN_CLUBS = 7.0, 2.0, 5, -30.0
+# In place of the first, for a lone club that is called only Florida or Tigers.
+_ONE_WORD = 4.0
 # For everyone's having an id that a site gives only to those who have played in the majors.
 _MAJOR_IDS = 10.0
 _MAJOR_ID_SHAPES = {
@@ -57,18 +59,21 @@ def _of_level(players: Players) -> float:
 def _of_clubs(players: Players) -> tuple[float, int]:
     clubs: set[str] = set()
     known = unknown = 0
+    has_a_code = False
     for team, count in Counter(players.labels.get("team", ())).items():
         # A total's mark, such as 2TM or - - -, and a free agent's, name no club.
         named = [each for each in teams_of(team) if not re.fullmatch(r"(?i)tot|\d ?tms?|fa|[\W_]+", each)]
         if called := [club for each in named for club in clubs_called(each)[:1]]:
             clubs.update(called)
             known += count
+            has_a_code |= any(clubs_called(each) and not is_only_a_word(each) for each in named)
         elif named:
             unknown += count
     if not known + unknown:
         return 0.0, 0
     unknown_share = unknown / (known + unknown)
-    in_favour = _ONE_CLUB + _FURTHER_CLUB * (min(len(clubs), _TELLING_CLUBS) - 1)
+    first = _ONE_CLUB if has_a_code or len(clubs) > 1 else _ONE_WORD
+    in_favour = first + _FURTHER_CLUB * (min(len(clubs), _TELLING_CLUBS) - 1)
     # Squared, so that a misspelled club or two count for little.
     return (1.0 - unknown_share) * in_favour + unknown_share**2 * _UNKNOWN_CLUBS, len(clubs)
 
