@@ -181,6 +181,7 @@ def test_games_left_come_from_the_user_the_date_or_the_lines():
     mistyped = league()
     mistyped[0] |= {"at_bats": 1500, "games": 400}
     assert truetalent.fit(mistyped).games_left == pytest.approx(81, abs=4)
+    assert truetalent.fit(league(800), league="mlb").games_left is None
     alone = truetalent.fit(league(162)[1:2], league="mlb").predict(stats=["h"])
     assert (alone.games_left, alone.seasons_ahead) == (None, 0)
     assert alone.columns["expected_at_bats"] == pytest.approx(250)

@@ -17,6 +17,8 @@ _FEWEST_LINES = 3
 # Lines tell the games played to within this share, and this over the root of their number. Most exports that
 # are nearer the end than that are of a finished season.
 _UNSURE, _UNSURE_OF_ONE = 0.015, 0.25
+# Lines of more than this many seasons' games are careers, or the like, and have no calendar.
+_LONGEST = 1.25
 # The days after which the break starts and ends, in a usual season.
 _BREAK = ("07-12", "07-15")
 # A regular has at least this share of the second busiest's playing time.
@@ -68,7 +70,7 @@ def of_the_majors(lines: Played, side: str, when: When, pace: Pace) -> Schedule:
     if year and when.as_of:
         played = whole * _share_played(side, year, when.as_of)
     elif (played := _by_lines(lines, pace)) is not None and played > (1.0 - _doubt(lines)) * whole:
-        played = whole
+        played = whole if played < _LONGEST * GAMES else None
     if when.games_left is not None:
         return Schedule(
             max(whole - when.games_left, 0.0) if played is None else played, when.games_left, True
