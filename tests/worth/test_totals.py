@@ -302,6 +302,20 @@ def test_totals_are_explained_only_up_to_a_limit():
         in_summer().predict(crowd, stats=["h"], explain=True)
 
 
+def test_a_crowd_is_answered_in_blocks_as_each_would_be_alone():
+    at_bats = 20 + np.arange(20_003) % 300
+    asked = {"stats": ["h", "avg", "wrc_plus"], "thresholds": {"h": 30}}
+    crowd, few = (
+        in_summer().predict({"hits": each // 4, "at_bats": each}, **asked).columns
+        for each in (at_bats, at_bats[-5:])
+    )
+    assert list(crowd) == list(few)
+    assert crowd["expected_at_bats"][-5:] == pytest.approx(few["expected_at_bats"])
+    for name, line in few["stats"].items():
+        for field, column in line.items():
+            assert crowd["stats"][name][field][-5:] == pytest.approx(column, nan_ok=True)
+
+
 def test_a_report_of_totals_is_drawn_from_the_rates():
     found = in_summer().predict(stats=["war"], thresholds={"hr": 9})
     assert b'"future_at_bats":250' in found.to_report()

@@ -33,6 +33,7 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 _ECHOED = ("age", "future_at_bats", "future_plate_appearances")
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
+_BLOCK = 10_000
 _asked_in = attrgetter(*PredictOptions.model_fields)
 
 
@@ -112,14 +113,39 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     }
     if options.explain:
         columns["explanation"] = dict(posterior.explanation)
-    has_totals = any(total.adds_up for total in wanted)
-    if batters and (has_totals or question.seasons_ahead):
-        columns |= totals.time_columns(batters, has_totals)
     found = Forecast(columns, posterior, future, batters)
+    of_time, of_totals = _worth_columns(fitted, found, players, options)
+    columns |= of_time
     if asked:
-        columns["stats"] = {name: _stat_columns(name, found, players, options) for name in asked}
+        columns["stats"] = {
+            name: of_totals.get(name) or _stat_columns(name, found, players, options) for name in asked
+        }
     columns["flags"] = _flag_names(posterior.flags, len(players))
     return found
+
+
+def _worth_columns(
+    fitted: Fitted, found: Forecast, players: Players, options: PredictOptions
+) -> tuple[PredictionColumns, PredictionColumns]:
+    """Those of playing time, and each total's."""
+    if (batters := found.batters) is None:
+        return {}, {}
+    names = [total.name for total in batters.totals]
+    if len(players) <= MAX_EXPLAINED_TOTALS:
+        of_totals = {name: _stat_columns(name, found, players, options) for name in names}
+        return totals.time_columns(batters), of_totals
+    # A block at a time, since each player's bands of playing time take many times the memory of his answer.
+    thresholds = {name: value for name, value in options.thresholds.items() if name in names}
+    asked = options.model_copy(update={"stats": names, "thresholds": thresholds, "explain": False})
+    blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
+    parts = [forecast(fitted, players.take(block), asked).columns for block in blocks]
+    of_time = _joined(parts, [name for name in totals.OF_TIME if name in parts[0]])
+    lines = ([part["stats"].pop(name) for part in parts] for name in names)
+    return of_time, {name: _joined(each, list(each[0])) for name, each in zip(names, lines, strict=True)}
+
+
+def _joined(parts: list[PredictionColumns], names: list[str]) -> PredictionColumns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in names}
 
 
 def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Question:

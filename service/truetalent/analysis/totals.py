@@ -19,6 +19,7 @@ from truetalent.sides.stat_table import TOTALS
 from truetalent.sides.totals import Total
 from truetalent.stats.arrays import Floats
 
+OF_TIME = ("chance_playing", "expected_at_bats")
 # Ranges are found for so many players at a time, which stays in the processor's cache.
 _BLOCK = 1024
 
@@ -108,11 +109,12 @@ def _in_blocks(outcome: Outcome, find: Callable[[Outcome, slice], Floats]) -> Fl
     return np.concatenate([find(outcome.take(block), block) for block in blocks], axis=1)
 
 
-def time_columns(batters: Batters, has_totals: bool) -> dict[str, Floats]:
-    time = batters.time
-    playing = (
-        time.chance_of_any if batters.is_predicted else np.where(batters.is_given, time.chance_of_any, np.nan)
-    )
+def time_columns(batters: Batters) -> dict[str, Floats]:
+    """Those of `OF_TIME` that go with what was asked."""
+    has_totals = any(total.adds_up for total in batters.totals)
+    if not (has_totals or batters.question.seasons_ahead):
+        return {}
+    playing = np.where(batters.is_predicted | batters.is_given, batters.time.chance_of_any, np.nan)
     return {"chance_playing": playing} | ({"expected_at_bats": batters.at_bats} if has_totals else {})
 
 
