@@ -66,6 +66,7 @@ def test_the_board_is_the_prediction_of_the_fits_own_players(each_server):
 
 def test_players_are_picked_by_team_position_and_id(server):
     assert numbers(shown(server, team="bos")) == [n for n in range(70) if n % 5 in (1, 2)]
+    assert numbers(shown(server, team="Red Sox")) == numbers(shown(server, team="bos"))
     assert numbers(shown(server, position="SS")) == [n for n in range(70) if n % 7 < 3]
     assert numbers(shown(server, position=["OF", "2"], team="NYY")) == [10, 17, 25, 32, 45, 52, 60, 67]
     assert numbers(shown(server, team='["Miami, FL"]', limit=2)) == [3, 8]

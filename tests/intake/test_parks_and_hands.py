@@ -55,6 +55,13 @@ def test_a_total_alone_has_no_park_unless_a_further_file_gives_one(total):
     assert read(file, current_projection=projection)[0].team == ["NYM", "SEA"]
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_in_the_month_of_a_trade_his_new_club_is_the_last_however_the_rows_are_sorted(way):
+    rows = ["Al Ash,WAS,7,110,35", "Al Ash,SDN,8,80,20", "Al Ash,WAS,8,4,1"][::way]
+    players, _ = read("\n".join(["Name,Team,Month,AB,H", *rows]))
+    assert (players.team, players.stints) == (["WAS/SDN"], ["114/80"])
+
+
 def test_the_month_of_a_trade_is_a_line_with_no_park():
     months = "Name,Team,Month,AB,H\nAl Ash,COL,4,110,35\nAl Ash,- - -,5,100,25\nAl Ash,NYM,6,80,20\n"
     assert sorted(clubs(read(NOW, history=months)[0])) == [("COL", 110), ("NYM", 80), ("TOT", 100)]

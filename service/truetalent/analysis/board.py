@@ -15,6 +15,7 @@ from truetalent.limits import MAX_SEASONS_AHEAD
 from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.sides.board_options import BoardOptions
+from truetalent.sides.clubs import clubs_called
 from truetalent.sides.names import fold
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions, unknown_name
@@ -76,12 +77,26 @@ def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
             notes.append(Note(message, "unmatched_players", unknown))
     if options.min_at_bats:
         chosen = chosen[players.at_bats[chosen] >= options.min_at_bats]
+    teams = _as_spelled_in(players, options.team)
     positions = sorted({named for text in options.position for named in positions_named(text) or [text]})
-    for what, asked, found_by in (("team", options.team, _clubs), ("position", positions, positions_of)):
+    for what, asked, found_by in (("team", teams, _clubs), ("position", positions, positions_of)):
         if asked:
             has, unmet = _having(getattr(players, what), asked, found_by, what)
             chosen, notes = chosen[has[chosen]], notes + unmet
     return chosen, notes
+
+
+def _as_spelled_in(players: Players, asked: Sequence[str]) -> list[str]:
+    """Each major-league club that nobody has as it was asked for, as the players do have it."""
+    if not any(map(clubs_called, asked)):
+        return list(asked)
+    known = {club for text in set(players.team) if text for club in _clubs(text)}
+    folded, found = set(map(fold, known)), []
+    spelled = {club: called[0] for club in known if len(called := clubs_called(club)) == 1}
+    for text in dict.fromkeys(asked):
+        meant = () if fold(text.strip()) in folded else clubs_called(text)
+        found += [club for club, code in spelled.items() if code in meant] or [text]
+    return found
 
 
 def _clubs(text: str) -> set[str]:

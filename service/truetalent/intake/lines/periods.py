@@ -16,7 +16,7 @@ from truetalent.intake.sources import bbref
 from truetalent.limits import MAX_HISTORY
 from truetalent.sides.fields import FIELDS
 from truetalent.sides.wording import listed
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Bools, Floats, Ints
 
 # What a year, and a month, add to a day as it is written.
 A_YEAR, A_MONTH = 10_000, 100
@@ -118,11 +118,26 @@ def _year_meant(day: date, text: str) -> int:
 
 
 def order_of_play(lines: Rows) -> Floats:
-    """Each line's rank within its season: by day or month, then by stint, and then as the file has them."""
+    """Each line's rank within its season: by day or month, then by stint, and then as the file has them.
+
+    In the month of a trade, the club that he came into it with is the first.
+    """
     stints = np.nan_to_num(lines.text("stint").parsed(cells.count))
     ranks = np.empty(len(lines))
-    ranks[np.lexsort((stints, lines["day"], lines["month"]))] = np.arange(len(lines))
+    ranks[np.lexsort((-_last_with_club(lines), stints, lines["day"], lines["month"]))] = np.arange(len(lines))
     return ranks
+
+
+def _last_with_club(lines: Rows) -> Ints:
+    """The place in time of the last earlier month or day that he played for each line's club; or -1."""
+    period = lines.by("month", "day").of
+    club = lines.by("man", "season", "team").of
+    order = np.lexsort((period, club))
+    before, after = order[:-1], order[1:]
+    follows = (club[before] == club[after]) & (period[before] < period[after])
+    last = np.full(len(lines), -1)
+    last[after[follows]] = period[before[follows]]
+    return last
 
 
 def in_seasons(lines: Rows, sound: Bools) -> Bools:

@@ -87,8 +87,9 @@ class Ballparks:
             return f"{quoted(club)} has two clubs; use a club's code, such as {clubs_called(club)[0]}"
         if not self:
             return "this league is not the majors, so it has no parks; fit it with park_factors"
-        known = [*self._stored["own"], *(["a major-league club's code, such as COL"] if self._homes else [])]
-        return f"no park is known for {quoted(club)}; use {NEUTRAL}, or {', '.join(known[:40])}"
+        of_majors = ["a major-league club's code, such as COL"] if self._homes else []
+        known = [*list(self._stored["own"])[:40], *of_majors]
+        return f"no park is known for {quoted(club)}; use {NEUTRAL}, or {', '.join(known)}"
 
     @cached_property
     def _clubs(self) -> dict[str, int]:
