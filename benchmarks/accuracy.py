@@ -135,6 +135,12 @@ def what_if(seasons: Seasons, methods) -> None:
     )
     asked = {"against each hand": asking.against_each_hand(seasons, methods)}
     asked |= {f"{ahead} ahead": asking.seasons_ahead(seasons, methods, ahead) for ahead in range(1, 5)}
+    asked |= {
+        f"{ahead} ahead, from lines, age and clubs": asking.seasons_ahead(
+            seasons, methods, ahead, asking.WITH_CLUBS
+        )
+        for ahead in range(1, 5)
+    }
     print_table(
         "Another hand or season",
         ["asked", "wOBA's error, as a ratio", "young less old", *(STATS[name].label for name in SCORED)],

@@ -17,7 +17,7 @@ from benchmarks.tables import print_table
 from truetalent.models import hierarchical, population
 from truetalent.models.hierarchical.method import Hierarchical
 
-_RIDGES = (2e-4, 4e-4, 1.6e-3)
+_RIDGES = (4e-4, 3.2e-3, 1.3e-2)
 
 
 def choose(derivation: Derivation) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy.optimize import least_squares, nnls
 
 from benchmarks.deriving.levels import tallies
 from benchmarks.rig.seasons import EVERY_COUNT, OPENING_DAY, YEARS, Inputs, Seasons
@@ -53,7 +53,18 @@ def ahead_constants(seasons: Seasons, years: Collection[int], measured: Labelled
         (lost[link], *slopes), added = _fitted(pairs, _allowed_for(pairs, constants, row))
         ageing[link] = dict(zip(constants.axes[POWER], slopes, strict=True))
         variance[link] = round(added / constants.spread[row, row], 5)
-    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance}
+    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance} | _of_the_level(years)
+
+
+def _of_the_level(years: Collection[int]) -> dict:
+    """The mean square of its change over so many seasons, as a line in their number and its square."""
+    levels, ahead = np.array([known_levels(_CHAIN, year).levels for year in years]), np.array(AHEAD)
+    squares = np.square(levels[..., :1] - levels[..., ahead]).mean(axis=0)
+    walk, trend = np.array([nnls(np.array([ahead, ahead**2]).T, each)[0] for each in squares]).T
+    return {
+        "ahead_level": dict(zip(_CHAIN.links, walk.round(7).tolist(), strict=True)),
+        "ahead_trend": dict(zip(_CHAIN.links, np.sqrt(trend).round(5).tolist(), strict=True)),
+    }
 
 
 def _pairs(seasons: Seasons, day: str, years: Collection[int], constants: Constants) -> list[_Pairs]:

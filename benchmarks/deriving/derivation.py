@@ -11,10 +11,14 @@ from benchmarks.deriving.cases import Case, in_few_shapes
 from benchmarks.deriving.descent import Descent
 from benchmarks.deriving.platoons import platoon_constants
 from benchmarks.rig.seasons import Seasons, years_outside
+from truetalent.models.filter.labels import merged
 
 # As `python -m benchmarks.constants --choose` finds them.
-SIZE, RIDGE = "medium", 4e-4
-_STEPS = 5000
+SIZE, RIDGE = "medium", 3.2e-3
+_STEPS = 2000
+# No case holds a man who has no record once games have been played, so his slopes are set by judgement:
+# they put him at about a replacement's level.
+_PASSED_OVER = {"hits": -0.008, "home_runs": -0.02, "walks": -0.008}
 
 
 class Derivation:
@@ -50,4 +54,6 @@ class Derivation:
 
 def with_the_rest(measured: dict, seasons: Seasons, years: Collection[int]) -> dict:
     """Those that need no descent."""
+    passed_over = {link: {"passed over": each} for link, each in _PASSED_OVER.items()}
+    measured = merged(measured, {"late": passed_over})
     return measured | platoon_constants(seasons, years) | ahead_constants(seasons, years, measured)

@@ -71,7 +71,9 @@ def against_each_hand(seasons: Seasons, methods: Methods) -> tuple[pd.DataFrame,
     return rows, ratio(*(_centred_terms(rows, "woba", rows[each]) for each in ("woba", "overall")))
 
 
-def seasons_ahead(seasons: Seasons, methods: Methods, ahead: int) -> tuple[pd.DataFrame, tuple[float, float]]:
+def seasons_ahead(
+    seasons: Seasons, methods: Methods, ahead: int, inputs: Inputs = WITH_PARKS_AND_BATTED_BALLS
+) -> tuple[pd.DataFrame, tuple[float, float]]:
     """From opening day: the rows, and wOBA's talent error as a ratio to Marcel's at his age then.
 
     Each season is predicted by the constants that were not fitted to its results. Each side's mean miss in
@@ -79,7 +81,7 @@ def seasons_ahead(seasons: Seasons, methods: Methods, ahead: int) -> tuple[pd.Da
     """
     found = []
     for year in (year for year in YEARS if year + ahead in methods):
-        players = seasons.players(f"{year}-{OPENING_DAY}", WITH_CLUBS)
+        players = seasons.players(f"{year}-{OPENING_DAY}", inputs)
         players = _followed_by(players, seasons.whole.loc[year + ahead])
         older = players.with_numbers(age=players["age"] + ahead)
         rows = marks(methods[year + ahead], players, year, seasons_ahead=ahead)

@@ -108,13 +108,22 @@ def test_nobody_is_a_star_on_a_first_fortnights_lines(seasons, year, clubs):
         assert woba_and_league(fit(players))[0].max() < 0.385, day
 
 
-@pytest.mark.parametrize("cut", [OPENING_DAY, "04-30", "06-30"])
-def test_youth_alone_is_no_record(seasons, cut):
-    fitted = fit(league_on(seasons, f"2023-{cut}", Inputs(depth=5 * (cut != "06-30"))))
+@pytest.mark.parametrize("depth", [5, 0])
+@pytest.mark.parametrize("day", ["2014-04-12", "2019-04-30", "2023-06-30", "2010-09-30"])
+def test_youth_alone_is_no_record(seasons, day, depth):
+    fitted = fit(league_on(seasons, day, Inputs(depth=depth)))
     ages = checked_players([{"age": age, "hits": 0, "at_bats": 0} for age in (19, 23, 28)])
     found = predicted(fitted, ages, stats=["woba"])
     assert found["stats"]["woba"]["predicted"].max() < woba_and_league(fitted)[1] - 0.02
     assert all("no_record" in flags for flags in found["flags"])
+
+
+def test_on_opening_day_a_man_with_no_record_is_any_rookie_whatever_his_age(seasons):
+    fitted = fit(league_on(seasons, f"2023-{OPENING_DAY}", Inputs()))
+    ages = checked_players([{"age": age, "hits": 0, "at_bats": 0} for age in (19, 23, 28)])
+    found = predicted(fitted, ages, stats=["woba"])["stats"]["woba"]["predicted"]
+    assert np.ptp(found) < 1e-12
+    assert found[0] < woba_and_league(fitted)[1] - 0.005
 
 
 @pytest.mark.parametrize("year", [2005, 2012, 2019])

@@ -92,6 +92,9 @@ class Constants:
     ahead_lost: Floats = by(LINK)
     ahead_ageing: Floats = by(LINK, POWER)
     ahead_variance: Floats = by(LINK)
+    # The variance that each adds to the league's level, and the sd of a yearly trend that may last.
+    ahead_level: Floats = by(LINK)
+    ahead_trend: Floats = by(LINK)
 
     # By his own hand: θ against right-handers less that against left-handers, and how often he faces the
     # latter. Then the variance of a player's own gap about his hand's.

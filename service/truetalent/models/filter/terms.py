@@ -10,6 +10,8 @@ from truetalent.stats.arrays import Floats
 
 # The trials at which a player's role adds half of what it can to a projection.
 _PROJECTED_TRIALS = 5.0
+# `Usage.summer` after a week or so.
+_SEASON_BEGUN = 0.25
 
 
 class Term(NamedTuple):
@@ -41,6 +43,7 @@ TERMS: dict[str, Term] = {
     "rookie": Term("role", lambda use: use.rookie),
     "rookie role": Term("role", lambda use: use.rookie * use.now.above_typical),
     "no record": Term("role", lambda use: use.no_record),
+    "passed over": Term("role", lambda use: use.no_record * min(use.summer / _SEASON_BEGUN, 1.0)),
     "no age": Term("role", lambda use: use.no_age),
     "no age role": Term("role", lambda use: use.no_age * use.now.above_typical),
     "age": Term("age", lambda use: use.older),

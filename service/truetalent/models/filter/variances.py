@@ -48,8 +48,9 @@ def variances(
 
     squares = np.square(gradient)
     of_level = lefts * lefts * league.level_variance[:, None]
-    if outlook.seasons_ahead:
-        of_level = of_level + outlook.seasons_ahead * np.square(constants.era * league.widths)[:, None]
+    if ahead := outlook.seasons_ahead:
+        wandered = ahead * constants.ahead_level + np.square(ahead * constants.ahead_trend)
+        of_level = of_level + (wandered * league.widths**2)[:, None]
     shared = (squares * of_level).sum(axis=1)
     own = (1.0 + ALLOWANCE / max(width, 1.0) ** 4) * variance_along(gradient, after.covariance)
     unproven = (squares * (constants.unproven[:, None] * league.majors * lefts * variance)).sum(axis=1)
