@@ -32,7 +32,7 @@ anything = st.recursive(
 def contents(players):
     return {
         "texts": (players.given_ids, players.names),
-        "numbers": [players.rows, players.role_at_bats, *(players[name] for name in NUMBER_FIELDS)],
+        "numbers": [players.rows, players.role_trials, *(players[name] for name in NUMBER_FIELDS)],
         "history": [players.history.player, *(players.history[name] for name in HISTORY_FIELDS)],
         "features": dict(players.features),
     }
@@ -63,7 +63,7 @@ def test_a_known_player_keeps_what_is_not_sent_again():
     sent = [july | {"id": "c", "history": [], "features": {"x": 9}}, july, july | {"id": "7"}]
     players, _ = as_known_to(checked_players(sent), fitted)
     np.testing.assert_equal(players.pitcher, [0, np.nan, 1])
-    np.testing.assert_equal(players.role_at_bats, [20, 90, 20])
+    np.testing.assert_equal(players.role_trials, [20, 90, 20])
     np.testing.assert_equal(players.features["x"], [9, np.nan, 0])
     assert (players.history.player.tolist(), players.history["strikeouts"].tolist()) == ([2], [9])
 

@@ -43,7 +43,7 @@ def inherited(players: Players, fitted: Players, found: Ints) -> Players:
     return replace(
         players,
         numbers={**players.numbers, **numbers},
-        role_at_bats=np.where(known, fitted.at_bats[found], players.at_bats),
+        role_trials=np.where(known, fitted.at_bats[found], players.at_bats),
         in_fit=found,
         as_fitted=same,
         history=history,

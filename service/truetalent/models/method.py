@@ -51,15 +51,18 @@ class Group(TypedDict):
 
 @dataclass(frozen=True)
 class Question:
-    # It always holds "avg".
+    # It always holds the side's usual stat.
     stats: tuple[str, ...]
     explain: bool
+    # In the side's unit.
     future_at_bats: Floats
     # A club, or "neutral". None is each one's own club.
     park: str | None = None
     # The pitcher's hand. None is his usual mix.
     against: str | None = None
     seasons_ahead: int = 0
+    # "starter" or "reliever". None is his own.
+    role: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ class Belief:
     luck: Floats | float = 1.0
     # In a season ahead: the correlation of his talent then with his talent now.
     kept: Floats | float = 1.0
+    # What this league adds to the stat as a line's counts give it: see `Stat.centred_on`. `theta` has it.
+    added: float = 0.0
     # With `explain`: changes on the stat's own scale, "league" first, which add up to the prediction.
     steps: Mapping[str, Floats] = field(default_factory=dict)
 
@@ -93,7 +98,7 @@ class Posterior:
     beliefs: Mapping[str, Belief]
     # The share of the average's θ that comes from the prior.
     weight: Floats
-    # 1, 0, or NaN for unknown: see `Players.pitcher_flags`.
+    # 1, 0, or NaN for unknown: see `Players.outsider_flags`.
     pitcher: Floats
     flags: Mapping[str, Bools] = field(default_factory=dict)
     # With `explain`: population, covariates, history and this_season, which add up to the average.

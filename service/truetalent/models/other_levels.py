@@ -31,7 +31,7 @@ def at_fits_level(players: Players, level: str, translates: bool) -> Players:
     return replace(
         players.with_numbers(**emptied),
         history=players.history.joined(History(np.flatnonzero(moved), line)),
-        role_at_bats=np.where(moved & (players.role_at_bats == players.at_bats), 0.0, players.role_at_bats),
+        role_trials=np.where(moved & (players.role_trials == players.at_bats), 0.0, players.role_trials),
         as_fitted=players.as_fitted & ~moved,
     )
 

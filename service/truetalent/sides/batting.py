@@ -3,8 +3,12 @@
 A new count, link or stat is one entry here.
 """
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from truetalent.sides.batting_skills import skill_by_skill
-from truetalent.sides.side import Field, Link, Side, count, figure
+from truetalent.sides.side import Columns, Field, Limit, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
 
 # Runs are a difference in wOBA, over this, times plate appearances. It goes with the weights below.
@@ -17,6 +21,16 @@ def _expected(name: str, stat: str, meaning: str, high: float, headers: str) -> 
     return Field(name, "number", meaning, 0, high, headers, in_history=True, is_evidence=True, expects=stat)
 
 
+_BATS = "bats bathand batside batsidecode playerbatsidecode batsidedescription batsthrows bt b"
+_ABOUT = (
+    Field("bats", "text", "Left, right or switch.", headers=_BATS, choices=("L", "R", "S")),
+    Field("pitcher", "flag", "Left out, a hitter if anyone is marked true, and otherwise unknown."),
+    Field("future_at_bats", "whole", "Overrides the request's.", low=1),
+    Field("future_plate_appearances", "whole", "The same in plate appearances.", headers="futurepa"),
+    Field("projected_plate_appearances", "number", "A current projection's, for the rest of the season."),
+    Field("recent_plate_appearances", "whole", "Of this season's, those of the last 30 days."),
+    Field("fielding_runs", "number", "Your own estimate, per 150 games at his position.", -100, 100),
+)
 _FIELDS = (
     count(
         "at_bats",
@@ -71,6 +85,23 @@ _FIELDS = (
     # In some seasons Statcast weighs a home run above our 2.03.
     _expected("xwoba", "woba", "Statcast's expected wOBA for this line.", 2.5, "xwoba estwoba"),
 )
+
+
+def _limits(line: Columns) -> Iterator[Limit]:
+    if "intentional_walks" in line and "walks" in line:
+        yield Limit("intentional_walks", line["walks"], "walks")
+    if "hits" not in line or "at_bats" not in line:
+        return
+    yield Limit("hits", line["at_bats"], "at-bats")
+    if "strikeouts" in line:
+        yield Limit("strikeouts", np.maximum(line["at_bats"] - line["hits"], 0), "at-bats without a hit")
+    left, what = line["hits"], "hits"
+    for name in ("home_runs", "triples", "doubles"):
+        if name in line:
+            yield Limit(name, left, what)
+            # One that is too many by itself is not held against the others.
+            left, what = np.where(line[name] <= left, left - line[name], left), "hits that were not longer"
+
 
 _OUTCOMES = (
     ("at_bats",),
@@ -179,12 +210,21 @@ _STATS = (
 
 BATTING = Side(
     name="batting",
+    about=_ABOUT,
     fields=_FIELDS,
+    future=("future_plate_appearances", "future_at_bats"),
+    unit="at_bats",
+    unit_words=("an at-bat", "at-bats"),
+    required=("hits", "at_bats"),
+    limits=_limits,
+    full_season=530.0,
+    regulars=310.0,
     outcomes=_OUTCOMES,
     rare_counts=("triples", "intentional_walks", "hit_by_pitch", "sacrifice_flies"),
     talents=_LINKS,
     chances=(_FLIES,),
     rates=_STATS,
+    usual_stat="avg",
     runs=("woba", 1 / WOBA_SCALE / _RUNS_PER_PLATE_APPEARANCE),
     outsider="pitcher",
     named_skills={

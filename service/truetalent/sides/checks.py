@@ -9,14 +9,29 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, TooLargeError, quoted
+from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, Setting, TooLargeError, quoted, worded
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
-from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LABEL_FIELDS, LATER, LEVELS, MAPPING_FIELDS
-from truetalent.sides.line_checks import anybody_has, check_line, check_projection, checked_numbers, require
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import (
+    LABEL_FIELDS,
+    LATER,
+    LEVELS,
+    MAPPING_FIELDS,
+    SIDES,
+    fields_of,
+    history_fields_of,
+)
+from truetalent.sides.line_checks import (
+    anybody_has,
+    check_line,
+    check_projection,
+    checked_numbers,
+    completed,
+    require,
+)
 from truetalent.sides.options import unknown_name
 from truetalent.sides.players import NO_HISTORY, Columns, History, Players, nobody, not_given, unmatched
-from truetalent.sides.side import Field
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.side import Field, Side
 from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Ints
 
@@ -27,6 +42,7 @@ _NO_FEATURES = ("id", "name", "hits", "at_bats", "pitcher", "intercept", "role")
 def checked_players(
     given: Any,
     *,
+    side: Side = BATTING,
     backtest: bool = False,
     bare_ids: bool = False,
     rows: Ints | None = None,
@@ -38,41 +54,45 @@ def checked_players(
     ready `History`, and a field such as `features` a mapping of columns. `rows` are the numbers that name
     the players. With `bare_ids`, one who has an id or a name may have no line: matching gives him the fit's.
     """
-    count = _count(given)
+    fields, count = fields_of(side), _count(given, side)
     if count > max_players:
         raise TooLargeError(f"{count:,} players were sent and the limit is {max_players:,}; send fewer.")
     reader = ColumnReader(np.arange(1, count + 1) if rows is None else rows)
-    columns = given if isinstance(given, Mapping) else _columns(given, FIELDS, reader)
+    columns = given if isinstance(given, Mapping) else _columns(given, fields, side, reader)
     for name in () if backtest else columns:
-        if FIELDS[name].backtest_only:
+        if fields[name].backtest_only:
             reader.refuse(name, "is for backtests only; leave it out")
     ids = reader.texts("id", columns.get("id"), integers=True)
-    numbers = checked_numbers(columns, FIELDS, reader)
+    numbers = checked_numbers(columns, fields, side, reader)
     ids_alone = bare_ids and count > 0 and list(columns) == ["id"] and None not in ids
     if not ids_alone:
-        require(("hits", "at_bats"), numbers, reader, _known_by(ids, columns) if bare_ids else None)
+        require(side, numbers, reader, ids=_known_by(ids, columns) if bare_ids else None)
     if backtest:
-        require(("later_hits", "later_at_bats"), numbers, reader)
-        check_line(numbers, reader, LATER)
+        numbers |= completed(numbers, side, LATER)
+        require(side, numbers, reader, LATER)
+        check_line(numbers, reader, LATER, side)
         if "season" in numbers:
             reader.reject(
                 "season", np.isnan(numbers["season"]), lambda _: "is given for others; give it here too"
             )
     history = columns.get("history")
-    labels = {name: _labels(FIELDS[name], columns[name], reader) for name in LABEL_FIELDS if name in columns}
+    labels = {name: _labels(fields[name], columns[name], reader) for name in LABEL_FIELDS if name in columns}
     mappings: dict[str, Any] = {
-        name: _mapping(FIELDS[name], columns[name], reader) for name in MAPPING_FIELDS if name in columns
+        name: _mapping(fields[name], columns[name], side, reader)
+        for name in MAPPING_FIELDS
+        if name in columns
     }
     players = Players(
         reader.rows,
         ids,
         reader.texts("name", columns.get("name")),
         numbers,
-        numbers.get("at_bats", not_given(count)),
+        numbers.get(side.unit, not_given(count)),
         _history_given(history, count),
         nobody(count),
         *unmatched(count),
-        history=_history(history, reader),
+        side=side,
+        history=_history(history, side, reader),
         labels={name: texts for name, texts in labels.items() if texts.count(None) < count},
         ids_alone=ids_alone,
         **mappings,
@@ -87,18 +107,19 @@ def _known_by(ids: list[str | None], columns: Mapping[str, Any]) -> list[Any]:
     return ids if names is None else [each or name or None for each, name in zip(ids, names, strict=False)]
 
 
-def _count(given: Any) -> int:
+def _count(given: Any, side: Side) -> int:
+    fields = fields_of(side)
     if isinstance(given, list):
         return len(given)
     if not isinstance(given, Mapping):
         raise InvalidInputError.at("players", "must be a list of players or an object of equal-length arrays")
-    unknown = list(islice((name for name in given if name not in FIELDS), MAX_PROBLEMS))
+    unknown = list(islice((name for name in given if name not in fields), MAX_PROBLEMS))
     if unknown:
-        raise InvalidInputError(_unknown(None, name, FIELDS) for name in unknown)
+        raise InvalidInputError(_unknown(None, name, fields, side) for name in unknown)
     columns = {name: column for name, column in given.items() if not isinstance(column, History)}
     for outer in MAPPING_FIELDS:
         if isinstance(columns.get(outer), Mapping):
-            _check_names(FIELDS[outer], columns[outer])
+            _check_names(fields[outer], columns[outer], side)
             columns |= {f"{outer}.{name}": column for name, column in columns.pop(outer).items()}
     for name, column in columns.items():
         if not isinstance(column, list | np.ndarray):
@@ -115,22 +136,30 @@ def _count(given: Any) -> int:
     return count
 
 
-def _unknown(row: int | None, name: object, known: Collection[str], prefix: str = "") -> Problem:
+def _unknown(row: int | None, name: object, known: Collection[str], side: Side, prefix: str = "") -> Problem:
+    for other in SIDES.values():
+        if name in fields_of(other) and name not in fields_of(side):
+            said = (
+                f"is a field of {other.name}, and this is {side.name}; leave it out, or fit with ",
+                Setting("side", other.name),
+            )
+            return worded(said, prefix + str(name), row=row)
     return Problem(row, prefix + str(name)[:MAX_TEXT], unknown_name(name, list(known)))
 
 
-def _columns(records: list[Any], known: Collection[str], reader: ColumnReader) -> dict[str, Any]:
+def _columns(records: list[Any], known: Collection[str], side: Side, reader: ColumnReader) -> dict[str, Any]:
     if not set(map(type, records)) <= {dict}:
         strays = np.array([not isinstance(record, Mapping) for record in records])
-        reader.reject(
-            "" if reader.prefix else "players", strays, lambda _: "must be an object with hits and at_bats"
-        )
+        message = f"must be an object with {' and '.join(side.required)}"
+        reader.reject("" if reader.prefix else "players", strays, lambda _: message)
         reader.finish()
         records = list(map(dict, records))
     names = set().union(*records)
     if not names.issubset(known):
         pairs = ((row, name) for row, record in zip(reader.rows, records, strict=True) for name in record)
-        unknown = (_unknown(int(row), name, known, reader.prefix) for row, name in pairs if name not in known)
+        unknown = (
+            _unknown(int(row), name, known, side, reader.prefix) for row, name in pairs if name not in known
+        )
         raise InvalidInputError(islice(unknown, MAX_PROBLEMS))
     return {name: list(map(dict.get, records, repeat(name))) for name in names}
 
@@ -150,7 +179,7 @@ def _history_given(column: Any, count: int) -> Bools:
     return np.array([seasons is not None for seasons in column], bool)
 
 
-def _history(column: Any, reader: ColumnReader) -> History:
+def _history(column: Any, side: Side, reader: ColumnReader) -> History:
     if column is None:
         return NO_HISTORY
     if isinstance(column, History):
@@ -163,9 +192,11 @@ def _history(column: Any, reader: ColumnReader) -> History:
         return NO_HISTORY
     entries = ColumnReader(reader.rows[player], "history.", reader.problems)
     if not isinstance(column, History):
-        columns = _columns(list(chain.from_iterable(filter(None, column))), HISTORY_FIELDS, entries)
-    numbers = checked_numbers(columns, HISTORY_FIELDS, entries)
-    require(("hits", "at_bats"), numbers, entries)
+        columns = _columns(
+            list(chain.from_iterable(filter(None, column))), history_fields_of(side), side, entries
+        )
+    numbers = checked_numbers(columns, history_fields_of(side), side, entries)
+    require(side, numbers, entries)
     teams = entries.texts("team", columns.get("team"))
     history = History(player, numbers, teams if any(teams) else None)
     if "level" in history and (history["level"] < 0).any():
@@ -203,23 +234,24 @@ def _is_too_long(seasons: Any, reader: ColumnReader) -> bool:
     return reader.reject("history", seasons > MAX_HISTORY, lambda _: message)
 
 
-def _mapping(field: Field, column: Any, reader: ColumnReader) -> Columns:
+def _mapping(field: Field, column: Any, side: Side, reader: ColumnReader) -> Columns:
     if not isinstance(column, Mapping):
-        example = "avg" if field.kind == "stats" else "name"
-        if not reader.has_types(field.name, column, {dict}, f'an object such as {{"{example}": 0.291}}'):
+        usual = side.stats[side.usual_stat]
+        example = f'"{usual.name}": {usual.mark}' if field.kind == "stats" else '"name": 0.291'
+        if not reader.has_types(field.name, column, {dict}, f"an object such as {{{example}}}"):
             return {}
         names = set().union(*filter(None, column))
-        _check_names(field, names, lambda name: _first_row(name, column, reader))
+        _check_names(field, names, side, lambda name: _first_row(name, column, reader))
         column = {name: [given.get(name) if given else None for given in column] for name in names}
     checked = {}
     for name in sorted(column):
-        high = STATS[name].ceiling if field.kind == "stats" else field.high
+        high = side.stats[name].ceiling if field.kind == "stats" else field.high
         values = reader.numbers(f"{field.name}.{name}", column[name], field.low, high)
         # A covariate may name a feature that nobody has.
         if field.name == "features" or anybody_has(values):
             checked[name] = values
     if field.kind == "stats":
-        check_projection(field.name, checked, reader)
+        check_projection(field.name, checked, side, reader)
     return checked
 
 
@@ -227,12 +259,16 @@ def _first_row(name: Any, column: list[Any], reader: ColumnReader) -> int:
     return int(reader.rows[next(at for at, given in enumerate(column) if given and name in given)])
 
 
-def _check_names(field: Field, names: Any, row_of: Callable[[Any], int | None] = lambda _: None) -> None:
+def _check_names(
+    field: Field, names: Any, side: Side, row_of: Callable[[Any], int | None] = lambda _: None
+) -> None:
     if len(names) > MAX_FEATURES:
         raise InvalidInputError.at(field.name, f"has {len(names):,} names; send at most {MAX_FEATURES}")
     for name in names:
-        if field.kind == "stats" and name not in STATS:
-            raise InvalidInputError.at(field.name, unknown_name(name, list(STATS), "stat"), row_of(name))
+        if field.kind == "stats" and name not in side.public_stats:
+            raise InvalidInputError.at(
+                field.name, unknown_name(name, list(side.public_stats), "stat"), row_of(name)
+            )
         usable = isinstance(name, str) and name.isprintable() and 0 < len(name) <= MAX_TEXT
         if not usable or (field.name == "features" and (":" in name or name in _NO_FEATURES)):
             message = f"{quoted(name)} can't be a name here; use short text, no ':', that no field has"

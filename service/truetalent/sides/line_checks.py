@@ -1,23 +1,22 @@
-"""The numbers of batting lines, this season's or a history's, checked alone and against each other."""
+"""The numbers of lines, this season's or a history's, checked alone and against each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS, FIELDS, LEVELS
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import LEVELS, fields_of
 from truetalent.sides.players import Columns, not_given
-from truetalent.sides.side import Field
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.side import Field, Side
 from truetalent.sides.values import ColumnReader
 from truetalent.stats.arrays import Bools, Floats
 
-_LONG_HITS = ("doubles", "triples", "home_runs")
 _SURE = "can't be projected at its very least or most; if he has no projection, leave it out"
 
 
 def checked_numbers(
-    columns: Mapping[str, Any], fields: Mapping[str, Field], reader: ColumnReader
+    columns: Mapping[str, Any], fields: Mapping[str, Field], side: Side, reader: ColumnReader
 ) -> dict[str, Floats]:
     """The numeric columns that somebody has, each checked alone and then as a line."""
     numbers = {}
@@ -35,7 +34,8 @@ def checked_numbers(
             continue
         if anybody_has(column):
             numbers[name] = column
-    check_line(numbers, reader)
+    numbers |= completed(numbers, side)
+    check_line(numbers, reader, side=side)
     return numbers
 
 
@@ -45,53 +45,61 @@ def anybody_has(column: Floats) -> bool:
 
 
 def require(
-    names: Sequence[str], numbers: dict[str, Floats], reader: ColumnReader, ids: list[Any] | None = None
+    side: Side,
+    numbers: dict[str, Floats],
+    reader: ColumnReader,
+    prefix: str = "",
+    ids: list[Any] | None = None,
 ) -> None:
     """With `ids`, those who have an id and nothing of a line are excused."""
+    names, wanted = [prefix + name for name in side.required], "a whole number"
     for name in names:
-        missing = np.isnan(numbers.setdefault(name, not_given(len(reader.rows))))
+        numbers.setdefault(name, not_given(len(reader.rows)))
+    if not fields_of(side)[side.unit].required:
+        # Any one gives the rest.
+        names, wanted = names[:1], " or ".join(names)
+    for name in names:
+        missing = np.isnan(numbers[name])
         if ids and np.count_nonzero(missing):
-            missing &= ~_is_bare(numbers, ids)
-        reader.reject(name, missing, lambda _: "is missing; send a whole number, or 0 if there are none")
+            missing &= ~_is_bare(numbers, side, ids)
+        reader.reject(name, missing, lambda _: f"is missing; send {wanted}, or 0 if there are none")
 
 
-def _is_bare(numbers: Columns, ids: list[Any]) -> Bools:
-    line = [np.isnan(column) for name, column in numbers.items() if FIELDS[name].in_history]
+def _is_bare(numbers: Columns, side: Side, ids: list[Any]) -> Bools:
+    line = [np.isnan(column) for name, column in numbers.items() if fields_of(side)[name].in_history]
     bare: Bools = np.logical_and.reduce([*line, np.array([each is not None for each in ids])])
     return bare
 
 
-def check_line(numbers: Columns, reader: ColumnReader, prefix: str = "") -> None:
-    """No count may be more than the one that holds it."""
-    line = {name: numbers[prefix + name] for name in COUNTS if prefix + name in numbers}
+def completed(numbers: Columns, side: Side, prefix: str = "") -> dict[str, Floats]:
+    """The counts that the side can work out from the rest."""
+    return {prefix + name: each for name, each in side.completed(_line_in(numbers, side, prefix)).items()}
 
-    def at_most(name: str, bound: Floats, what: str) -> None:
-        part, what = line[name], prefix.replace("_", " ") + what
+
+def _line_in(numbers: Columns, side: Side, prefix: str) -> Columns:
+    return {name: numbers[prefix + name] for name in side.counts if prefix + name in numbers}
+
+
+def check_line(numbers: Columns, reader: ColumnReader, prefix: str = "", side: Side = BATTING) -> None:
+    """No count may be more than the one that holds it."""
+    line = _line_in(numbers, side, prefix)
+
+    def check(name: str, most: Floats, words: str) -> None:
+        part, words = line[name], prefix.replace("_", " ") + words
         reader.reject(
             prefix + name,
-            part > bound,
-            lambda at: f"{part[at]:.0f} is more than his {bound[at]:.0f} {what}; correct one of them",
+            part > most,
+            lambda at: f"{part[at]:.0f} is more than his {most[at]:.0f} {words}; correct one of them",
         )
 
-    if "intentional_walks" in line and "walks" in line:
-        at_most("intentional_walks", line["walks"], "walks")
-    if "hits" not in line or "at_bats" not in line:
-        return
-    at_most("hits", line["at_bats"], "at-bats")
-    if "strikeouts" in line:
-        at_most("strikeouts", np.maximum(line["at_bats"] - line["hits"], 0), "at-bats without a hit")
-    left, what = line["hits"], "hits"
-    for name in reversed(_LONG_HITS):
-        if name in line:
-            at_most(name, left, what)
-            # One that is too many by itself is not held against the others.
-            left, what = np.where(line[name] <= left, left - line[name], left), "hits that were not longer"
+    for limit in side.limits(line):
+        check(*limit)
 
 
-def check_projection(field: str, stats: Columns, reader: ColumnReader) -> None:
+def check_projection(field: str, stats: Columns, side: Side, reader: ColumnReader) -> None:
     """Nobody is sure to succeed, or, but in a rare thing, to fail."""
     for name, values in stats.items():
-        stat = STATS[name]
+        stat = side.stats[name]
         is_sure = (values == stat.ceiling) | ((values == 0) & (not stat.is_rate))
         reader.reject(f"{field}.{name}", is_sure, lambda _: _SURE)
     if "avg" in stats and "slg" in stats:

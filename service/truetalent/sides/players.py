@@ -8,10 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from truetalent.sides.fields import COUNTS, FUTURE_FIELDS, LATER, LATER_COUNTS, LEVELS, MAPPING_FIELDS
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import LATER, LEVELS, MAPPING_FIELDS
+from truetalent.sides.side import Columns as Columns
+from truetalent.sides.side import Side
 from truetalent.stats.arrays import Bools, Floats, Ints
 
-Columns = Mapping[str, Floats]
 Texts = list[str | None]
 
 # Slices of these stand for columns that hold one value throughout. They are read-only and take no memory.
@@ -22,7 +24,7 @@ def nobody(count: int) -> Bools:
     return _FALSE[:count]
 
 
-_ARRAYS = ("rows", "role_at_bats", "history_given", "id_from_name", "in_fit", "as_fitted")
+_ARRAYS = ("rows", "role_trials", "history_given", "id_from_name", "in_fit", "as_fitted")
 
 
 def not_given(count: int) -> Floats:
@@ -30,7 +32,7 @@ def not_given(count: int) -> Floats:
 
 
 class _Lines:
-    """Batting lines, whose numbers are found by their fields' names."""
+    """Lines, whose numbers are found by their fields' names."""
 
     numbers: Columns
 
@@ -116,8 +118,8 @@ class Players(_Lines):
     names: Texts
     # Only the columns that somebody has.
     numbers: Columns
-    # The at-bats that stand for a player's role. They stay as fitted when he is sent again with more.
-    role_at_bats: Floats
+    # The trials that stand for a player's role. They stay as fitted when he is sent again with more.
+    role_trials: Floats
     # An empty history that was sent differs from none: it replaces the one in the fit.
     history_given: Bools
     # Whether his id was made from his name, in a file that gave none.
@@ -126,16 +128,17 @@ class Players(_Lines):
     in_fit: Ints
     # Whether all that precedes this season's line is as that fit had it.
     as_fitted: Bools
+    side: Side = BATTING
     history: History = NO_HISTORY
     features: Columns = field(default_factory=dict)
     preseason_projection: Columns = field(default_factory=dict)
     current_projection: Columns = field(default_factory=dict)
     baselines: Columns = field(default_factory=dict)
-    # `team`, `position`, `level` and `bats`, if somebody has them.
+    # `team`, `position`, `level` and his hand, if somebody has them.
     labels: Mapping[str, Texts] = field(default_factory=dict)
     # A file's further id columns, by id system.
     other_ids: Mapping[str, Texts] = field(default_factory=dict)
-    # For a traded man in a file with a row a stint, his at-bats with each of his clubs, as in `210/80`.
+    # For a traded man in a file with a row a stint, his trials with each of his clubs, as in `210/80`.
     stints: Texts | None = None
     # Whether each was sent as an id and nothing else.
     ids_alone: bool = False
@@ -188,13 +191,25 @@ class Players(_Lines):
         marked: Bools = self.pitcher == 1
         return marked
 
-    @cached_property
-    def has_pitchers(self) -> bool:
-        return "pitcher" in self and bool(np.count_nonzero(self.is_pitcher))
+    @property
+    def trials(self) -> Floats:
+        """Their playing time, in their side's unit."""
+        return self[self.side.unit]
 
-    def pitcher_flags(self, fitted: "Players") -> Floats:
-        """1, 0, or NaN for unknown. If anyone here or in the fit is marked true, the rest are hitters."""
-        return np.fmax(self.pitcher, 0.0) if fitted.has_pitchers or self.has_pitchers else self.pitcher
+    @property
+    def is_outsider(self) -> Bools:
+        """Marked as out of place on this side: a pitcher at bat, or a position player on the mound."""
+        marked: Bools = self[self.side.outsider] == 1
+        return marked
+
+    @cached_property
+    def has_outsiders(self) -> bool:
+        return self.side.outsider in self and bool(np.count_nonzero(self.is_outsider))
+
+    def outsider_flags(self, fitted: "Players") -> Floats:
+        """1, 0, or NaN for unknown. If anyone here or in the fit is marked true, the rest are not."""
+        flags = self[self.side.outsider]
+        return np.fmax(flags, 0.0) if fitted.has_outsiders or self.has_outsiders else flags
 
     def take(self, which: Ints | Bools) -> Self:
         positions = _positions(which)
@@ -224,10 +239,11 @@ class Players(_Lines):
 
     def later_counts(self) -> Columns:
         """A backtest's later counts under the counts' own names, as a `Stat` takes them."""
-        return {name: self[LATER + name] for name in COUNTS if LATER + name in self}
+        return {name: self[LATER + name] for name in self.side.counts if LATER + name in self}
 
     def without_later_counts(self) -> Self:
-        return replace(self.without(*LATER_COUNTS, *FUTURE_FIELDS), baselines={})
+        later = (LATER + name for name in self.side.counts)
+        return replace(self.without(*later, *self.side.future), baselines={})
 
 
 def stacked(parts: Sequence[Players]) -> Players:
@@ -253,7 +269,7 @@ def stacked(parts: Sequence[Players]) -> Players:
         whole[name] = {key: np.array(values) for key, values in joined(name, np.nan).items()}
     if any(part.stints for part in parts):
         whole["stints"] = [text for part in parts for text in part.stints or [None] * len(part)]
-    return Players(history=history, **whole)
+    return Players(side=parts[0].side, history=history, **whole)
 
 
 def unmatched(count: int) -> tuple[Ints, Bools]:

@@ -1,18 +1,21 @@
 """The entries that a side of the game is declared with: fields, links and stats."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from truetalent.limits import MAX_AT_BATS
-from truetalent.sides.stats import Endings, Stat
+from truetalent.sides.stats import Counts, Endings, Stat, Weights
 from truetalent.stats.arrays import Floats
 
 # `stats` and `named` are objects of numbers: under the stats' names, and under the user's own.
 FieldKind = Literal["id", "text", "flag", "count", "whole", "number", "level", "history", "stats", "named"]
 # θ by link.
 Talents = Mapping[str, Floats]
+Columns = Mapping[str, Floats]
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Field:
 
 
 def count(name: str, meaning: str, headers: str = "", *, required: bool = False, tells: bool = True) -> Field:
-    """`tells`: whether it tells of his talent at the plate."""
+    """`tells`: whether a method that does not read it should say so."""
     is_evidence = tells and not required
     return Field(
         name, "count", meaning, headers=headers, required=required, in_history=True, is_evidence=is_evidence
@@ -70,24 +73,68 @@ class Link:
     # 0 and 1, and how many binomial trials each of its trials is worth.
     figure: tuple[float, float] | None = None
     worth: float = 1.0
+    # Whether, like a figure, it is no part of any stat.
+    only_tells: bool = False
+
+    @property
+    def is_tracked(self) -> bool:
+        return self.only_tells or self.figure is not None
 
     @property
     def step(self) -> str:
         return self.skill or self.name
 
 
+class Derived(NamedTuple):
+    """Trials that nobody records, but that follow from a line's counts and grow in proportion with them."""
+
+    # What each count adds in a usual line; and, if that depends on the line, in lines like these.
+    usual: Weights
+    weights: Callable[[Columns], Columns] | None = None
+
+    def added_by(self, line: Columns) -> Mapping[str, Floats | float]:
+        return self.weights(line) if self.weights else self.usual
+
+    def of(self, line: Columns) -> Floats:
+        parts = [weight * line[name] for name, weight in self.added_by(line).items()]
+        return sum(parts[1:], parts[0])
+
+
+class Limit(NamedTuple):
+    """The count of this name can't be more than `most`, which `words` name."""
+
+    name: str
+    most: Floats
+    words: str
+
+
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
+    # The fields of a player that only this side has; and those of a line.
+    about: tuple[Field, ...]
     fields: tuple[Field, ...]
+    # The fields in which a player's own playing time to come is given. The first wins.
+    future: tuple[str, ...]
+    # The count that measures playing time, and the words for one and for several.
+    unit: str
+    unit_words: tuple[str, str]
+    # The counts that every line has, once it is `completed`.
+    required: tuple[str, ...]
+    limits: Callable[[Columns], Iterator[Limit]]
+    # In the majors: a regular's units in a whole season, and the league's over a regular's.
+    full_season: float
+    regulars: float
     # The ways in which a plate appearance ends. A link whose counts end none, such as steals, needs no entry.
     outcomes: tuple[tuple[str, ...], ...]
     rare_counts: tuple[str, ...]
-    # The first leads: its trials measure playing time, and every line has it.
+    # The first leads: its trials are the unit.
     talents: tuple[Link, ...]
     # Rates that are the league's, and nobody's talent.
     chances: tuple[Link, ...]
     rates: tuple[Stat, ...]
+    # The one that every prediction holds.
+    usual_stat: str
     # The stat that runs follow, and the share by which runs change for each unit of it.
     runs: tuple[str, float]
     # The flag of those who are out of place on this side, as a pitcher is at bat.
@@ -96,6 +143,31 @@ class Side:
     named_skills: Mapping[str, tuple[str, ...]]
     # From θ before and after this season's line: each skill, and θ once it has changed.
     skill_by_skill: Callable[["Side", Talents, Talents], Iterator[tuple[str, Talents]]]
+    # The required counts, where some can be worked out from the rest.
+    completed: Callable[[Columns], Columns] = lambda _: {}
+    # A link that lacks one of these counts takes it at this share of another, unless it is the link's own.
+    stand_ins: Mapping[str, tuple[float, str]] = field(default_factory=dict)
+    derived: Mapping[str, Derived] = field(default_factory=dict)
+    # The link that a club's fielders have a share in.
+    defended: str | None = None
+
+    def filled(self, lines: Counts) -> dict[str, Floats]:
+        """The counts of the endings, with none missing that can be stood in for, and those derived."""
+        line = {name: lines[name] for name in self.endings.counts}
+        line |= {name: np.fmax(line[name], 0.0) for name in self.rare_counts}
+        for name, (share, whole) in self.stand_ins.items():
+            line[name] = np.where(np.isnan(line[name]), share * line[whole], line[name])
+        return line | {name: np.maximum(each.of(line), 0.0) for name, each in self.derived.items()}
+
+    @cached_property
+    def following(self) -> tuple[Link, ...]:
+        """The links and chances whose trials are derived. Their counts end no plate appearance."""
+        return tuple(link for link in (*self.talents, *self.chances) if link.trials[0] in self.derived)
+
+    @cached_property
+    def public_stats(self) -> dict[str, Stat]:
+        """The rates that a model predicts, and that a projection may give."""
+        return {name: stat for name, stat in self.stats.items() if stat.is_public}
 
     @cached_property
     def counts(self) -> tuple[str, ...]:
@@ -115,14 +187,14 @@ class Side:
         """Any further link but the lead is a skill of its own."""
         skills = dict(self.named_skills)
         for link in self.talents[1:]:
-            if not link.figure:
+            if not link.is_tracked:
                 skills.setdefault(link.step, link.successes)
         return skills
 
     @cached_property
     def tracked(self) -> dict[str, tuple[str, ...]]:
         """The steps that tracked figures belong to, and the links of each."""
-        figures = [link for link in self.talents if link.figure]
+        figures = [link for link in self.talents if link.is_tracked]
         return {link.step: tuple(each.name for each in figures if each.step == link.step) for link in figures}
 
     @cached_property
@@ -145,7 +217,13 @@ class Side:
             new = [name for name in link.successes if not any(name in ending for ending in each)]
             trials = [ending for ending in each if _is_trial(link, ending)]
             each += [(*ending, name) for name in new for ending in trials]
-        return Endings(tuple(each), self.rare_counts)
+        following = {
+            link.successes[0]: {
+                name: link.usual * weight for name, weight in self.derived[link.trials[0]].usual.items()
+            }
+            for link in self.following
+        }
+        return Endings(tuple(each), self.rare_counts, following)
 
     @cached_property
     def stats(self) -> dict[str, Stat]:

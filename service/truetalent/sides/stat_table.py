@@ -4,15 +4,25 @@ from collections.abc import Collection
 
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import BATTING_TOTALS
+from truetalent.sides.side import Side
 from truetalent.sides.stats import Stat
 from truetalent.sides.totals import Total as Total
 
 # The rates that a model predicts, and that a projection may give.
-STATS = {name: stat for name, stat in BATTING.stats.items() if stat.is_public}
+STATS = BATTING.public_stats
 # Those that are worked out from rates and playing time.
 TOTALS = {total.name: total for total in BATTING_TOTALS}
 Askable = Stat | Total
 ASKABLE: dict[str, Askable] = {**STATS, **TOTALS}
+_TOTALS: dict[str, dict[str, Total]] = {"batting": TOTALS, "pitching": {}}
+
+
+def totals_of(side: Side) -> dict[str, Total]:
+    return _TOTALS[side.name]
+
+
+def askable_of(side: Side) -> dict[str, Askable]:
+    return {**side.public_stats, **totals_of(side)}
 
 
 def in_a_table(stats: Collection[str]) -> list[str]:

@@ -19,6 +19,13 @@ class Endings:
     each: tuple[tuple[str, ...], ...]
     # Counts so rare that a line without them is read as having none.
     rare: tuple[str, ...]
+    # Counts that end none, such as outs, and what each of the others usually adds to them.
+    following: Mapping[str, Weights] = field(default_factory=dict)
+
+    def added(self, weights: Weights, ending: tuple[str, ...]) -> float:
+        """What an ending usually adds to a weighted sum of counts."""
+        through = (weights.get(name, 0) * _weight(each, ending) for name, each in self.following.items())
+        return _weight(weights, ending) + sum(through)
 
     @cached_property
     def counts(self) -> tuple[str, ...]:
@@ -43,10 +50,12 @@ class Counts(Protocol):
 
     def __contains__(self, name: str, /) -> bool: ...
 
+    def __len__(self) -> int: ...
+
 
 def total(weights: Weights, counts: Counts, needs: tuple[str, ...] = ()) -> Floats:
     """The weighted sum of counts. One that is missing counts as 0, or makes it NaN if it is in `needs`."""
-    summed = np.zeros(np.shape(counts["at_bats"]))
+    summed = np.zeros(_shape_of(counts))
     for name, weight in weights.items():
         if name in counts:
             count = counts[name] if name in needs else np.fmax(counts[name], 0.0)
@@ -54,6 +63,10 @@ def total(weights: Weights, counts: Counts, needs: tuple[str, ...] = ()) -> Floa
         elif name in needs:
             summed += np.nan
     return summed
+
+
+def _shape_of(counts: Counts) -> tuple[int, ...]:
+    return np.shape(next(iter(counts.values()))) if isinstance(counts, Mapping) else (len(counts),)
 
 
 @dataclass(frozen=True)
@@ -80,6 +93,13 @@ class Stat:
     projection_slack: float = 4e-4
     # Whether it can be asked for. If not, it serves only to work out others.
     is_public: bool = True
+    decimals: int = 3
+    # For a count that comes in clumps, as runs do: its variance by luck, over the count itself.
+    clumping: float | None = None
+    # Counts from which it can be predicted in a league that does not record its own.
+    also_from: tuple[str, ...] = ()
+    # The stat whose league value it is moved to share, by adding one number to everyone's.
+    centred_on: str | None = None
     # Its side's, which fills them in.
     endings: Endings = field(default=Endings((), ()), repr=False)
 
@@ -108,12 +128,14 @@ class Stat:
         return sum(values[1:], values[0])
 
     def luck_variance(self, counts: Counts) -> Floats:
-        """The variance of one trial, for a batter whose chances are in proportion to `counts`."""
-        parts = self._parts(counts)
-        variance = np.zeros(np.shape(counts["at_bats"]))
-        for added, how_many in zip(self.endings.each, self.endings.how_many, strict=True):
+        """The variance of one trial, for a player whose chances are in proportion to `counts`."""
+        parts, added = self._parts(counts), self.endings.added
+        if self.clumping:
+            return self.clumping * sum(self.ratios[0].numerator.values()) * parts[0][0]
+        variance = np.zeros(_shape_of(counts))
+        for ending, how_many in zip(self.endings.each, self.endings.how_many, strict=True):
             effect = sum(
-                (_weight(ratio.numerator, added) - value * _weight(ratio.denominator, added)) / trials
+                (added(ratio.numerator, ending) - value * added(ratio.denominator, ending)) / trials
                 for ratio, (value, trials) in zip(self.ratios, parts, strict=True)
             )
             variance += total(how_many, counts) * np.square(effect)

@@ -13,7 +13,7 @@ import orjson
 from truetalent.errors import NotReadyError
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import When
-from truetalent.sides.fields import HISTORY_FIELDS, LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS
+from truetalent.sides.fields import LABEL_FIELDS, MAPPING_FIELDS, NUMBER_FIELDS, SIDES, history_fields_of
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Columns, History, Players, unmatched
 from truetalent.store.damage import stored_json
@@ -36,6 +36,7 @@ def dump_players(players: Players) -> bytes:
         return len(lines)
 
     form = {
+        "side": players.side.name,
         "row": players.rows,
         "id": players.given_ids,
         "name": players.names,
@@ -66,7 +67,7 @@ def load_players(data: bytes, format_version: int) -> Players:
 
     form = stored_json(lines[0])
     rows, player = array(form["row"], np.int64), array(form["history"]["player"], np.int64)
-    count, numbers = len(rows), arrays(form, NUMBER_FIELDS)
+    count, numbers, side = len(rows), arrays(form, NUMBER_FIELDS), SIDES[form.get("side", "batting")]
     mappings: dict[str, Any] = {
         name: arrays(form[name], form[name]) for name in MAPPING_FIELDS if name in form
     }
@@ -75,11 +76,12 @@ def load_players(data: bytes, format_version: int) -> Players:
         form["id"],
         form["name"],
         numbers,
-        numbers["at_bats"],
+        numbers[side.unit],
         np.bincount(player, minlength=count) > 0,
         np.isin(np.arange(count), array(form.get("id_from_name", []))),
         *unmatched(count),
-        history=History(player, arrays(form["history"], HISTORY_FIELDS), form.get("history_team")),
+        side=side,
+        history=History(player, arrays(form["history"], history_fields_of(side)), form.get("history_team")),
         labels={name: form[name] for name in LABEL_FIELDS if name in form},
         stints=form.get("stints"),
         other_ids=form.get("other_ids", {}),

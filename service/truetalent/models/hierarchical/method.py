@@ -84,7 +84,7 @@ class Hierarchical:
             "fewest_trials": float(players.at_bats.min()),
             "most_trials": float(players.at_bats.max()),
             "insiders": not players.is_pitcher.all(),
-            "outsiders": players.has_pitchers,
+            "outsiders": players.has_outsiders,
         }
         likelier = "mlb" if league.majors > 0.5 else "own"
         taken_for = likelier if choice == "auto" else choice

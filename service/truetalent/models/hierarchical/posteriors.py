@@ -94,7 +94,7 @@ class Posteriors:
     def flags(self, players: Players) -> Floats:
         """1, 0, or NaN for unknown."""
         if self._fit["outsiders"].get("flags_are_complete"):
-            return players.pitcher_flags(self._own)
+            return players.outsider_flags(self._own)
         return players[self._chain.side.outsider]
 
     @cached_property
@@ -158,7 +158,7 @@ class Posteriors:
         if np.count_nonzero(priors.outsider):
             before = self._fitted_lines.take(positions)
             same = ((now.successes == before.successes) & (now.trials == before.trials)).all(axis=0)
-            same &= players.has_pitchers <= self._own.has_pitchers
+            same &= players.has_outsiders <= self._own.has_outsiders
             usable = usable & ((priors.outsider == 0) | same)
         if len(others := (~usable).nonzero()[0]):
             carried = priors.carried.copy()
@@ -214,7 +214,7 @@ class Posteriors:
 
     def _outsider_share(self, players: Players, usage: Usage, now: Lines) -> Floats:
         flag, league = self.flags(players), self.league
-        signs = outsiders.signs_of(np.maximum(players.at_bats, players.role_at_bats), flag, usage)
+        signs = outsiders.signs_of(np.maximum(players.at_bats, players.role_trials), flag, usage)
         odds = outsiders.odds(signs, self._fit.shares)
         suspect = odds > _NEGLIGIBLE
         if not np.count_nonzero(suspect):

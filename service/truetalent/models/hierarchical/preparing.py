@@ -23,7 +23,7 @@ def links_in(players: Players, side: Side) -> set[str]:
 
 
 def usage_of(players: Players, others: Lines, roles: Roles, record_trials: float) -> Usage:
-    return Usage(players.role_at_bats, players["age"], others, roles, record_trials)
+    return Usage(players.role_trials, players["age"], others, roles, record_trials)
 
 
 def could_be_averages(values: Floats) -> Bools:

@@ -57,7 +57,7 @@ class HierarchicalRule:
             flags["unknown_hand"] = np.array(
                 [not each for each in players.labels.get("bats") or [None] * len(players)]
             )
-        return Posterior(beliefs, weight, players.pitcher_flags(self._own), flags, explanation)
+        return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation)
 
     def _league_value(self, stat: str, league: League) -> float:
         if stat not in self._league_values:
@@ -66,7 +66,7 @@ class HierarchicalRule:
         return self._league_values[stat]
 
     def _flags(self, players: Players, outsider: Floats, league: League) -> dict[str, Bools]:
-        fitted, at_bats, is_flagged = self._fit["fitted"], players.role_at_bats, players.is_pitcher
+        fitted, at_bats, is_flagged = self._fit["fitted"], players.role_trials, players.is_pitcher
         flags = {
             "few_at_bats": players.at_bats < FEW_AT_BATS,
             "outside_fit": (at_bats < fitted["fewest_trials"]) | (at_bats > fitted["most_trials"]),

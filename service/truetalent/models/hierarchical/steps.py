@@ -40,7 +40,7 @@ def names_for(
     before = {
         "league": True,
         "role": True,
-        side.outsider: players.has_pitchers or fitted.has_pitchers or fit.shares.go_unflagged,
+        side.outsider: players.has_outsiders or fitted.has_outsiders or fit.shares.go_unflagged,
         "history": earlier("at_bats"),
         "age": given("age"),
         "minors": earlier("level"),

@@ -32,7 +32,7 @@ def coefficients(league: League, roles: Roles, players: Players) -> dict[str, fl
     found = {"intercept": intercept, "at_bats": slope, "bench": slope - bench, "everyday": everyday - slope}
     if "age" in players:
         found["age"] = (hitter[-1] - hitter[-2]) / 2
-    if players.has_pitchers:
+    if players.has_outsiders:
         found["pitcher"] = pitcher[0] + league.outsider_shift[LEAD] - intercept
         found["pitcher:at_bats"] = (pitcher[1] - pitcher[0]) / trials[1] - slope
     found |= {feature.name: feature.coefficient for feature in league.features}

@@ -152,7 +152,7 @@ class _Rule:
             "history": steps["history"],
             "this_season": steps["this_season"],
         }
-        return Posterior(beliefs, 1 - share[_HITS], players.pitcher_flags(self.fitted), flags, explanation)
+        return Posterior(beliefs, 1 - share[_HITS], players.outsider_flags(self.fitted), flags, explanation)
 
     def _belief(self, stat: Stat, way: Mapping[str, Columns], whole: Totals, explain: bool) -> Belief:
         counts, league = way["this_season"], lines.expected_counts(self.rates[:, :1])

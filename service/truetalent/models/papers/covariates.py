@@ -36,7 +36,7 @@ def check_covariates(terms: Sequence[str], players: Players) -> None:
 
 def values_of(players: Players, name: str) -> Floats:
     if name == "at_bats":
-        return players.role_at_bats
+        return players.role_trials
     if name == "pitcher":
         return players.is_pitcher.astype(np.float64)
     return players.features[name] if name in players.features else np.full(len(players), np.nan)

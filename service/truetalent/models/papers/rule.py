@@ -45,7 +45,7 @@ class PaperRule:
             sd = np.where(flags["unseen_group"], np.nan, sd)
         drift_sd = self._drift_sd.take(pitcher)
         belief = Belief(found.mean, found.prior_mean, sd, found.shared_sd, drift_sd, self._league)
-        posterior = Posterior({"avg": belief}, found.weight, players.pitcher_flags(self._fitted), flags)
+        posterior = Posterior({"avg": belief}, found.weight, players.outsider_flags(self._fitted), flags)
         return explained(posterior, found.prior_mean) if question.explain else posterior
 
 

@@ -87,7 +87,7 @@ class HierarchicalRule:
         past, has_history = self._league.past, len(players.history) > 0
         kept_role = seasons.kept_role(players, past, self._constants) if has_history else None
         pitcher = self._pitchers(players) if self._league.unmarked else players.is_pitcher
-        prior = self._priors.of_hits(pitcher, players.role_at_bats, kept_role)
+        prior = self._priors.of_hits(pitcher, players.role_trials, kept_role)
         if _has_splits(players) or (has_history and _has_splits(players.history)):
             belief = self._from_splits(players, pitcher, prior)
         else:
@@ -134,7 +134,7 @@ class HierarchicalRule:
         suspects = (np.isnan(players.pitcher) & (chance > unmarked.NEGLIGIBLE)).nonzero()[0]
         if len(suspects):
             line = seasons.pooled(players, "hits", league.past, self._constants.measured.hits.decay)
-            ratio = unmarked.likelihood_ratio(line[:, suspects], players.role_at_bats[suspects], self._priors)
+            ratio = unmarked.likelihood_ratio(line[:, suspects], players.role_trials[suspects], self._priors)
             chance = unmarked.posterior_chance(league.unmarked * chance[suspects], ratio)
             pitcher[suspects] = chance > chosen.unmarked_certainty
         return pitcher

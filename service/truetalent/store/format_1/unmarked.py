@@ -14,7 +14,7 @@ _BOTH_KINDS = np.array([[False], [True]])
 
 def prior_chance(players: Players, regular_at_bats: float, past: Past, chosen: Chosen) -> Floats:
     """That a batter is a pitcher, in a league with the usual share of them. None is ever a regular."""
-    role = players.role_at_bats / regular_at_bats
+    role = players.role_trials / regular_at_bats
     if len(players.history):
         role = np.maximum(role, seasons.highest(players, players.history.at_bats) / past.regular_at_bats)
     steps = (role - chosen.unmarked_role) / chosen.unmarked_role_width
@@ -22,10 +22,10 @@ def prior_chance(players: Players, regular_at_bats: float, past: Past, chosen: C
     return chance
 
 
-def likelihood_ratio(line: Floats, role_at_bats: Floats, priors: Priors) -> Floats:
+def likelihood_ratio(line: Floats, role_trials: Floats, priors: Priors) -> Floats:
     """The beta-binomial likelihood of `line`, his hits and at-bats, as a pitcher over that as a hitter."""
     hits, at_bats = line
-    prior = priors.of_hits(_BOTH_KINDS, role_at_bats, None)
+    prior = priors.of_hits(_BOTH_KINDS, role_trials, None)
     prior_hits = np.square(np.sin(prior.theta)) * prior.trials
     prior_outs = prior.trials - prior_hits
     log = _log_beta(prior_hits + hits, prior_outs + (at_bats - hits)) - _log_beta(prior_hits, prior_outs)
