@@ -13,7 +13,7 @@ from benchmarks import accuracy
 from benchmarks.deriving.worth import derive
 from benchmarks.rig.scoring import each_year, ratio
 from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Inputs, Seasons, parser_for, years_outside
-from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, WHOLE_LINES, Cut, cut_on
+from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, WHOLE_LINES, WITH_ABSENT, Cut, cut_on
 from benchmarks.tables import print_table
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import forecast
@@ -83,7 +83,7 @@ def playing_time(folds: Folds) -> None:
             (UNDATED, "games", "position", "age"),
         ),
         ("August 31", "08-31", WHOLE_LINES, True, (UNDATED,)),
-        ("opening day", OPENING_DAY, WHOLE_LINES, True, ()),
+        ("opening day", OPENING_DAY, WITH_ABSENT, True, ()),
     ]
 
     def cells(day, inputs, dated, dropped):
@@ -173,8 +173,9 @@ def totals(folds: Folds) -> None:
     names = [name for name, each in TOTALS.items() if each.adds_up]
     held, leagues = [], []
     for label, day in ("April 30", "04-30"), ("June 30", "06-30"), ("opening day", OPENING_DAY):
+        inputs = WITH_ABSENT if day == OPENING_DAY else WHOLE_LINES
         inside, wins, won, indexes = {name: [] for name in names}, [], [], []
-        for cut in (folds.cut(f"{year}-{day}") for year in YEARS):
+        for cut in (folds.cut(f"{year}-{day}", inputs) for year in YEARS):
             found, hitters = _asked(cut.under(folds.constants[cut.year]), TOTALS), ~cut.players.is_pitcher
             lines = found.columns["stats"]
             for name in names:

@@ -10,8 +10,18 @@ import numpy as np
 from scipy.optimize import brentq, nnls
 from scipy.special import ndtri
 
+from benchmarks.deriving import written
 from benchmarks.rig.seasons import OPENING_DAY, YEARS, Seasons
-from benchmarks.rig.worth import LAST_YEAR, SHORT_SEASON, THE_END, THIS_SEASON, WHOLE_LINES, Cut, cut_on
+from benchmarks.rig.worth import (
+    LAST_YEAR,
+    SHORT_SEASON,
+    THE_END,
+    THIS_SEASON,
+    WHOLE_LINES,
+    WITH_ABSENT,
+    Cut,
+    cut_on,
+)
 from truetalent.limits import MAX_TRADED_SEASONS
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.worth import playing_time
@@ -73,13 +83,13 @@ def derive(seasons: Seasons, years=YEARS, method=HIERARCHICAL) -> dict:
 
 
 def write(seasons: Seasons, method=HIERARCHICAL, path: Path = SHIPPED) -> None:
-    path.write_text(json.dumps(derive(seasons, method=method), separators=(",", ":")) + "\n")
+    written.write(path, derive(seasons, method=method))
 
 
 def _cuts(seasons: Seasons, years, method):
     by_day = set(seasons.table("days").date.str[:4].astype(int))
     for year in years:
-        yield cut_on(seasons, f"{year}-{OPENING_DAY}", WHOLE_LINES, method)
+        yield cut_on(seasons, f"{year}-{OPENING_DAY}", WITH_ABSENT, method)
         for turn, day in enumerate((*_MONTH_ENDS, THE_END, *_OTHER_DAYS * (year in by_day))):
             yield cut_on(seasons, f"{year}-{day}", WHOLE_LINES, method)
             if (year + turn) % 2:

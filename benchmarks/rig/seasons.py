@@ -44,6 +44,8 @@ class Inputs:
     batted_balls: bool = False
     # His clubs and his hand.
     clubs: bool = False
+    # On opening day, those who batted within so many seasons are there too, even if they never did again.
+    absent: int = 0
     # A system's name.
     preseason: str | None = None
     current: str | None = None
@@ -123,7 +125,8 @@ class Seasons:
     def players(self, day: str, inputs: Inputs) -> Players:
         """Everyone who had batted by that day, or on opening day all who went on to, with later counts."""
         year = int(day[:4])
-        whole, early = self.whole.loc[year], self._rows_through(day).groupby("player_id")[list(COUNTS)].sum()
+        whole = self._with_absent(year, inputs.absent)
+        early = self._rows_through(day).groupby("player_id")[list(COUNTS)].sum()
         ids = early.index[early.at_bats > 0] if len(early) else whole.index
         whole, early = whole.loc[ids], early.reindex(ids, fill_value=0)
         columns = {"id": ids.tolist(), "pitcher": whole.pitcher.to_numpy()}
@@ -134,8 +137,11 @@ class Seasons:
             columns |= _given(self.figures.loc[year, day].reindex(ids), inputs.figures)
         more = {"history": self._history(year, ids, inputs)}
         if inputs.clubs:
-            stints = self._stints(day).loc[ids]
-            columns |= {"team": stints.team.tolist(), "bats": whole.bats.replace("B", "S").tolist()}
+            stints = self._stints(day).reindex(ids, fill_value="")
+            columns |= {
+                "team": [each or None for each in stints.team],
+                "bats": whole.bats.replace("B", "S").tolist(),
+            }
             more["stints"] = [each if "/" in each else None for each in stints.at_bats]
         if inputs.preseason:
             rows = self.table("preseason").query("season == @year and system == @inputs.preseason")
@@ -143,6 +149,11 @@ class Seasons:
         if inputs.current:
             more["current_projection"] = _given(self.projections(day, inputs.current).reindex(ids), STATS)
         return replace(checked_players(columns, backtest=True), **more)
+
+    def _with_absent(self, year: int, depth: int) -> pd.DataFrame:
+        lines = self.whole.loc[year - depth : year].reset_index().drop_duplicates("player_id", keep="last")
+        lines.loc[lines.season < year, list(COUNTS)] = 0
+        return lines.assign(age=lines.age + year - lines.season).set_index("player_id").sort_index()
 
     def _history(self, year: int, ids: pd.Index, inputs: Inputs) -> History:
         lines = self._lines(inputs.clubs)

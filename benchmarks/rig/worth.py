@@ -19,6 +19,8 @@ from truetalent.sides.stat_table import TOTALS
 from truetalent.sides.stats import total
 
 WHOLE_LINES = Inputs(counts=EVERY_COUNT, clubs=True)
+# What an earlier season's export holds on opening day.
+WITH_ABSENT = replace(WHOLE_LINES, absent=3)
 THIS_SEASON = replace(WHOLE_LINES, depth=0)
 THE_END = "10-31"
 LAST_YEAR, SHORT_SEASON = 2023, 2020
@@ -71,7 +73,8 @@ def cut_on(seasons: Seasons, day: str, inputs: Inputs = WHOLE_LINES, method=HIER
 def _cut_on(seasons: Seasons, day: str, inputs: Inputs, method, dated: bool) -> Cut:
     """Everyone has his position, and his recent plate appearances if he has played."""
     players, year = seasons.players(day, inputs), int(day[:4])
-    positions = _positions(seasons).loc[year].reindex(players.ids).fillna("").tolist()
+    latest = _positions(seasons).loc[:year].groupby("player_id").last()
+    positions = latest.reindex(players.ids).fillna("").tolist()
     players = replace(players, labels={**players.labels, "position": positions})
     if not day.endswith(OPENING_DAY):
         players = players.with_numbers(recent_plate_appearances=_recent(seasons, day, players))

@@ -5,8 +5,8 @@ import pytest
 
 import truetalent
 from benchmarks.deriving.worth import derive
-from benchmarks.rig.seasons import Seasons
-from benchmarks.rig.worth import cut_on
+from benchmarks.rig.seasons import OPENING_DAY, Seasons
+from benchmarks.rig.worth import WITH_ABSENT, cut_on
 from tests.data import data_file
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import predict
@@ -55,3 +55,10 @@ def test_an_export_tells_the_games_left(name, options, left):
     fit = truetalent.fit(data_file(f"exports/{name}"), **options)
     assert fit.games_left == pytest.approx(left, rel=0.04)
     assert fit.predict().seasons_ahead == (left == 0)
+
+
+def test_on_opening_day_last_seasons_players_may_not_play(seasons):
+    cut = cut_on(seasons, f"2019-{OPENING_DAY}", WITH_ABSENT)
+    found = predict(cut.fitted, None, PredictOptions(stats=["pa"]))
+    assert found["stats"]["pa"]["predicted"].sum() == pytest.approx(cut.later_trials.sum(), rel=0.05)
+    assert found["chance_playing"].mean() == pytest.approx((cut.later_trials > 0).mean(), abs=0.05)

@@ -319,3 +319,31 @@ def test_a_crowd_is_answered_in_blocks_as_each_would_be_alone():
 def test_a_report_of_totals_is_drawn_from_the_rates():
     found = in_summer().predict(stats=["war"], thresholds={"hr": 9})
     assert b'"future_at_bats":250' in found.to_report()
+
+
+def test_a_line_in_the_minors_is_neither_playing_time_nor_part_of_his_totals():
+    line = {name: value for name, value in league()[1].items() if name in league()[1]["history"][0]}
+    on_the_farm = line | {"id": "farm", "level": "AAA", "recent_plate_appearances": 110}
+    as_history = {"at_bats": 0, "hits": 0, "history": [line | {"level": "AAA", "seasons_ago": 0}]}
+    sent = lines(in_summer(), "pa", "hr", "war", players=[on_the_farm, as_history])
+    fitted = lines(truetalent.fit([on_the_farm, *league()], as_of="2025-06-26"), "pa", "hr", "war")
+    assert sent["pa"]["predicted"][0] == pytest.approx(sent["pa"]["predicted"][1])
+    assert sent["hr"]["final"] == pytest.approx(sent["hr"]["predicted"])
+    for found in sent, fitted:
+        assert [each["observed"][0] for each in found.values()] == [0, 0, 0]
+        assert found["pa"]["predicted"][0] < 100
+
+
+def test_lines_that_are_longer_than_the_date_allows_keep_their_order():
+    in_spring = truetalent.fit(league(162), as_of="2025-03-05")
+    assert (in_spring.games_left, in_spring.predict().seasons_ahead) == (0, 1)
+    for fit in truetalent.fit(league(162), as_of="2025-04-10"), truetalent.fit(league(162), games_left=150):
+        trials = lines(fit, "pa")["pa"]
+        assert trials["predicted"][1] > 4 * trials["predicted"][12]
+
+
+def test_an_answer_does_not_depend_on_what_was_asked_before():
+    fresh, used = (truetalent.fit(league(), as_of="2025-06-26") for _ in range(2))
+    used.predict([{"at_bats": 9, "hits": 3}], stats=["war"])
+    asked = {"stats": list(TOTALS), "explain": True}
+    assert used.predict(**asked)["predictions"] == fresh.predict(**asked)["predictions"]

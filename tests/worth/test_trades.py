@@ -113,7 +113,9 @@ def test_the_route_the_client_the_library_and_the_command_agree(client, server, 
     for found in routed, client.trade(named), client.get_fit("traded").trade(SIDES), reply("trade", *typed):
         assert without_fits(found["sides"]) == expected
     assert "is likeliest to come out ahead" in run("trade", *typed).stdout
-    assert len(run("trade", *typed, "--format", "csv").stdout.splitlines()) == 1 + 21
+    routed = server.http.post("/trade", json={"sides": named}, headers={"Accept": "text/csv"})
+    for table in routed.text, run("trade", *typed, "--format", "csv").stdout:
+        assert len(table.splitlines()) == 1 + 21
 
 
 @pytest.mark.parametrize(

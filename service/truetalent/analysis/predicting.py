@@ -92,7 +92,9 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     future, posterior = question.future_at_bats, rule(question)
     wanted, batters = [TOTALS[name] for name in asked if name in TOTALS], None
     if fitted.worth and (wanted or question.seasons_ahead):
-        batters = totals.batters_of(fitted.worth, players, rule, question, wanted, options)
+        # What he did in the minors is neither playing time here nor part of his season's totals.
+        here = fitted.at_own_level(players)
+        batters = totals.batters_of(fitted.worth, here, rule, question, wanted, options)
     belief = posterior.beliefs["avg"]
     average = Outlook(STATS["avg"], belief, future)
     columns: PredictionColumns = {

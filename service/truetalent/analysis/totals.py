@@ -158,7 +158,7 @@ def _on_playing_time(fitted: Fitted, fit: WorthFit, options: SpanOptions) -> Ite
         yield Note(f"{usual}: seasons ahead are predicted only in the majors.", option="future_at_bats")
     elif schedule.left is None:
         yield Note(f"{usual}. To have it predicted, fit again with games_left.", option="games_left")
-    elif not ahead and fitted.when.games_left is None:
+    elif schedule.played and not ahead and fitted.when.games_left is None:
         sign = "the date" if fitted.when.as_of else "the lines so far"
         yield Note(
             f"Totals take a club to have {schedule.left:.0f} games left, by {sign}.", option="games_left"

@@ -58,8 +58,10 @@ def described(
     return {"responses": responses} | extra
 
 
-def computation(request: type[Options], reply: type[BaseModel], *, files: bool = False) -> Schema:
-    route = described(reply, 403, 404, 409, 413, 415, 422, csv=files)
+def computation(
+    request: type[Options], reply: type[BaseModel], *, files: bool = False, csv: bool = False
+) -> Schema:
+    route = described(reply, 403, 404, 409, 413, 415, 422, csv=files or csv)
     return route | {"openapi_extra": _request(request, files)}
 
 

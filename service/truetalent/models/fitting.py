@@ -34,13 +34,13 @@ class Fitted:
         return self.frozen or METHODS[self.model["method"]].as_fitted(self.groups)
 
     def rule(self, players: Players, question: Question) -> Posterior:
-        return self._rule(self._at_own_level(players), question)
+        return self._rule(self.at_own_level(players), question)
 
     @cached_property
     def _rule(self) -> Rule:
-        return self.predictor.rule(self.groups, self.model, self._at_own_level(self.players))
+        return self.predictor.rule(self.groups, self.model, self.at_own_level(self.players))
 
-    def _at_own_level(self, players: Players) -> Players:
+    def at_own_level(self, players: Players) -> Players:
         return at_fits_level(players, self.players.level, "minors" in self._reads)
 
     @cached_property
@@ -60,7 +60,7 @@ class Fitted:
     @cached_property
     def worth(self) -> WorthFit | None:
         """What its totals and value are worked out from, if it has any."""
-        return WorthFit.of(self.groups, self.players)
+        return WorthFit.of(self.groups, self.at_own_level(self.players))
 
     @cached_property
     def totals(self) -> tuple[str, ...]:

@@ -12,13 +12,15 @@ from truetalent.api.requests import OnFit, TradeRequest
 from truetalent.api.service import service_of
 from truetalent.api.threads import aside, compute
 from truetalent.errors import InvalidInputError, NotFoundError, NotReadyError
+from truetalent.output.flat import columns_csv
+from truetalent.output.trades import trade_columns
 from truetalent.sides.notes import Note, told
 from truetalent.sides.trade_options import Entry, entries_of
 
 router = APIRouter(tags=["predictions"])
 
 
-@router.post("/trade", **computation(TradeRequest, schemas.Trade))
+@router.post("/trade", **computation(TradeRequest, schemas.Trade, csv=True))
 async def trade(request: Request) -> Response:
     """Each side's wins by player and season, with a range and the chance that it comes out ahead."""
     service = service_of(request)
@@ -31,9 +33,11 @@ async def trade(request: Request) -> Response:
     # A name is looked for among all of its fit's players.
     size = max(body.size, sum({each.id: len(each.fitted.players) for each in sources}.values()))
     sides, found = await aside(size, trading.trade, entries, sources, options.level)
-    return views.json_response(
-        told(dict.fromkeys([*notes, *found])) | {"level": options.level, "sides": sides}
-    )
+    notes = list(dict.fromkeys([*notes, *found]))
+    reply = told(notes) | {"level": options.level, "sides": sides}
+    if views.wants_csv(request):
+        return views.csv_response(columns_csv(trade_columns(reply)), sources[0].id, notes)
+    return views.json_response(reply)
 
 
 async def _sources(fits: FitCache, entries: list[Entry]) -> tuple[list[trading.Source], list[Note]]:

@@ -29,7 +29,8 @@ class HierarchicalRule:
         self._fit, self._own = fit, fitted.as_themselves()
         # Not of a bound method: that cycle would keep a fit in memory after its last use.
         self._posteriors = lru_cache(_CHAINS_KEPT)(partial(Posteriors, fit, own=self._own))
-        self._league_values: dict[str, float] = {}
+        # By the chain too, so that an answer's last digit does not depend on what was asked before it.
+        self._league_values: dict[tuple[str, tuple[str, ...]], float] = {}
 
     def __call__(self, players: Players, question: Question) -> Posterior:
         side, stats = self._fit.side, question.stats
@@ -60,10 +61,10 @@ class HierarchicalRule:
         return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation)
 
     def _league_value(self, stat: str, league: League) -> float:
-        if stat not in self._league_values:
+        if (key := (stat, league.chain.links)) not in self._league_values:
             share = league.chain.shares(league.to_come[:, None], (stat,), league.book)
-            self._league_values[stat] = float(share[0, 0]) * self._fit.side.stats[stat].ceiling
-        return self._league_values[stat]
+            self._league_values[key] = float(share[0, 0]) * self._fit.side.stats[stat].ceiling
+        return self._league_values[key]
 
     def _flags(self, players: Players, outsider: Floats, league: League) -> dict[str, Bools]:
         fitted, at_bats, is_flagged = self._fit["fitted"], players.role_trials, players.is_pitcher

@@ -288,7 +288,8 @@ class Batters:
         """The stat in a line of this season's; NaN if it lacks the counts."""
         if total.kind == "count":
             needs = tuple(name for name in total.counted if name not in BATTING.rare_counts)
-            return added(total.counted, counts, needs)
+            found = added(total.counted, counts, needs)
+            return np.where(counts["at_bats"] == 0, np.nan_to_num(found), found)
         above = BATTING.stats["woba"].of(counts) - self._from_park - self._now.beliefs["woba"].league
         rate = self._valued(
             total, Rate.known((above - league_above) / WOBA_SCALE), lambda: self._steals_in(counts)

@@ -10,7 +10,7 @@ from truetalent.models.worth.schedule import GAMES, Pace, Schedule
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import Players
 from truetalent.sides.roster import positions_named
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Bools, Floats
 
 # The most plate appearances that anybody has for each of his club's games.
 MOST_IN_A_GAME = 4.8
@@ -27,6 +27,7 @@ _FADING = (
     *("one", "settled", "pace", "starting", "games known", "last", "last known"),
     *("quality", "age", "age squared", "age known", "pitcher"),
 )
+_ON_OPENING_DAY = ("one", "last root", "quality", "age", "pitcher")
 
 Terms = dict[str, Floats]
 
@@ -81,6 +82,12 @@ class Job:
         return pace, np.maximum(trials > 0, self.roles.covered[ago - 1])
 
     @cached_property
+    def _is_newcomer(self) -> Bools:
+        history = self.players.history
+        is_new: Bools = np.bincount(history.player, ~history.in_minors, len(self.players)) == 0
+        return is_new
+
+    @cached_property
     def _standing(self) -> Terms:
         """The terms that every span has."""
         pace, settled = self._pace, self._settled
@@ -130,14 +137,17 @@ class Job:
     def terms_of_the_rest(self) -> Terms:
         """For the rest of this season."""
         terms, pace, played = self._standing, self._pace, self._played
-        progress = min(played / GAMES, 1.0)
+        progress, opening = played / max(played + (self.schedule.left or 0.0), 1.0), 1.0 / (1.0 + played)
         short = _SHORT / (_SHORT + (self.schedule.left or 0.0))
         # It adds nothing until the season is longer than the days that it covers.
         beyond = max(1.0 - _RECENT_GAMES / max(played, 1.0), 0.0) ** 0.5 * self.schedule.is_majors
-        has_recent = ~np.isnan(self.recent) * beyond
-        recent = np.nan_to_num(self._pace_of(self.recent, _RECENT_GAMES))
+        has_recent = ~np.isnan(self.recent) * (self.trials > 0) * beyond
+        recent = np.nan_to_num(self._pace_of(np.minimum(self.recent, self.trials), _RECENT_GAMES))
         return terms | {
-            "opening day": np.full(len(pace), 1.0 / (1.0 + played)),
+            # Until the games begin, nothing shows who has retired or been let go.
+            **{f"{name} on opening day": terms[name] * opening for name in _ON_OPENING_DAY},
+            "newcomer on opening day": opening * self._is_newcomer,
+            "gone on opening day": opening * terms["last known"] * (terms["last"] == 0) * ~self._is_newcomer,
             "progress": np.full(len(pace), progress),
             "pace by progress": pace * progress,
             "last by progress": terms["last"] * progress,

@@ -17,7 +17,7 @@ _FEWEST_LINES = 3
 # Lines tell the games played to within this share, and this over the root of their number. Most exports that
 # are nearer the end than that are of a finished season.
 _UNSURE, _UNSURE_OF_ONE = 0.015, 0.25
-# Lines of more than this many seasons' games are careers, or the like, and have no calendar.
+# Lines overstate the games played by less than this. Any that are so much longer than a season are careers.
 _LONGEST = 1.25
 # The days after which the break starts and ends, in a usual season.
 _BREAK = ("07-12", "07-15")
@@ -66,16 +66,17 @@ class Played:
 def of_the_majors(lines: Played, side: str, when: When, pace: Pace) -> Schedule:
     year = when.season if majors.is_year(when.season) else None
     whole = GAMES * majors.share_of_full_season(side, year) if year else GAMES
-    played: float | None
-    if year and when.as_of:
-        played = whole * _share_played(side, year, when.as_of)
-    elif (played := _by_lines(lines, pace)) is not None and played > (1.0 - _doubt(lines)) * whole:
+    played, left = _by_lines(lines, pace), when.games_left
+    if played is not None and played > (1.0 - _doubt(lines)) * whole:
         played = whole if played < _LONGEST * GAMES else None
-    if when.games_left is not None:
-        return Schedule(
-            max(whole - when.games_left, 0.0) if played is None else played, when.games_left, True
-        )
-    return Schedule(played, None if played is None else round(whole - played), True)
+    passed = played
+    # A day before the first game says nothing of lines that have been played.
+    if year and when.as_of and ((by_date := whole * _share_played(side, year, when.as_of)) or not played):
+        # However early the date, nobody's pace is more than his games could hold.
+        passed, played = by_date, max(by_date, (played or 0.0) / _LONGEST)
+    if left is not None:
+        return Schedule(max(whole - left, 0.0) if played is None else played, left, True)
+    return Schedule(played, None if passed is None else round(whole - passed), True)
 
 
 def _share_played(side: str, year: int, day: str) -> float:
