@@ -119,7 +119,7 @@ class Visitor:
     def open_player(self, name):
         self.search(name)
         self.use(self.player_link(name))
-        expect(self.sheet.locator(".sentence")).to_be_visible()
+        expect(self.sheet.locator(".reasons")).to_be_visible()
         return self.sheet
 
     def spills(self):

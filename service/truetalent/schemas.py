@@ -190,6 +190,13 @@ class Step(Reply):
     change: float
 
 
+class SkillChange(Reply):
+    skill: str = Field(description="Such as `balls_in_play`; `line` for a line that can't be split.")
+    so_far: float | None = Field(description="The skill's own rate, such as BABIP.")
+    expected: float | None
+    change: float | None = Field(description="Null where the stat's `observed` is.")
+
+
 class StatPrediction(Reply):
     observed: float | None = Field(description="Null where his line lacks the counts.")
     predicted: float
@@ -205,6 +212,9 @@ class StatPrediction(Reply):
     change: float | None = Field(None, description="With `since`: how far `predicted` has moved.")
     final_change: float | None = Field(None, description="The same for a total's `final`.")
     steps: list[Step] | None = Field(None, description="With `explain`. They add up to `predicted`.")
+    from_observed: list[SkillChange] | None = Field(
+        None, description="With `explain`, for a rate. They add up to `predicted` less `observed`."
+    )
 
 
 class Prediction(Reply):
@@ -259,6 +269,9 @@ class Predictions(OfGames):
     fitted_at: datetime
     labels: dict[str, list[str | None]] | None = Field(
         None, description="Beside columns: those of `level` and `bats`, if somebody has them."
+    )
+    from_observed: dict[str, list[dict[str, Any]]] | None = Field(
+        None, description="Beside columns, with `explain`: that of each rate."
     )
     predictions: list[Prediction] | dict[str, list[Any] | dict[str, Any]] = Field(
         description="Records, or for players sent as columns an object with an array for each field."

@@ -174,7 +174,7 @@ def test_the_sentence_says_who_won_by_how_much_and_whether_by_chance():
     assert "no other" in truetalent.backtest(players, method="marcel").summary
 
 
-def test_the_sentence_owns_up_where_tse_and_talent_error_disagree():
+def test_the_sentence_has_one_winner_where_tse_and_talent_error_disagree():
     short = {
         "hits": 9,
         "at_bats": 30,
@@ -184,7 +184,8 @@ def test_the_sentence_owns_up_where_tse_and_talent_error_disagree():
     }
     long = short | {"later_hits": 180, "later_at_bats": 600, "baselines": {"a": 0.22, "b": 0.3}}
     summary = truetalent.backtest([short, long] * 20, method="naive").summary
-    assert summary.startswith("a ranks first by TSE, but b came closer, with a typical miss of 0.0 points")
+    assert summary.startswith("a won, with the least squared error; the gap to its closest rival, ")
+    assert "0.0 points" not in summary
 
 
 def test_chance_is_judged_by_students_t():

@@ -28,8 +28,18 @@ def points(text):
     return round(1000 * float(text.replace("−", "-")))
 
 
+def move_shown(player):
+    line = player["stats"]["woba"]
+    return points(average_text(line["predicted"])) - points(average_text(line["predicted"] - line["change"]))
+
+
 def steps_shown(sheet):
-    return dict(zip(*(sheet.locator(f".steps {tag}").all_inner_texts() for tag in ("dt", "dd")), strict=True))
+    return dict(
+        zip(
+            *(sheet.locator(f".from-league .steps {tag}").all_inner_texts() for tag in ("dt", "dd")),
+            strict=True,
+        )
+    )
 
 
 def deadline_week(visitor, server):
@@ -62,14 +72,14 @@ def deadline_week(visitor, server):
     for row, player in zip(rows, served, strict=True):
         assert row["Player"].startswith(player["name"])
         assert row["Predicted wOBA"] == average_text(expected[player["id"]])
-        assert points(row["Since Jul 20"]) == round(1000 * player["stats"]["woba"]["change"])
-    riser = max(served, key=lambda player: player["stats"]["woba"]["change"])
+        assert points(row["Since Jul 20"]) == move_shown(player)
+    riser = max(served, key=move_shown)
     expect(page.locator(".moved a").first).to_contain_text(riser["name"])
     assert visitor.spills() == []
 
     visitor.use(page.locator(".moved a").first)
     sheet, line = visitor.sheet, riser["stats"]["woba"]
-    expect(sheet.locator(".sentence")).to_contain_text(f"Expect {average_text(line['predicted'])}.")
+    expect(sheet.locator(".reasons")).to_contain_text(f"Expect {average_text(line['predicted'])}.")
     interval = f"{average_text(line['talent_low'])}–{average_text(line['talent_high'])}"
     expect(sheet.locator(".tile", has_text="wOBA")).to_contain_text(interval)
     expect(sheet.locator(".trajectory")).to_contain_text(f"{average_text(line['predicted'])} on Jul 27")
@@ -115,7 +125,7 @@ def test_the_link_holds_the_view_and_back_closes_a_player(visitor, server, board
     visitor.press("Player")
     shown = visitor.rows()
     visitor.use(visitor.player_link("AJ Pollock"))
-    expect(visitor.sheet).to_contain_text("The league's K% is")
+    expect(visitor.sheet).to_contain_text("The league's K% from here")
     link = page.url
     page.go_back()
     expect(visitor.sheet).to_be_hidden()
@@ -213,7 +223,7 @@ def test_a_comparison_tells_namesakes_apart_and_counts_each_ones_at_bats(visitor
 def test_the_chance_of_a_mark_that_the_user_sets(visitor, server, board):
     visitor.visit(server, board)
     sheet = visitor.open_player("Mike Trout")
-    for typed, kept in ("34", ".340"), ("321", ".321"):
+    for typed, kept in ("0,335", ".335"), ("321", ".321"):
         visitor.field("wOBA to beat").fill(typed)
         visitor.page.keyboard.press("Enter")
         expect(visitor.field("wOBA to beat")).to_have_value(kept)
@@ -233,7 +243,7 @@ def test_strikeouts_are_named_as_what_lowers_brandon_belt(visitor, server):
     visitor.press("AVG")
     sheet = visitor.open_player("Brandon Belt")
     expect(sheet.locator(".tile", has_text="AVG")).to_contain_text("so far .263")
-    expect(sheet.locator(".sentence")).to_contain_text(re.compile(r"Take off \d\d points for his strikeouts"))
+    expect(sheet.locator(".reasons")).to_contain_text(re.compile(r"Take off [^.]* for more strikeouts than"))
 
 
 def test_what_release_1_stored_still_opens(visitor, tmp_path):
@@ -256,7 +266,7 @@ def test_opening_day_and_a_step_of_an_unknown_name(visitor, server):
 
     visitor.page.route("**/predict", renamed)
     visitor.visit(server, f"#/fits/{server.fit(players)['id']}?player=sim2")
-    expect(visitor.sheet.locator(".sentence")).to_contain_text("points for bat speed")
+    expect(visitor.sheet.locator(".reasons")).to_contain_text("points for bat speed")
     assert {row["So far"] for row in visitor.rows()} == {"–"}
 
 
@@ -291,7 +301,7 @@ def test_a_large_table_is_sorted_filtered_and_opened_by_keyboard(visitor, server
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(visitor.sheet.locator("h2")).to_have_text(second.inner_text())
-    expect(visitor.sheet.locator(".sentence")).to_contain_text("Expect")
+    expect(visitor.sheet.locator(".reasons")).to_contain_text("Expect")
     page.keyboard.press("Escape")
     expect(second).to_be_focused()
 

@@ -88,7 +88,7 @@ def test_from_three_files_to_a_comparison(tab, server, tmp_path):
     best, *others = server.http.get("/fits/firefox/players", params=asked).json()["predictions"]
     assert tab.text(".moved h2") == "Better since Jul 20"
     tab.click(".table a.name")
-    assert tab.text(".why strong") == f"Expect {average_text(best['stats']['woba']['predicted'])}."
+    assert tab.text(".reasons strong") == f"Expect {average_text(best['stats']['woba']['predicted'])}."
     assert "on Jul 27" in tab.text(".trajectory p")
     tab.click(".sheet-head button")
     tab.find(".tray .chip")

@@ -34,6 +34,7 @@ def test_what_is_typed_outlives_a_change_of_file_and_shows_when_folded(visitor, 
     visitor.field("Season").fill("2025")
     visitor.unfold("How to read the files")
     visitor.choose("export.csv", SEASONS)
+    visitor.field("What export.csv holds").select_option("This season")
     visitor.press("Predict")
     expect(page.locator(".heading")).to_contain_text("typed2025 season · 20 players")
 
@@ -73,7 +74,8 @@ def test_each_of_several_files_needs_its_role(visitor, server):
     expect(visitor.alert).to_have_text("Say what “roles.csv” holds, or take it out.")
     for file in ("before.csv", "roles.csv"):
         visitor.field(f"What {file} holds").select_option("This season")
-    expect(visitor.field("What before.csv holds")).to_have_value("")
+    visitor.press("Predict")
+    expect(visitor.alert).to_contain_text("Only one of “roles.csv” and “before.csv” can be “This season”.")
     visitor.field("What before.csv holds").select_option("Earlier seasons")
     visitor.press("Predict")
     expect(visitor.alert).to_contain_text("Row 2, before.csv")
@@ -98,6 +100,7 @@ def test_errors_point_at_the_row_and_at_the_option_that_settles_them(visitor, se
     expect(visitor.alert).to_contain_text("Row 3")
 
     visitor.choose("odd.csv", b"name,good,tries\nAl,10,40\nBo,15,41\nCy,9,42\nDi,12,50\n")
+    visitor.field("What odd.csv holds").select_option("This season")
     visitor.press("Predict")
     expect(visitor.field("Columns")).to_be_focused()
     page.keyboard.type("columns=hits:good,at_bats:tries")
@@ -177,7 +180,11 @@ def test_a_backtest_of_another_stat_through_a_date(visitor, server):
     expect(page.locator(".heading")).to_contain_text("K% · 20 batting lines scored")
     results = server.http.get(f"/backtests/{page.url.rpartition('/')[2]}").json()["results"]
     best = min(results, key=lambda result: result["rank"])
-    assert visitor.rows(".scores")[0]["Typical miss"] == f"{100 * best['talent_error']:.2f}"
+    shown = visitor.rows(".scores")[0]
+    assert shown["With luck"] == f"{100 * best['rmse']:.2f}"
+    # Among so few players, luck accounts for all of the error.
+    assert (best["talent_error"], shown["Typical miss"]) == (0, "lost in luck")
+    expect(page.locator(".scores .sentence")).to_contain_text("too small to tell from luck")
 
 
 def test_a_backtest_of_a_total_is_shown_in_its_own_unit(visitor, server):
@@ -245,6 +252,7 @@ def test_a_second_file_while_the_first_is_being_sent(visitor, server, proxy):
     visitor.press("Predict")
     eventually(lambda: named(server, "slow.csv"))
     visitor.choose("second.csv", SEASONS)
+    visitor.field("What second.csv holds").select_option("This season")
     visitor.press("Predict")
     expect(status).to_contain_text("Still busy with “slow.csv”")
     proxy.flowing.set()

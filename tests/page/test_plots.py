@@ -5,9 +5,11 @@ from statistics import NormalDist
 
 import numpy as np
 import pytest
+from scipy.stats import t as student
 
 import truetalent
 from benchmarks.rig.leagues import league, league_columns
+from benchmarks.rig.whole_lines import whole_lines
 from tests.data import brown_2005, data_file
 from truetalent.analysis.backtesting import backtest
 from truetalent.analysis.predicting import predict
@@ -143,7 +145,10 @@ def test_figure_1_has_the_weighted_line_and_its_band():
     hitters = (predictions["at_bats"] >= 11) & ~predictions["pitcher"]
     hits, at_bats = predictions["hits"][hitters], predictions["at_bats"][hitters]
     expected = np.polyfit(at_bats, np.arcsin(np.sqrt((hits + 0.25) / (at_bats + 0.5))), 1, w=at_bats**0.5)
-    line, band = traces(figures["regression"], "Fitted line")[0], traces(figures["regression"], "±1.96σ")[0]
+    line, band = (
+        traces(figures["regression"], "Fitted line")[0],
+        traces(figures["regression"], "Luck's band")[0],
+    )
     assert line["y"] == pytest.approx(np.polyval(expected, line["x"]), abs=1e-5)
     assert abs(band["y"] - np.polyval(expected, band["x"])) == pytest.approx(
         0.98 / band["x"] ** 0.5, abs=1e-4
@@ -182,7 +187,8 @@ def test_a_backtest_of_every_method():
     (bars,) = figures["ranking"].data
     assert labels == list(METHODS)
     assert bars["x"] == sorted(result["tse"] for result in results)
-    assert bars["error_x"]["array"] == pytest.approx([1.96 * result["paired_se"] for result in ranked])
+    reach = student.ppf(0.975, ranked[0]["scored"] - 1)
+    assert bars["error_x"]["array"] == pytest.approx([reach * result["paired_se"] for result in ranked])
     held = [result["coverage"] for result in ranked if result["coverage"] is not None]
     assert figures["coverage"].data[0]["x"] == pytest.approx(held, abs=1e-5)
     dots, identity, shrunk, came = figures["galton"].data
@@ -208,3 +214,23 @@ def test_plotly_itself_accepts_every_figure():
     for figure in figures.values():
         checked = figure.to_plotly()
         assert (checked.layout.title.text, len(checked.data)) == (figure.title, len(figure.data))
+
+
+def test_a_backtests_sentence_agrees_with_its_plot():
+    scores = truetalent.backtest(data_file("mlb_monthly.csv"), season=2005, through_month=4)
+    best, second, *_ = sorted(scores.results, key=lambda result: result.rank)
+    (bars,) = scores.plots()["ranking"].data
+    whisker_reaches = bars.x[1] - bars.error_x.array[1] <= bars.x[0]
+    assert scores.summary.startswith(f"{best.label} won")
+    assert f"{second.label}, {'may be' if whisker_reaches else 'is unlikely to be'} chance" in scores.summary
+    assert "TSE" not in scores.summary
+
+
+@pytest.mark.parametrize(("stat", "scale"), [("woba", 1000), ("k_rate", 100)])
+def test_a_backtests_plots_are_in_its_tables_units(stat, scale):
+    scores = truetalent.backtest(whole_lines(100, later=300), stat=stat)
+    figures = scores.plots()
+    assert figures["ranking"].data[0].x == pytest.approx(
+        sorted(scale * each.talent_error for each in scores.results)
+    )
+    assert (figures["galton"].layout.xaxis.tickformat == ".0%") == (stat == "k_rate")

@@ -46,9 +46,19 @@ def test_the_report_shows_what_the_page_does_with_no_server(visitor, server, tmp
     def seen():
         visitor.press("SLG")
         visitor.menu("Position").select_option("OF")
-        rows = [{title: cell for title, cell in row.items() if title != "Compare"} for row in visitor.rows()]
+        shared = (
+            "Player",
+            "Team",
+            "AB",
+            "So far",
+            "Predicted SLG",
+            "vs. so far",
+            "True talent",
+            "Predicted line",
+        )
+        rows = [[row[title] for title in shared] for row in visitor.rows()]
         sheet = visitor.open_player("Sim Hitter 12")
-        return rows, sheet.locator(".tiles, .why").all_inner_texts()
+        return rows, sheet.locator(".tiles, .why, .from-league").all_inner_texts()
 
     visitor.visit(server, f"#/fits/{server.fit(this_week())['id']}")
     report = visitor.download("Download report", tmp_path)

@@ -31,9 +31,9 @@ MAX_FIT_NOTES = 20
 class Scored:
     # For each model in the order asked, then for each baseline.
     results: list[dict[str, Any]]
-    # The place in `results` of the one, other than the winner, with the least talent error.
+    # The place in `results` of the one that ranks second.
     rival: int | None
-    # Whether chance could well have made the gap in talent error between those two.
+    # Whether chance could well have made its gap to the winner, in the measure that ranks them.
     may_be_chance: bool
     # With `rows`: a column for each field, and for each of `results` a column of `predictions`.
     rows: dict[str, Any] | None
@@ -84,13 +84,11 @@ def backtest(
         | {"seasons": _by_season(entrant, seasons, facts)}
         for entrant, marks in zip(entrants, pooled, strict=True)
     ]
-    winner = _rank(results, pooled, pooled_facts)
-    others = (number for number in range(len(results)) if number != winner)
-    rival = min(others, key=lambda number: pooled[number]["talent"].sum(), default=None)
+    rival, may_be_chance = _rank(results, pooled, pooled_facts)
     return Scored(
         results,
         rival,
-        rival is None or scores.may_be_chance(pooled[rival]["talent"] - pooled[winner]["talent"]),
+        may_be_chance,
         _rows(seasons, pooled_facts, pooled) if options.rows else None,
         [*plan.notes, *_null_ratio_notes(results[0], pooled_facts), *list(fit_notes)[:MAX_FIT_NOTES]],
     )
@@ -169,8 +167,8 @@ def _shrinkage_line(observed: Floats, predicted: Floats, stat: Askable) -> dict[
     return {"intercept": line.intercept, "slope": line.slope}
 
 
-def _rank(results: list[dict[str, Any]], pooled: list[Marks], facts: Marks) -> int:
-    """Give each result its `rank` and `paired_se`, and return the winner's place."""
+def _rank(results: list[dict[str, Any]], pooled: list[Marks], facts: Marks) -> tuple[int | None, bool]:
+    """Give each result its `rank` and `paired_se`. Return `Scored.rival` and `may_be_chance`."""
     measure = "tse" if "tse" in facts else "talent"
     order = sorted(range(len(results)), key=lambda number: pooled[number][measure].sum())
     best = order[0]
@@ -184,7 +182,9 @@ def _rank(results: list[dict[str, Any]], pooled: list[Marks], facts: Marks) -> i
                 results[each]["talent_error"] for each in (number, best)
             )
         results[number] |= {"rank": rank, "paired_se": error / unit if unit and error < np.inf else None}
-    return best
+    if len(order) == 1:
+        return None, True
+    return order[1], scores.may_be_chance(pooled[order[1]][measure] - pooled[best][measure])
 
 
 def _rows(seasons: list[CutSeason], facts: Marks, pooled: list[Marks]) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def with_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOpt
         fitted.check_stat(stat, "sort")
     if since and not implied and not options.stats_asked:
         implied = ["avg"]
-    explain = options.explain or key.startswith("explanation.") or "_step_" in key
+    explain = options.explain or key.startswith("explanation.") or "_step_" in key or "_skill_" in key
     return options.model_copy(update={"stats": [*options.stats, *implied], "explain": explain})
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from truetalent.analysis import totals
 from truetalent.analysis.columns import PredictionColumns, taken
+from truetalent.analysis.from_observed import from_observed
 from truetalent.analysis.matching import as_known_to, positions_in
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.errors import TooLargeError
@@ -187,8 +188,11 @@ def _answer(fitted: Fitted, players: Players, max_shift: float | None, question:
 def _stat_columns(name: str, found: Forecast, players: Players, options: PredictOptions) -> dict[str, Any]:
     threshold = options.thresholds.get(name, options.threshold if name == "avg" else None)
     if name in STATS:
-        columns = _rate_columns(STATS[name], found.posterior.beliefs[name], found, threshold, options)
-        return {"observed": STATS[name].of(players), **columns}
+        stat, belief, expected = STATS[name], found.posterior.beliefs[name], found.posterior.expected
+        columns = _rate_columns(stat, belief, found, threshold, options)
+        if options.explain:
+            columns["from_observed"] = from_observed(stat, players, expected, belief, columns["predicted"])
+        return {"observed": stat.of(players), **columns}
     total, batters = TOTALS[name], found.batters
     assert batters is not None
     if total.adds_up:

@@ -103,6 +103,8 @@ class Posterior:
     flags: Mapping[str, Bools] = field(default_factory=dict)
     # With `explain`: population, covariates, history and this_season, which add up to the average.
     explanation: Mapping[str, Floats] = field(default_factory=dict)
+    # With `explain`, from a method that has them: his counts to come, for one plate appearance.
+    expected: Mapping[str, Floats] = field(default_factory=dict)
 
 
 Rule = Callable[[Players, Question], Posterior]

@@ -69,13 +69,16 @@ def points_unit(stat: Askable) -> str:
     return f"{'percentage points' if stat.is_rate else 'points'} of {stat.label}"
 
 
+def points_scale(stat: Askable) -> int:
+    return 1 if isinstance(stat, Total) else 100 if stat.is_rate else 1000
+
+
 def points_text(value: float | None, stat: Askable) -> str:
     """As baseball counts them: .0213 is 21.3 points, and in a rate 2.13 percentage points."""
     if value is None:
         return "-"
-    if isinstance(stat, Total):
-        return f"{value:.{stat.decimals + 1}f}"
-    return f"{value * 100:.2f}" if stat.is_rate else f"{value * 1000:.1f}"
+    places = stat.decimals + 1 if isinstance(stat, Total) else 2 if stat.is_rate else 1
+    return f"{value * points_scale(stat):.{places}f}"
 
 
 def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Askable) -> str:
@@ -84,20 +87,20 @@ def _summary(winner: Json, rival: Json | None, may_be_chance: bool, stat: Askabl
         return f"{name} had {_typical(miss, stat)}, and there was no other to set it against."
     chance = "may be chance" if may_be_chance else "is unlikely to be chance"
     other, lead = rival["label"], rival["talent_error"] - miss
-    gap = points_text(abs(lead), stat)
+    # Averages are ranked by an error that weighs every player alike, so the typical misses may not follow.
+    if winner["loss"] is not None:
+        won = f"{name} won, with the least squared error; the gap to its closest rival, {other}, {chance}."
+        return f"{won} It had {_typical(miss, stat)}."
+    gap = points_text(lead, stat)
     if not float(gap):
         return f"{name} won with {_typical(miss, stat)}: level with {other}, and any gap {chance}."
-    if lead > 0:
-        margin = f"{gap} less than its closest rival, {other}"
-        return f"{name} won with {_typical(miss, stat)}: {margin}; the gap {chance}."
-    # Averages are ranked by TSE, which weighs every player alike and so can disagree.
-    return (
-        f"{name} ranks first by TSE, but {other} came closer, with {_typical(rival['talent_error'], stat)}: "
-        f"{gap} less; that gap {chance}."
-    )
+    margin = f"{gap} less than its closest rival, {other}"
+    return f"{name} won with {_typical(miss, stat)}: {margin}; the gap {chance}."
 
 
 def _typical(miss: float, stat: Askable) -> str:
+    if not miss:
+        return "a typical miss too small to tell from luck"
     return f"a typical miss of {points_text(miss, stat)} {points_unit(stat)}, luck aside"
 
 

@@ -17,7 +17,12 @@ def json_pieces(reply: Mapping[str, Any], *, columns: bool) -> Generator[bytes]:
     """`reply` has its predictions as columns, whichever shape is to be written."""
     head = dict(reply)
     predictions = head.pop("predictions")
-    yield to_json(head | {"predictions": None}).removesuffix(b"null}")
+    if reasons := head.pop("from_observed", None):
+        yield to_json(head | {"from_observed": None}).removesuffix(b"null}")
+        yield from _column_pieces(reasons)
+        yield b',"predictions":'
+    else:
+        yield to_json(head | {"predictions": None}).removesuffix(b"null}")
     yield from _column_pieces(predictions) if columns else _list_pieces(map(as_records, _runs(predictions)))
     yield b"}"
 

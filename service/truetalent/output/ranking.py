@@ -20,7 +20,7 @@ from truetalent.sides.options import PredictOptions
 from truetalent.sides.stat_table import ASKABLE, Askable
 
 SLASH_LINE = ("avg", "obp", "slg")
-_WORDS = ("Player", "Team", "Why", "Flags")
+_WORDS = ("Player", "Team", "From his line", "Why", "Flags")
 
 Cells = dict[str, list[str]]
 
@@ -56,6 +56,9 @@ def prediction_display(
         shown["Weight"] = rows.written(columns["shrinkage_weight"], percent_text)
         legend.append("Weight: the share of the prediction that comes from the prior, not from this season.")
     shown |= _chances_and_changes(rows, columns, stats, options, not seasons_ahead)
+    if skills := stats[lead.name].get("from_observed"):
+        shown["From his line"] = _moves_from_his_line(rows, skills, lead)
+        legend.append(f"From his line: what each skill does to his {lead.label} so far, as it settles.")
     if steps := stats[lead.name].get("steps"):
         shown["Why"] = _reasons(rows, steps, lead)
         legend.append(f"Why: the league's {lead.label}, then what moved him from it.")
@@ -169,6 +172,24 @@ def _chances_and_changes(
         elif "change" in each:
             shown[f"{ASKABLE[name].label} change"] = rows.written(each["change"], change_text, ASKABLE[name])
     return shown
+
+
+def _moves_from_his_line(rows: _Rows, skills: Sequence[Mapping[str, Any]], stat: Askable) -> list[str]:
+    """As in "balls in play -.053 (.419 to .340), power +.004 (0.7% to 1.4%)", the largest first."""
+
+    def text(skill: str, so_far: float, expected: float, change: float) -> str:
+        is_share = stat.is_rate if skill == "line" else skill != "balls_in_play"
+        ends = [f"{each:.1%}" if is_share else average_text(each) for each in (so_far, expected)]
+        between = "" if np.isnan(so_far) else f" ({' to '.join(ends)})"
+        return f"{skill.replace('_', ' ')} {change_text(change, stat)}{between}"
+
+    moves: list[list[tuple[float, str]]] = [[] for _ in rows.order]
+    for entry in skills:
+        columns = (rows.of(entry[field]) for field in ("so_far", "expected", "change"))
+        for his, so_far, expected, change in zip(moves, *columns, strict=True):
+            if not np.isnan(change) and is_shown(change, stat):
+                his.append((-abs(change), text(entry["skill"], so_far, expected, change)))
+    return [", ".join(words for _, words in sorted(his)) for his in moves]
 
 
 def _reasons(rows: _Rows, steps: Sequence[Mapping[str, Any]], stat: Askable) -> list[str]:

@@ -1,7 +1,7 @@
 """The reply to a prediction, built once for the routes, the command and the library."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import repeat
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from truetalent.analysis.columns import PredictionColumns
+from truetalent.analysis.columns import REASONS, PredictionColumns
 from truetalent.analysis.predicting import as_given
 from truetalent.models.fitting import stats_given
 from truetalent.models.method import Group, Model
@@ -28,8 +28,8 @@ def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     for name, column in columns.items():
         if isinstance(column, dict):
             column = as_records(column)
-        elif name == "steps":
-            column = _steps(column)
+        elif name in REASONS:
+            column = _reasons(column, REASONS[name])
         # Filling copies of one blank record, a column at a time, is quicker than dict(zip(...)).
         records = records or list(map(dict.copy, repeat(dict.fromkeys(columns), len(column))))
         for record, value in zip(
@@ -39,11 +39,11 @@ def as_records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     return records
 
 
-def _steps(steps: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
-    each_step = (
-        [{"step": step["step"], "change": each} for each in step["change"].tolist()] for step in steps
+def _reasons(entries: list[dict[str, Any]], named_by: str) -> list[list[dict[str, Any]]]:
+    each_entry = (
+        as_records(entry | {named_by: [entry[named_by]] * len(entry["change"])}) for entry in entries
     )
-    return list(map(list, zip(*each_step, strict=True)))
+    return list(map(list, zip(*each_entry, strict=True)))
 
 
 def prediction_head(
@@ -62,18 +62,27 @@ def in_shape(predictions: PredictionColumns, as_columns: bool) -> dict[str, Any]
     """The rest of that reply."""
     if not as_columns:
         return {"predictions": as_records(predictions)}
-    apart = [name for name in LABEL_FIELDS if name in predictions and name not in _TEXT_COLUMNS]
-    if not apart:
-        return {"predictions": predictions}
-    return {
-        "labels": {name: predictions[name] for name in apart},
-        "predictions": {name: column for name, column in predictions.items() if name not in apart},
+    labels = {
+        name: predictions[name] for name in LABEL_FIELDS if name in predictions and name not in _TEXT_COLUMNS
     }
+    columns, stats = _without(predictions, labels), predictions.get("stats", {})
+    # Its skills are texts too.
+    reasons = {name: line["from_observed"] for name, line in stats.items() if "from_observed" in line}
+    if reasons:
+        columns["stats"] = {name: _without(line, ["from_observed"]) for name, line in stats.items()}
+    apart = {"labels": labels, "from_observed": reasons}
+    return {name: each for name, each in apart.items() if each} | {"predictions": columns}
+
+
+def _without(columns: PredictionColumns, names: Collection[str]) -> PredictionColumns:
+    return {name: column for name, column in columns.items() if name not in names}
 
 
 def columns_in(reply: Mapping[str, Any]) -> PredictionColumns:
     """Those of a reply in columns, as they were before they became JSON."""
     columns = _as_arrays(reply["predictions"])
+    for name, entries in reply.get("from_observed", {}).items():
+        columns["stats"][name]["from_observed"] = list(map(_as_arrays, entries))
     texts = {name: columns[name] for name in _TEXT_COLUMNS if name in columns}
     return {**texts, **reply.get("labels", {}), **columns}
 
@@ -85,10 +94,10 @@ def _as_arrays(columns: Mapping[str, Any]) -> PredictionColumns:
 def _as_array(name: str, column: Any) -> Any:
     if isinstance(column, dict):
         return _as_arrays(column)
-    if name in ("step", *_TEXT_COLUMNS):
+    if name in (*REASONS.values(), *_TEXT_COLUMNS):
         return column
-    if name in ("steps", "flags"):
-        return list(map(_as_arrays if name == "steps" else tuple, column))
+    if name in (*REASONS, "flags"):
+        return list(map(_as_arrays if name in REASONS else tuple, column))
     numbers = np.array(column, float)
     return as_given(name, numbers) if name in NUMBER_FIELDS else numbers
 

@@ -11,9 +11,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from truetalent.limits import MAX_SEASONS_AHEAD
 from truetalent.models.registry import described_methods
 from truetalent.output.replies import to_json
 from truetalent.plots.form import form_fields
+from truetalent.sides.clubs import club_names
 from truetalent.sides.stat_table import STATS, TOTALS
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -29,10 +31,18 @@ def document(name: str, title: str, given: Mapping[str, Any], **parts: str) -> s
         {field: getattr(stat, field) for field in ("name", "label", "ceiling", "higher_is_better", "is_rate")}
         for stat in STATS.values()
     ]
-    totals = {name: {"label": total.label, "decimals": total.decimals} for name, total in TOTALS.items()}
+    totals = [
+        {
+            field: getattr(total, field)
+            for field in ("name", "label", "decimals", "higher_is_better", "caveat")
+        }
+        for total in TOTALS.values()
+    ]
     given = {
         "stats": stats,
         "totals": totals,
+        "clubs": club_names(),
+        "mostSeasonsAhead": MAX_SEASONS_AHEAD,
         "methods": described_methods(),
         "fields": form_fields(),
         **given,

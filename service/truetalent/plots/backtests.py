@@ -6,12 +6,15 @@ import textwrap
 import numpy as np
 
 from truetalent.analysis.backtest_plan import is_scored
+from truetalent.output.backtests import points_scale, points_unit
 from truetalent.output.written import stat_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json, plain
 from truetalent.sides.options import BacktestOptions
 from truetalent.sides.players import Players
+from truetalent.sides.scores import reach_of_chance
 from truetalent.sides.stat_table import ASKABLE, STATS, Askable
+from truetalent.sides.stats import Stat
 from truetalent.stats.trend import trend
 
 
@@ -31,16 +34,17 @@ def ranking(ranked: list[Json], stat: Askable) -> Figure:
     caption = (
         "Squared error on the later at-bats, less what luck would give (so chance can take it below 0). "
     )
+    scale = 1
     if stat.name != "avg":
-        measure, title = "talent_error", f"Typical miss in {stat.label}"
+        measure, title, scale = "talent_error", f"Typical miss, in {points_unit(stat)}", points_scale(stat)
         caption = (
             f"How far each prediction of {stat.label} typically was from the player's talent, luck aside. "
         )
     elif ranked[0]["tse"] is None:
         measure, title = "loss", "Total squared error"
     else:
-        measure, title = "tse", "Error, where naive = 1"
-    values = [result[measure] for result in ranked]
+        measure, title = "tse", "Error ratio, where naive is 1"
+    values = [scale * result[measure] for result in ranked]
     bars: Json = {
         "type": "bar",
         "orientation": "h",
@@ -48,13 +52,13 @@ def ranking(ranked: list[Json], stat: Askable) -> Figure:
         "y": list(range(len(ranked))),
         "width": 0.6,
         "marker": {"color": [BLUE] + [PALE] * (len(ranked) - 1)},
-        "hovertext": [f"{plain(each['label'])}: {x:.4f}" for each, x in zip(ranked, values, strict=True)],
+        "hovertext": [f"{plain(each['label'])}: {x:.3g}" for each, x in zip(ranked, values, strict=True)],
         "hoverinfo": "text",
     }
     if any(errors := [result["paired_se"] or 0 for result in ranked]):
-        reach = [1.96 * error for error in errors]
+        reach = [reach_of_chance(ranked[0]["scored"]) * scale * error for error in errors]
         bars["error_x"] = {"type": "data", "array": reach, "color": INK, "thickness": 1.3, "width": 4}
-        caption += "One whose whisker (±1.96 paired standard errors) reaches the dotted line can't be told "
+        caption += "One whose whisker (the reach of chance) reaches the dotted line can't be told "
         caption += "from the best."
     elif len(ranked) > 1:
         caption += "There are no error bars for these scores, so trust this order little."
@@ -125,8 +129,8 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     ]
     layout = figure.layout(
         380,
-        xaxis=figure.average_axis(f"Earlier {stat.label}", low, high, tickangle=0),
-        yaxis=figure.average_axis(f"Later {stat.label}", low, high),
+        xaxis=_stat_axis("Earlier", stat, low, high) | {"tickangle": 0},
+        yaxis=_stat_axis("Later", stat, low, high),
     )
     caption = (
         f"Each dot is a player's season. Had results held, the dots would follow the diagonal, of slope 1. "
@@ -134,6 +138,13 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
         f"had {came.slope:.2f}.{figure.sample_note(len(shown), len(rows))}"
     )
     return Figure("galton", "Regression to the mean", caption, data, layout)
+
+
+def _stat_axis(when: str, stat: Stat, low: float, high: float) -> Json:
+    title = f"{when} {stat.label}"
+    if stat.is_rate:
+        return figure.axis(title, range=[low, high], tickformat=".0%")
+    return figure.average_axis(title, low, high, ceiling=stat.ceiling)
 
 
 def _who(players: Players, row: int) -> str:

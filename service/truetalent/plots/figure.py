@@ -81,10 +81,10 @@ def axis(title: str, **parts: Any) -> Json:
     } | parts
 
 
-def average_axis(title: str, low: float, high: float, **parts: Any) -> Json:
+def average_axis(title: str, low: float, high: float, ceiling: float = 1, **parts: Any) -> Json:
     """An axis from `low` to `high` that reads .250, .300."""
     step = round_step((high - low) / 8)
-    ticks = step * np.arange(math.ceil(max(low, 0) / step), math.floor(min(high, 1) / step + 1e-9) + 1)
+    ticks = step * np.arange(math.ceil(max(low, 0) / step), math.floor(min(high, ceiling) / step + 1e-9) + 1)
     labels = list(map(average_text, ticks.tolist()))
     return axis(title, range=[low, high], tickvals=ticks, ticktext=labels) | parts
 

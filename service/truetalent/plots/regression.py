@@ -44,7 +44,7 @@ def regression(roster: Roster) -> Figure:
     r_squared = f" R² is {' and '.join(fits)}." if fits else ""
     caption = (
         f"Players with {roster.min_at_bats:,} or more at-bats, and their weighted least-squares line. Luck "
-        "alone would leave 95% of them inside the band (±1.96σ)."
+        "alone would leave 95% of them inside the band."
         f"{r_squared}{figure.sample_note(drawn, len(roster.batted))}"
     )
     layout = figure.layout(340, showlegend=False, yaxis=yaxis, annotations=headings, **axes)
@@ -58,7 +58,7 @@ def _band_and_line(fitted: Trend, at_bats: Floats) -> tuple[Json, Json]:
         np.concatenate([at_bats, at_bats[::-1]]),
         np.concatenate([centre + reach, (centre - reach)[::-1]]),
     )
-    band = figure.line("±1.96σ", *outline, PALE, 1) | {
+    band = figure.line("Luck's band", *outline, PALE, 1) | {
         "fill": "toself",
         "fillcolor": "rgba(185,194,206,0.22)",
     }

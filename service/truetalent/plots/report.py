@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent.analysis.columns import REASONS
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json
@@ -25,10 +26,30 @@ def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> 
     predictions = predict(shown)
     plots = plots_of(job, predictions)
     job = job | {"groups": [group | {"prior": None, "constants": None} for group in job["groups"]]}
-    held = _shortened({name: column for name, column in predictions.items() if name not in _NOT_SHOWN})
-    steps = {name: line.pop("steps") for name, line in held["stats"].items()}
-    used = shown.model_dump(include={"level", "thresholds"}) | {"future_at_bats": shown.span}
-    return _report("fit", job, plots, predictions=held, steps=steps, options=used)
+    held = {name: column for name, column in predictions.items() if name not in _NOT_SHOWN}
+    held["stats"] = {name: _with_running_totals(line) for name, line in held["stats"].items()}
+    held = _shortened(held)
+    reasons = {
+        name: {each: line.pop(each) for each in REASONS if each in line}
+        for name, line in held["stats"].items()
+    }
+    # Only a season ahead has a chance of playing, and a finished season's fit gives the next unasked.
+    ahead = shown.seasons_ahead or int("chance_playing" in predictions)
+    used = shown.model_dump(include={"level", "thresholds", "park", "against"})
+    used |= {"future_at_bats": shown.span, "seasons_ahead": ahead}
+    return _report("fit", job, plots, predictions=held, reasons=reasons, options=used)
+
+
+def _with_running_totals(line: Json) -> Json:
+    """Each reason with where it leads `to`, since shortened changes would not add up as the page's do."""
+    line = dict(line)
+    for name, start in ("steps", 0.0), ("from_observed", line["observed"]):
+        if name in line:
+            totals = start + np.cumsum([entry["change"] for entry in line[name]], axis=0)
+            line[name] = [
+                entry | {"change": None, "to": to} for entry, to in zip(line[name], totals, strict=True)
+            ]
+    return line
 
 
 def _shortened(columns: Any) -> Any:

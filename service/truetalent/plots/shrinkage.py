@@ -55,12 +55,12 @@ def shrinkage(roster: Roster) -> Figure:
     )
     # Plotly draws an axis only if a trace stands on it.
     data.append(figure.line("", [], [], GREY) | {"yaxis": "y2", "showlegend": False})
-    caption = "Each line joins a player's average so far to his prediction for the rest of the season"
+    caption = "Each line joins a player's average so far to his prediction"
     if len(among) < len(roster.at_bats):
         who = f"those with {roster.min_at_bats:,} or more at-bats" if everyone else roster.regulars_text()
         caption += f", for {who}"
     caption += f".{figure.sample_note(len(rows), len(among))}"
-    return Figure("shrinkage", "From so far to the rest of the season", caption, data, layout)
+    return Figure("shrinkage", "From so far to the prediction", caption, data, layout)
 
 
 def _moves(roster: Roster, name: str, rows: Ints, named: Bools, colour: str) -> list[Json]:

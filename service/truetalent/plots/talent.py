@@ -54,9 +54,7 @@ def talent(roster: Roster, model: Model, groups: list[Group]) -> Figure:
         # The share within a bar's width of each point, so that curve and bars are read on one axis.
         curve = figure.line("True talent", cuts[:-_FINER] + width / 2, below[_FINER:] - below[:-_FINER], BLUE)
         data.append(curve | {"fill": "tozeroy", "fillcolor": "rgba(0,114,178,0.13)"})
-        caption += (
-            "Curve: their true averages as the fit sees them (its prior, Ĝ). Luck makes the bars wider."
-        )
+        caption += "Curve: their true averages as the fit sees them. Luck makes the bars wider."
     layout = figure.layout(
         440,
         xaxis=figure.average_axis("Batting average", edges[0], edges[-1], showgrid=False, tickangle=0),

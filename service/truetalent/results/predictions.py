@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+import orjson
 from pydantic import PrivateAttr, SerializerFunctionWrapHandler, TypeAdapter, model_serializer
 
 from truetalent import schemas
@@ -45,9 +46,9 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
         already_sorted: bool = False,
     ) -> Self:
         """`head` is the rest of the reply, and `as_columns` the shape that `predictions` is to have."""
-        head = {name: value for name, value in head.items() if name != "labels"}
+        head = {name: value for name, value in head.items() if name not in ("labels", "from_observed")}
         shaped = in_shape(columns, as_columns) if as_columns else {}
-        result = cls.of({**head, **shaped, "predictions": []}, said)
+        result = cls.of(head | orjson.loads(to_json(shaped | {"predictions": []})), said)
         result._columns, result._options = columns, options
         result._as_columns, result._sorted = as_columns, already_sorted
         # An object for each player costs more than predicting him, so it waits until someone asks.

@@ -46,6 +46,12 @@ _AMERICAN = frozenset(
 )
 
 
+def club_names() -> dict[str, str]:
+    """Today's, by the clubs' codes, in the order of the names."""
+    names = {club: names.split(",")[0] for club, (_, _, names) in _CLUBS.items()}
+    return dict(sorted(names.items(), key=lambda each: each[1]))
+
+
 def league_of(club: str) -> str:
     """Today's, by the club's code."""
     return "AL" if club in _AMERICAN else "NL"

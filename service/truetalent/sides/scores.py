@@ -55,9 +55,14 @@ def standard_error(terms: Floats) -> float:
 
 def may_be_chance(gaps: Floats) -> bool:
     """Whether paired gaps add up to no more than chance gives 19 times in 20, by Student's t."""
+    return not abs(gaps.sum()) > reach_of_chance(len(gaps)) * standard_error(gaps)
+
+
+def reach_of_chance(count: int) -> float:
+    """In standard errors of a sum of so many gaps."""
     from scipy.special import stdtrit
 
-    return not abs(gaps.sum()) > stdtrit(len(gaps) - 1, 0.975) * standard_error(gaps)
+    return float(stdtrit(count - 1, 0.975))
 
 
 def divisor(naive: Floats) -> float | None:

@@ -28,7 +28,15 @@ export function enter(changes) {
   dispatchEvent(new Event(CHANGED));
 }
 
-/** Undo `enter`, and then make `changes`. Whoever came by a link has nothing to go back to. */
+/** For whoever came by a link: as if he had entered it from the address with `changes`, so that Back leads there. */
+export function enterFrom(changes) {
+  if (history.state?.entered) return;
+  const asked = location.hash;
+  history.replaceState(null, "", addressWith(changes));
+  history.pushState({ entered: true }, "", asked);
+}
+
+/** Undo `enter`, and then make `changes`. */
 export function leave(changes) {
   if (!history.state?.entered) return change(changes);
   addEventListener("popstate", () => change(changes), { once: true });

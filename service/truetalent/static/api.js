@@ -2,10 +2,12 @@
 // A refusal is thrown as an Error, with the reply's `status` and `errors`.
 
 import { currentKey, replaceKey } from "./key.js";
+import { inFormWords } from "./labels.js";
 
 const PASSING = [429, 502, 503, 504];
 const [FIRST_PAUSE, LONGEST_PAUSE] = [500, 4000];
-const banner = document.getElementById("connection");
+// A dialog covers the page's banner, and so has its own.
+const announce = (text) => document.querySelectorAll(".connection").forEach((banner) => (banner.textContent = text));
 let retrying = 0;
 
 /** One try, with the body read whole: a reply can be lost halfway too. `as` is "json" or "blob". */
@@ -25,9 +27,9 @@ export async function request(path, { as = "json", ...options } = {}) {
     return request(path, { as, ...options });
   }
   const { detail, errors } = await reply.json().catch(() => ({}));
-  throw Object.assign(new Error(detail ?? `The server answered ${status}.`), {
+  throw Object.assign(new Error(inFormWords(detail ?? `The server answered ${status}.`)), {
     status,
-    errors,
+    errors: errors?.map((each) => ({ ...each, message: inFormWords(each.message) })),
     passing: PASSING.includes(status),
   });
 }
@@ -43,12 +45,12 @@ export async function read(path, signal, options) {
         if (!error.passing) throw error;
         if (!counted) retrying++;
         counted = true;
-        banner.textContent = `${error.message} Trying again…`;
+        announce(`${error.message} Trying again…`);
       }
       await pause(wait);
     }
   } finally {
-    if (counted && !--retrying) banner.textContent = "";
+    if (counted && !--retrying) announce("");
   }
 }
 

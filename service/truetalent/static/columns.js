@@ -3,12 +3,21 @@
 
 import { addressWith, enter } from "./address.js";
 import { el } from "./dom.js";
-import { NONE, count, levelText, thousandths } from "./format.js";
+import { NONE, count, levelText } from "./format.js";
 import { scaleOver, talentTrack } from "./ranges.js";
-import { SLASH_LINE, STATS, gap } from "./stats.js";
+import { FIELDING, SLASH_LINE, STATS } from "./stats.js";
 
-/** `changes` has the `text` of an earlier date and each player's change since then, as `values`. */
-export function boardColumns(roster, stat, options, changes) {
+// The columns that are of the chosen stat.
+const OF_THE_STAT = /^-?(observed|predicted|final|gap|change|talent|outcome)$/;
+
+/** The view's order once `next` is its stat: if the best were first, they still are. */
+export function sortAfter({ sort, stat }, next) {
+  if (stat.up === next.up || !OF_THE_STAT.test(sort)) return sort;
+  return sort.startsWith("-") ? sort.slice(1) : `-${sort}`;
+}
+
+/** `changes` has the `text` of an earlier date and each player's move since then, as `values`. */
+export function boardColumns(roster, stat, { options, games, isAhead, worth }, changes) {
   const line = roster.columns.stats[stat.name];
   const { observed, predicted } = line;
   const ofStat = (...names) =>
@@ -35,41 +44,50 @@ export function boardColumns(roster, stat, options, changes) {
     cell: (row) => stat.span(line[`${kind}_low`][row], line[`${kind}_high`][row]),
     fields: ofStat(`${kind}_low`, `${kind}_high`),
   });
-  const toCome = (row) => (observed[row] == null ? null : predicted[row] - observed[row]);
+  const toCome = (row) => stat.gap(observed[row], predicted[row]);
+  const addsUp = "final" in line;
   const hasRanges = line.talent_low.some((value) => value != null);
-  const hasSlashLine = SLASH_LINE.every((name) => name in roster.columns.stats);
+  const hasSlashLine = !stat.isTotal && SLASH_LINE.every((name) => name in roster.columns.stats);
   const level = levelText(options.level);
   return [
     playerColumn(roster),
     roster.has("team") && fact("team", "Team", ".words.wraps.wide4"),
     roster.has("position") && fact("position", "Pos", ".words.wraps.wide4", (row) => roster.position(row)),
     roster.has("age") && fact("age", "Age", ".wide2"),
-    fact("at_bats", "AB", changes ? ".wide4" : ""),
-    { title: "So far", best: stat.up, ...number("observed") },
+    fact("at_bats", "AB", ""),
+    { title: "So far", classes: changes ? ".spare.wide4" : ".spare", best: stat.up, ...number("observed") },
     {
       title: `Predicted ${stat.label}`,
-      about: "for the rest of the season.",
+      about: `for ${games}.${stat.name === "war" ? ` ${FIELDING}` : ""}`,
       classes: ".main",
       best: stat.up,
       ...number("predicted"),
     },
-    {
+    addsUp &&
+      !isAhead && {
+        title: "Final",
+        about: "with what he has so far.",
+        classes: ".wide4",
+        best: stat.up,
+        ...number("final"),
+      },
+    !addsUp && {
       key: "gap",
       title: "vs. so far",
       classes: changes ? ".wide2" : ".wide4",
       best: stat.up,
       value: toCome,
-      cell: (row) => stat.move(gap(observed[row], predicted[row])),
-      fields: { [`${stat.name}_vs_so_far`]: toCome },
+      cell: (row) => stat.move(toCome(row)),
+      fields: { [`${stat.name}_vs_so_far`]: (row) => stat.amount(toCome(row)) },
     },
     changes && {
       key: "change",
       title: `Since ${changes.text}`,
-      about: "how his prediction has moved.",
+      about: `how his ${addsUp ? "final figure" : "prediction"} has moved.`,
       best: stat.up,
       value: (row) => changes.values[row],
-      cell: (row) => (changes.values[row] == null ? NONE : stat.move(thousandths(changes.values[row]))),
-      fields: { [`${stat.name}_change`]: (row) => changes.values[row] },
+      cell: (row) => stat.move(changes.values[row]),
+      fields: { [`${stat.name}_change`]: (row) => stat.amount(changes.values[row]) },
     },
     hasRanges && {
       title: "True talent",
@@ -78,8 +96,15 @@ export function boardColumns(roster, stat, options, changes) {
       best: stat.up,
       ...interval("talent"),
     },
-    hasRanges && barColumn(line),
-    hasSlashLine && slashColumn(roster.columns.stats),
+    addsUp && {
+      title: "Range",
+      about: `what he does, ${level} of the time. It allows that he may lose his job or get hurt.`,
+      classes: ".wide3",
+      best: stat.up,
+      ...interval("outcome"),
+    },
+    hasRanges && !worth.length && barColumn(line),
+    hasSlashLine && slashColumn(roster.columns.stats, worth.length > 0 && changes),
     hasRanges &&
       !hasSlashLine && {
         title: "Results",
@@ -88,6 +113,7 @@ export function boardColumns(roster, stat, options, changes) {
         best: stat.up,
         ...interval("outcome"),
       },
+    ...worth.filter((name) => name !== stat.name).map((name) => worthColumn(STATS[name], roster.columns.stats[name])),
   ]
     .filter(Boolean)
     .map((column) => ({ classes: "", best: 1, ...column }));
@@ -125,6 +151,19 @@ function playerColumn(roster) {
   };
 }
 
+function worthColumn(stat, { predicted }) {
+  const isWins = stat.name === "war";
+  return {
+    key: stat.name,
+    title: `${stat.label} to\u00a0come`,
+    about: isWins ? `wins in those games. ${FIELDING}` : null,
+    classes: isWins ? ".brief.wide4" : ".brief.wide2",
+    value: (row) => predicted[row],
+    cell: (row) => stat.text(predicted[row]),
+    fields: { [`${stat.name}_predicted`]: (row) => predicted[row] },
+  };
+}
+
 function barColumn({ talent_low, talent_high, predicted }) {
   return {
     classes: ".drawn.wide1",
@@ -136,13 +175,13 @@ function barColumn({ talent_low, talent_high, predicted }) {
   };
 }
 
-function slashColumn(stats) {
+function slashColumn(stats, isCrowded) {
   const of = (name) => (row) => stats[name].predicted[row];
   return {
     key: "line",
     title: "Predicted line",
     about: `${SLASH_LINE.map((name) => STATS[name].label).join("/")}.`,
-    classes: ".wide2",
+    classes: isCrowded ? ".wide1" : ".wide2",
     value: (row) => of("obp")(row) + of("slg")(row),
     cell: (row) => SLASH_LINE.map((name) => STATS[name].text(of(name)(row))).join("/"),
     fields: Object.fromEntries(SLASH_LINE.map((name) => [`${name}_predicted`, of(name)])),

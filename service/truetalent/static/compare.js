@@ -6,6 +6,9 @@ import { NONE, chance, count, levelText, sign } from "./format.js";
 import { scaleOver, talentTrack } from "./ranges.js";
 import { openSheet, sheetHead } from "./sheet.js";
 import { MOST_COMPARED } from "./view.js";
+import { answersWhatIf, gamesText } from "./whatif.js";
+
+export const COMPARISON_CLOSED = { compare: null, why: null, at_bats: null };
 
 function pick(id, wanted) {
   const others = address()
@@ -19,7 +22,8 @@ export function picking(roster, table) {
   const tray = el("div.tray", { role: "region", "aria-label": "Picked to compare" });
   const chip = (id) => {
     const name = roster.fullName(roster.row(id));
-    return el("button.chip", { onclick: () => pick(id, false), "aria-label": `Take out ${name}` }, name);
+    const attributes = { "aria-label": `Take out ${name}`, "data-focus": `chip ${id}` };
+    return el("button.chip", { ...attributes, onclick: () => pick(id, false) }, name);
   };
   const showTray = onChange((listed) => {
     const picked = JSON.parse(listed);
@@ -27,7 +31,7 @@ export function picking(roster, table) {
     fill(
       tray,
       el("div.chips", picked.map(chip)),
-      el("button.link", { onclick: () => change({ pick: null }) }, "Clear"),
+      el("button.link", { onclick: () => change({ pick: null }), "data-focus": "clear" }, "Clear"),
       picked.length > 1
         ? el("button.primary", { onclick: () => enter({ compare: 1 }) }, `Compare ${picked.length}`)
         : el("span.hint", "Pick another"),
@@ -37,7 +41,10 @@ export function picking(roster, table) {
   function box(row) {
     const id = roster.columns.id[row];
     const attributes = { type: "checkbox", value: id, "aria-label": `Compare ${roster.fullName(row)}` };
-    return el("label", el("input", { ...attributes, onchange: ({ target }) => pick(id, target.checked) }));
+    const onchange = ({ target }) => pick(id, target.checked);
+    // The tray is many presses of Tab away. This shows only while it has the focus.
+    const near = el("button.primary.near", { onclick: () => enter({ compare: 1 }) }, "Compare those ticked");
+    return [el("label", el("input", { ...attributes, "data-focus": `pick ${id}`, onchange })), near];
   }
 
   function show({ picked }) {
@@ -45,13 +52,14 @@ export function picking(roster, table) {
     for (const each of table.querySelectorAll(".pick input")) {
       each.checked = picked.includes(each.value);
       each.disabled = !each.checked && picked.length === MOST_COMPARED;
+      each.parentElement.nextElementSibling.hidden = !each.checked || picked.length < 2;
     }
   }
 
   return { tray, box, show };
 }
 
-export function comparisonSheet(source, roster, { picked }) {
+export function comparisonSheet(source, roster, { picked, whatIf }) {
   const outcome = el("div.verdict", { "aria-live": "polite" });
   const fillOutcome = filler(outcome);
   const write = ({ target }) => target.reportValidity() && change({ [target.name]: target.value });
@@ -60,9 +68,14 @@ export function comparisonSheet(source, roster, { picked }) {
     { name: "why", onchange: write },
     options(roster.stats.map(({ name, label }) => [name, label])),
   );
+  const neutral = answersWhatIf(source) && { park: "neutral" };
   const toCome = el("input", { type: "number", name: "at_bats", min: 1, onchange: write });
-  const remove = openSheet(".comparison", { compare: null, why: null, at_bats: null }, (close) => [
-    sheetHead(`Comparing ${count(picked.length, "player")}`, null, close),
+  const remove = openSheet(source.job, ".comparison", COMPARISON_CLOSED, (close) => [
+    sheetHead(
+      `Comparing ${count(picked.length, "player")}`,
+      `For ${gamesText(source, { ...neutral, ...whatIf })}`,
+      close,
+    ),
     el("div.menus", roster.stats.length > 1 && el("label", "Stat", stats), el("label", "At-bats to come", toCome)),
     outcome,
   ]);
@@ -71,7 +84,7 @@ export function comparisonSheet(source, roster, { picked }) {
     toCome.value = atBats;
     fillOutcome(
       source
-        .compare(picked, stat, atBats)
+        .compare(picked, stat, atBats, whatIf)
         .then((players) => verdict(roster, stat, players, atBats, source.options.level)),
     );
   });

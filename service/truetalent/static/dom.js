@@ -20,12 +20,33 @@ function built(create, tagAndClasses, ...rest) {
   return fill(element, rest);
 }
 
-/** Replace the children. The keyboard's focus passes to the new element with the same `data-focus`. */
+/** Replace the children. The keyboard's focus passes to the new element with the same `data-focus`, or near it. */
 export function fill(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement.dataset.focus;
+  const place = focused && [...element.querySelectorAll("[data-focus]")].indexOf(document.activeElement);
   element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
-  if (focused) element.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (focused) heirTo(focused, place, element)?.focus({ preventScroll: true });
   return element;
+}
+
+/** The same control, else the one now in its place, else the last one before `element`. */
+function heirTo(focused, place, element) {
+  const visible = (within, selector) => [...within.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const inside = visible(element, "[data-focus]");
+  const precedes = (each) => element.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_PRECEDING;
+  return (
+    inside.find((each) => each.dataset.focus === focused) ??
+    inside[Math.min(place, inside.length - 1)] ??
+    visible(document, "a, button, input, select, summary").findLast(precedes)
+  );
+}
+
+/** A link may name a choice that a menu lacks, and nothing must apply unseen. */
+export function showValue(control, asked) {
+  const value = asked ?? "";
+  if (control.options && ![...control.options].some((option) => option.value === value))
+    control.append(...options([[value]]));
+  if (control.value !== value) control.value = value;
 }
 
 /** `act`, skipped while its arguments are those of the call before. */

@@ -2,16 +2,32 @@
 
 import { request } from "./api.js";
 import { given } from "./dom.js";
-import { asForm, holderOf, send } from "./submit.js";
+import { asForm, jobsNamed, send } from "./submit.js";
 
-/** Resolves to the job. Once the name is in use, that one is shown and nothing is sent. */
-export async function example(kind) {
-  const { file, name, cuts } = given.example;
-  let job = await holderOf(kind, name);
-  if (job) return job;
-  const parts = [["players", new File([await request(`static/${file}`, { as: "blob" })], file)]];
-  // A fit for each of several dates, so that there are moves to see.
-  for (const cut of kind === "fit" ? cuts : [{ stat: "woba" }])
-    job = await send(...asForm(kind, parts, { name, ...cut }));
+/** Resolves to its last job. There is a fit for each of several dates, and only those not yet stored are sent. */
+export async function example(kind, signal) {
+  const { file, [`${kind}s`]: wanted } = given.example;
+  const { name, stored } = await ownName(kind, wanted, signal);
+  let job, blob;
+  for (const each of wanted) {
+    job = stored.find((one) => isStoredAs(each, one));
+    if (job) continue;
+    blob ??= await request(`static/${file}`, { as: "blob", signal });
+    job = await send(...asForm(kind, [["players", new File([blob], file)]], { name, ...each.options }), {}, signal);
+  }
   return job;
+}
+
+/** The first name under which nothing else is stored, and what is stored under it. */
+async function ownName(kind, wanted, signal) {
+  for (let number = 1; ; number++) {
+    const name = number > 1 ? `${given.example.name} ${number}` : given.example.name;
+    const stored = (await jobsNamed(kind, name, signal)).filter(({ status }) => status !== "failed");
+    if (stored.every((job) => wanted.some((each) => isStoredAs(each, job)))) return { name, stored };
+  }
+}
+
+function isStoredAs({ options, submitted }, job) {
+  const asked = { ...job.options, ...job.model, ...job.file_options, as_of: job.as_of };
+  return job.submitted === submitted && Object.entries(options).every(([name, value]) => asked[name] === value);
 }

@@ -52,7 +52,7 @@ export function addOptions(form, within) {
       else control.value = "";
       show();
     }
-    return el("button.chip.set", { type: "button", onclick, "aria-label": `Clear ${text}` }, text);
+    return el("button.chip.set", { type: "button", onclick, "aria-label": `Clear ${text}`, "data-focus": name }, text);
   }
 
   fill(

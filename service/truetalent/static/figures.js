@@ -32,6 +32,8 @@ export function figureCard({ name, title, caption, data, layout }, open) {
     if (!plot.isConnected) return;
     await Plotly.newPlot(plot, data, layout, PLOT_CONFIG);
     plot.on("plotly_click", ({ points: [point] }) => point.customdata != null && open(point.customdata));
+    plot.on("plotly_hover", ({ points: [point] }) => plot.classList.toggle("pointing", point.customdata != null));
+    plot.on("plotly_unhover", () => plot.classList.remove("pointing"));
   }
 
   draw().catch((error) => fill(plot, problem(error)));

@@ -1,11 +1,14 @@
-// The board's controls: search, stat, team, position and the date to measure from. Each writes the address.
+// The board's controls: search, stat, who to show, the date to measure from and what if. Each writes the address.
 
 import { change } from "./address.js";
-import { el, options } from "./dom.js";
-import { HITTERS, PITCHERS } from "./view.js";
+import { sortAfter } from "./columns.js";
+import { el, options, showValue } from "./dom.js";
+import { STATS } from "./stats.js";
+import { HITTERS, PITCHERS, totalsGiven } from "./view.js";
+import { answersWhatIf, whatIfMenus } from "./whatif.js";
 
-/** `dates` are the earlier fits to choose from. */
-export function filters(roster, dates, openFirst) {
+export function filters(roster, source, openFirst) {
+  let shown;
   const narrow = ({ target }) => change({ [target.name]: target.value, rows: null });
   const menu = (name, label, all, choices) =>
     choices.length > 0 &&
@@ -28,17 +31,28 @@ export function filters(roster, dates, openFirst) {
           [PITCHERS, "Pitchers"],
         ]
       : []),
-    ...position.menu.map((each) => [each]),
+    ...position.menu.filter((each) => !pitchers || each !== "P").map((each) => [each]),
   ];
-  const stats = roster.stats.map(({ name, label }) =>
-    el("button", { value: name, onclick: () => change({ stat: name }) }, label),
+  const choose = (stat) => change({ stat: stat.name, sort: sortAfter(shown, stat) });
+  const statButton = (stat) => el("button", { value: stat.name, onclick: () => choose(stat) }, stat.label);
+  const stats = roster.stats.map(statButton);
+  const totals = totalsGiven(source);
+  const totalMenu = el(
+    "select",
+    { onchange: ({ target }) => choose(STATS[target.value] ?? shown.explained) },
+    options([["", "Rates"], ...totals.map(({ name, label }) => [name, label])]),
   );
-  const tally = el("span.tally", { role: "status" });
+  const hands = [
+    ["L", "Left"],
+    ["R", "Right"],
+    ["S", "Switch"],
+  ];
   const element = el(
     "div.filters",
     el("div.finding", search, stats.length > 1 && el("div.segments", { role: "group", "aria-label": "Stat" }, stats)),
     el(
       "div.menus",
+      totals.length > 0 && el("label", "Totals", totalMenu),
       menu(
         "team",
         "Team",
@@ -46,26 +60,23 @@ export function filters(roster, dates, openFirst) {
         team.menu.map((each) => [each]),
       ),
       menu("position", "Position", "All", positions),
+      menu("bats", "Bats", "All", roster.has("bats") ? hands : []),
       el(
         "label",
         "Min. AB",
         el("input", { type: "number", name: "min_at_bats", min: 0, step: 10, placeholder: 0, oninput: narrow }),
       ),
-      menu("since", "Moves since", "No date", dates),
-      tally,
+      menu("since", "Moves since", "No date", source.dates ?? []),
+      answersWhatIf(source) && whatIfMenus(source).element,
     ),
   );
 
   function show(view, query) {
+    shown = view;
+    showValue(totalMenu, view.stat.isTotal ? view.stat.name : "");
     for (const button of stats) button.ariaPressed = button.value === view.stat.name;
-    for (const control of element.querySelectorAll("[name]")) {
-      const value = query.get(control.name) ?? "";
-      // A link may name a choice that this fit lacks, and a filter must never apply unseen.
-      if (control.options && ![...control.options].some((option) => option.value === value))
-        control.append(...options([[value]]));
-      if (control.value !== value) control.value = value;
-    }
+    for (const control of element.querySelectorAll("[name]")) showValue(control, query.get(control.name));
   }
 
-  return { element, tally, show };
+  return { element, show };
 }

@@ -2,7 +2,8 @@
 
 export const NONE = "–";
 // A half rounds up, even where binary fractions put it a hair below.
-export const thousandths = (value) => Math.round(value * 1000 + 1e-6);
+export const rounded = (value, places) => Math.round(value * 10 ** places + 1e-6);
+const thousandths = (value) => rounded(value, 3);
 
 export const average = (value) => (value == null ? NONE : (thousandths(value) / 1000).toFixed(3).replace(/^0/, ""));
 export const rate = (value) => (value == null ? NONE : `${(thousandths(value) / 10).toFixed(1)}%`);

@@ -2,7 +2,8 @@
 
 import { el, given } from "./dom.js";
 import { count, day, dotted, moment } from "./format.js";
-import { optionText } from "./labels.js";
+import { inFormWords, optionText } from "./labels.js";
+import { STATS } from "./stats.js";
 
 export const jobTitle = (kind, job) => job.name ?? `Unnamed ${kind}`;
 export const isUnfinished = (job) => job.status === "queued" || job.status === "running";
@@ -28,24 +29,41 @@ function jobFacts(job, more) {
   ]);
 }
 
-export const storedFacts = (kind, job) => jobFacts(job, [count(job.submitted, kind === "fit" ? "player" : "line")]);
+export function storedFacts(kind, job) {
+  if (kind === "fit") return jobFacts(job, [count(job.submitted, "player")]);
+  const { stat = "avg", models } = job.options;
+  const methods = [...new Set(models?.map(({ method }) => method))];
+  const scored = methods.length > 3 ? count(methods.length, "method") : methods.join(", ");
+  return jobFacts(job, [STATS[stat].label, scored, count(job.submitted, "line")]);
+}
+
+const messageList = (lines) =>
+  el(
+    "ul",
+    lines.map((line) => el("li", inFormWords(line))),
+  );
+
+export function warningsOf(job) {
+  const warnings = (job.warnings ?? []).map(({ message }) => message);
+  return (
+    warnings.length > 0 && el("section.warnings", el("h2", "Check before you rely on this"), messageList(warnings))
+  );
+}
 
 export function heading(kind, job, facts, actions) {
-  const warnings = (job.warnings ?? []).map(({ message }) => message);
-  const notes = (job.notes ?? []).filter((note) => !warnings.includes(note));
-  const list = (lines) =>
-    el(
-      "ul",
-      lines.map((line) => el("li", line)),
-    );
+  const notes = (job.notes ?? []).filter((note) => !job.warnings?.some(({ message }) => message === note));
   return [
     el(
       "header.heading",
       el("div", el("h1", { tabindex: -1 }, jobTitle(kind, job)), el("p.hint", jobFacts(job, facts))),
       el("div.actions", actions),
     ),
-    warnings.length > 0 && el("section.warnings", el("h2", "Check before you rely on this"), list(warnings)),
+    warningsOf(job),
     notes.length > 0 &&
-      el("details.notes", el("summary", `${count(notes.length, "note")} on how this was read and fitted`), list(notes)),
+      el(
+        "details.notes",
+        el("summary", `${count(notes.length, "note")} on how this was read and fitted`),
+        messageList(notes),
+      ),
   ];
 }

@@ -7,6 +7,7 @@ import { el, fill, onChange, problem, progress, save } from "./dom.js";
 import { fileStem, heading, isUnfinished, jobTitle } from "./heading.js";
 import { choose } from "./question.js";
 import { servedFit } from "./served.js";
+import { fitAgainWith } from "./upload.js";
 
 const POLL_MILLISECONDS = 500;
 
@@ -33,7 +34,12 @@ export async function showJob(within, kind, reference, left) {
     fill(within, heading(kind, job, [], deleteButton(kind, job)), problem(new Error(`It failed. ${job.error}`)));
   } else if (kind === "fit") {
     const source = await servedFit(job, left);
-    showBoard(within, source, [report, deleteButton(kind, job)], left);
+    showBoard(
+      within,
+      { ...source, settle: (pairs) => fitAgainWith(job, pairs) },
+      [report, deleteButton(kind, job)],
+      left,
+    );
     if (source.latest)
       within
         .querySelector(".heading")

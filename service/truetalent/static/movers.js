@@ -2,15 +2,17 @@
 
 import { playerLink } from "./columns.js";
 import { el, simpleTable } from "./dom.js";
-import { thousandths } from "./format.js";
-import { gap } from "./stats.js";
 
 const MOST_MOVERS = 3;
 
 /** Those of `rows` whose predictions have moved most, each way. */
 export function moversSince(roster, stat, rows, { text, values }) {
+  if (values.every((size) => size == null)) {
+    const why = `that fit can't give ${stat.label} for these games, or has none of these players`;
+    return el("p.unmoved", `No moves can be shown since ${text}: ${why}.`);
+  }
   const moved = roster.sorted(
-    rows.filter((row) => thousandths(values[row] ?? 0)),
+    rows.filter((row) => values[row]),
     (row) => values[row] * stat.up,
     true,
   );
@@ -21,9 +23,7 @@ export function moversSince(roster, stat, rows, { text, values }) {
       among.length
         ? el(
             "ul",
-            among
-              .slice(0, MOST_MOVERS)
-              .map((row) => el("li", playerLink(roster, row), " ", stat.move(thousandths(values[row])))),
+            among.slice(0, MOST_MOVERS).map((row) => el("li", playerLink(roster, row), " ", stat.move(values[row]))),
           )
         : el("p.hint", "Nobody here."),
     );
@@ -34,14 +34,15 @@ export function moversSince(roster, stat, rows, { text, values }) {
 /** `movers` are the whole fit's, as the plots' route gives them. */
 export function moversToCome(roster, stat, movers) {
   const { observed, predicted } = roster.columns.stats[stat.name];
+  const toCome = (row) => stat.gap(observed[row], predicted[row]);
   const columns = [
     ["Player", ".words.who", (row) => playerLink(roster, row)],
     ["So far", "", (row) => stat.text(observed[row])],
     ["Predicted", ".main", (row) => stat.text(predicted[row])],
-    ["vs. so far", "", (row) => stat.move(gap(observed[row], predicted[row]))],
+    ["vs. so far", "", (row) => stat.move(toCome(row))],
   ];
   return ["rise", "fall"].map((way) => {
-    const rows = movers.stats[stat.name][way];
+    const rows = roster.sorted(movers.stats[stat.name][way], toCome, way === "rise");
     return el(
       "section.card",
       el("h2", `${stat.label} likeliest to ${way}`),

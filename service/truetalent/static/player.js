@@ -1,14 +1,21 @@
 // One player: his line, why it is predicted as it is, how sure that is, and how it has moved.
 
-import { change } from "./address.js";
-import { el, fill, filler, onChange } from "./dom.js";
+import { address, change } from "./address.js";
+import { el, filler, given, onChange } from "./dom.js";
 import { chance, count, dotted, levelText, percent } from "./format.js";
+import { markField } from "./marks.js";
 import { mark, scaleOver, track } from "./ranges.js";
 import { recordAt } from "./roster.js";
 import { openSheet, sheetHead } from "./sheet.js";
+import { fromHisLine } from "./skills.js";
 import { reasons } from "./steps.js";
 import { trajectoryChart } from "./trajectory.js";
 import { MOST_COMPARED } from "./view.js";
+import { HIS, WHAT_IF, answersWhatIf, gamesText, whatIfMenus } from "./whatif.js";
+import { seasonsPicture, totalsTable } from "./worth.js";
+
+const HIS_NAMES = ["player", "why", "mark", ...WHAT_IF.map((name) => HIS + name)];
+export const PLAYER_CLOSED = Object.fromEntries(HIS_NAMES.map((name) => [name, null]));
 
 const FLAG_NOTES = {
   few_at_bats: "He has very few at-bats, so his own line says little.",
@@ -16,58 +23,82 @@ const FLAG_NOTES = {
   unseen_group: "The fit saw no players of his kind (pitcher or position player).",
   missing_covariate: "One of the columns that the method uses is missing for him.",
   likely_pitcher: "He is not marked as a pitcher, but bats like one and is predicted as one.",
+  no_record: "Nothing is known of him: he has no line at any level, and no projection.",
+  unknown_hand: "Which side he bats from is not known, so the pitcher's hand tells little.",
   limited: "His prediction is held near his own line, as was asked.",
 };
 
-export function playerSheet(source, roster, { player: row, picked }) {
+export function playerSheet(source, roster, { player: row, picked, whatIf: ofBoard }) {
   const player = recordAt(roster.columns, row);
-  const [tiles, why, sure, moved] = ["div.tiles", "section.why", "section.sure", "section.trajectory"].map((tag) =>
-    el(tag),
-  );
-  const [fillWhy, fillSure, fillMoved] = [why, sure, moved].map(filler);
+  const menus = answersWhatIf(source) && whatIfMenus(source, HIS, ofBoard);
+  const line = el("div.line");
+  const sections = ["why", "from-league", "totals", "ahead", "trajectory", "sure"].map((name) => el(`section.${name}`));
+  const [fillLine, fillWhy, fillSteps, fillTotals, fillAhead, fillMoved, fillSure] = [line, ...sections].map(filler);
   const canPick = source.compare && !picked.includes(player.id) && picked.length < MOST_COMPARED;
   const facts = dotted([roster.facts(row), `${player.hits}\u00a0for\u00a0${player.at_bats}`, `id\u00a0${player.id}`]);
-  const remove = openSheet(".player", { player: null, why: null, mark: null }, (close) => [
+  const remove = openSheet(source.job, ".player", PLAYER_CLOSED, (close) => [
     sheetHead(
       roster.name(row),
       facts,
       close,
       canPick && el("button", { onclick: () => close({ pick: [...picked, player.id] }) }, "Add to comparison"),
     ),
-    tiles,
-    el(
-      "p.hint",
-      "Predicted for the rest of the season",
-      player.talent_low != null && `, with a ${levelText(source.options.level)} range for his true talent`,
-      ".",
-    ),
-    player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
-    why,
-    moved,
-    sure,
+    menus && menus.element,
+    line,
+    sections,
   ]);
   const trajectory = source.trajectory?.(player.id);
 
-  const showStat = onChange((stat, threshold, atBats) => {
-    fill(
-      tiles,
-      roster.stats.map((each) => tile(each, player.stats[each.name], each === stat)),
+  const showStat = onChange((stat, threshold, atBats, asked) => {
+    const whatIf = JSON.parse(asked);
+    const explained = source.explained(player.id, stat, threshold, atBats, whatIf);
+    // A failure is told once, at the top.
+    const once = (draw) => explained.then(draw, () => null);
+    fillLine(explained.then((found) => hisLine(source, roster.stats, found, stat, whatIf)));
+    fillWhy(
+      once(({ stats }) => titled(`Why ${stat.text(stats[stat.name].predicted)}`, fromHisLine(stat, stats[stat.name]))),
     );
-    const explained = source.explained(player.id, stat, threshold, atBats);
-    const heading = (line) => el("h3", `Why ${stat.text(line.predicted)}`);
-    fillWhy(explained.then(({ stats }) => [heading(stats[stat.name]), reasons(stat, stats[stat.name])]));
-    // A failure is told once, above.
-    fillSure(
-      explained.then(
-        (found) => certainty(stat, found, threshold, found.future_at_bats ?? atBats, source),
-        () => null,
-      ),
-    );
+    fillSteps(once(({ stats }) => titled("From the league to him", reasons(stat, stats[stat.name]))));
+    fillSure(once((found) => certainty(stat, found, threshold, found.future_at_bats ?? atBats, source)));
     if (trajectory) fillMoved(trajectory.then((entries) => trajectoryChart(stat, entries, source.job.id)));
   });
-  const show = ({ explained: stat, mark, atBats }) =>
-    showStat(stat, mark ?? source.options.thresholds[stat.name], atBats);
+  const showTotals = onChange((asked) => fillTotals(totalsTable(source, player.id, JSON.parse(asked))));
+  const showAhead = onChange((stat, park, against) =>
+    fillAhead(seasonsPicture(source, player.id, stat, { park, against })),
+  );
+
+  function show({ explained: stat, mark, atBats, hisWhatIf }) {
+    showStat(stat, mark ?? source.options.thresholds[stat.name], atBats, JSON.stringify(hisWhatIf));
+    if (!menus) return;
+    menus.show(address().query);
+    showTotals(JSON.stringify(hisWhatIf));
+    showAhead(stat, hisWhatIf.park, hisWhatIf.against);
+  }
   return { show, remove };
+}
+
+const titled = (title, content) => content && [el("h3", title), content];
+
+function hisLine(source, stats, player, chosen, whatIf) {
+  const range = `, with a ${levelText(source.options.level)} range for his true talent`;
+  return [
+    el(
+      "div.tiles",
+      stats.map((stat) => tile(stat, player.stats[stat.name], stat === chosen)),
+    ),
+    el("p.hint", `Predicted for ${gamesText(source, whatIf)}`, player.talent_low != null && range, "."),
+    player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
+  ];
+}
+
+/** Some methods move each man by a share of his own, which only his prediction tells. */
+function shareText(stat, player, { model }) {
+  if (given.methods.some((method) => method.default && method.name === model.method))
+    return `This season's at-bats count for ${percent(1 - player.shrinkage_weight)} of his predicted average.`;
+  const { prior, predicted, observed } = player.stats[stat.name];
+  const share = stat.gap(prior, predicted) / stat.gap(prior, observed);
+  const expected = `the ${stat.text(prior)} that was expected of him`;
+  return share >= 0 && share <= 1 && `He is moved ${percent(share)} of the way from ${expected} to his own line.`;
 }
 
 function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
@@ -81,12 +112,10 @@ function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
   );
 }
 
-function certainty(stat, player, threshold, atBats, { options, isLive }) {
+function certainty(stat, player, threshold, atBats, { job, options, isLive }) {
   const line = player.stats[stat.name];
   const earned = stat.name === "avg" && player.at_bats > 0;
-  const share =
-    earned &&
-    el("p.hint", `This season's at-bats count for ${percent(1 - player.shrinkage_weight)} of his predicted average.`);
+  const share = earned && el("p.hint", shareText(stat, player, job));
   if (line.talent_low == null) return [el("p.hint", "This method gives no ranges or chances for him."), share];
   const toCome = `next ${count(atBats, "at-bat")}`;
   const place = scaleOver([line.outcome_low, line.outcome_high, line.talent_low, line.talent_high, line.observed]);
@@ -98,6 +127,13 @@ function certainty(stat, player, threshold, atBats, { options, isLive }) {
     );
     return el("div", el("dt", label), el("dd", drawn, el("span", stat.span(low, high))));
   };
+  const chances = el(
+    "span.odds",
+    el("strong", chance(line.chance_talent_above)),
+    " in true talent, ",
+    el("strong", chance(line.chance_above)),
+    ` over his ${toCome}.`,
+  );
   return [
     el("h3", "How sure that is"),
     el(
@@ -114,32 +150,8 @@ function certainty(stat, player, threshold, atBats, { options, isLive }) {
     el(
       "p.chances",
       `Chance of ${stat.label} above `,
-      isLive ? markInput(stat, threshold) : stat.text(threshold),
-      el(
-        "span",
-        el("strong", chance(line.chance_talent_above)),
-        " in true talent, ",
-        el("strong", chance(line.chance_above)),
-        ` over his ${toCome}.`,
-      ),
+      isLive ? markField(stat, threshold, chances) : [stat.text(threshold), chances],
     ),
     share,
   ];
-}
-
-function markInput(stat, threshold) {
-  function onchange({ target }) {
-    const typed = parseFloat(target.value);
-    // People say "340" for .340.
-    const scale = stat.isRate ? 100 : /^\s*\d{3,4}\s*$/.test(target.value) ? 1000 : 1;
-    if (typed >= 0 && typed / scale <= stat.ceiling) change({ mark: +(typed / scale).toFixed(4) });
-    else target.value = target.defaultValue;
-  }
-  return el("input.mark", {
-    value: stat.text(threshold),
-    inputmode: "decimal",
-    "aria-label": `${stat.label} to beat`,
-    "data-focus": "mark",
-    onchange,
-  });
 }

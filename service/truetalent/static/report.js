@@ -8,7 +8,10 @@ import { recordAt } from "./roster.js";
 async function explainedFromReport(id, stat) {
   const row = given.predictions.id.indexOf(id);
   const player = recordAt(given.predictions, row);
-  player.stats[stat.name].steps = given.steps[stat.name].map(({ step, change }) => ({ step, change: change[row] }));
+  const his = (entry) =>
+    Object.fromEntries(Object.entries(entry).map(([field, each]) => [field, Array.isArray(each) ? each[row] : each]));
+  for (const [list, entries] of Object.entries(given.reasons[stat.name]))
+    player.stats[stat.name][list] = entries.map(his);
   return player;
 }
 

@@ -30,16 +30,21 @@ export class Roster {
 
   /** `groups` has, for team and for position, the `menu` of them and what each player's text `means`. */
   constructor(columns, groups) {
-    const nobodys = columns.id.map(() => null);
-    this.columns = { team: nobodys, position: nobodys, age: nobodys, ...columns };
+    this.load(columns);
     this.groups = groups;
     this.rows = columns.id.map((_, row) => row);
-    this.stats = Object.values(STATS).filter(({ name }) => name in columns.stats);
+    this.stats = Object.values(STATS).filter(({ name, isTotal }) => !isTotal && name in columns.stats);
     this.#rowOf = new Map(columns.id.map((id, row) => [id, row]));
     this.#named = Map.groupBy(this.rows, (row) => this.name(row));
     this.#means = Object.fromEntries(
       Object.entries(groups).map(([field, { means }]) => [field, new Map(Object.entries(means))]),
     );
+  }
+
+  /** The same players, under another question. */
+  load(columns) {
+    const nobodys = columns.id.map(() => null);
+    this.columns = { team: nobodys, position: nobodys, age: nobodys, bats: nobodys, ...columns };
   }
 
   row(id) {
@@ -77,8 +82,9 @@ export class Roster {
   }
 
   facts(row) {
-    const { team, age } = this.columns;
-    return dotted([team[row], this.position(row), age[row] && `age\u00a0${Math.floor(age[row])}`]);
+    const { team, age, bats } = this.columns;
+    const hand = bats[row] && `bats\u00a0${bats[row]}`;
+    return dotted([team[row], this.position(row), hand, age[row] && `age\u00a0${Math.floor(age[row])}`]);
   }
 
   /** Those of `rows` whose name or id holds every word of `text`, in any order. */

@@ -1,55 +1,78 @@
 // A fit on the server, as the source of a board (see board.js).
 
 import { asJson, read, withQuery } from "./api.js";
+import { fitsBefore, inSeasonOrder } from "./chronology.js";
 import { given } from "./dom.js";
-import { day, moment, shortDay } from "./format.js";
+import { day } from "./format.js";
+import { worthShown } from "./whatif.js";
 
 export async function servedFit(job, left) {
   const get = (path, query) => read(withQuery(path, query), left);
   const post = (path, body) => read(path, left, asJson({ fit: job.id, ...body }));
-  const stats = job.stats;
   const players = `fits/${job.id}/players`;
+  const usualStats = [...job.stats, ...worthShown(job)];
+
+  /** The reply for everyone, with `stat` beside the usual ones. */
+  async function everyone(stat, whatIf) {
+    const stats = [...new Set([...usualStats, stat ?? "avg"])];
+    const reply = await post("predict", { stats, shape: "columns", ...whatIf });
+    return { ...reply, predictions: { ...reply.labels, ...reply.predictions } };
+  }
+
+  const one = async (id, asked) => (await post("predict", { players: [{ id }], ...asked })).predictions[0];
+  const entriesOf = async (id) => (await get(`${players}/${encodeURIComponent(id)}`, { stats: job.stats })).trajectory;
+
   const [reply, plots, named] = await Promise.all([
-    post("predict", { stats, shape: "columns" }),
+    everyone(),
     read(`plots/fits/${job.id}`, left),
     job.name == null ? [] : get("fits", { name: job.name, limit: 1000 }).then(({ fits }) => fits),
   ]);
+  // The list has the last sent first.
+  const fits = named.filter(({ status }) => status === "succeeded").reverse();
+  const isMixed = new Set(fits.map(({ as_of }) => Boolean(as_of))).size > 1;
+  const ordered = inSeasonOrder(fits, isMixed ? await busiestAtBats(reply.predictions, entriesOf) : null);
 
-  async function explained(id, stat, threshold, atBats) {
-    const asked = { stats: [stat.name], thresholds: { [stat.name]: threshold }, future_at_bats: atBats, explain: true };
-    return (await post("predict", { players: [{ id }], ...asked })).predictions[0];
+  function explained(id, stat, threshold, atBats, whatIf) {
+    const asked = { stats: job.stats, thresholds: { [stat.name]: threshold }, future_at_bats: atBats, explain: true };
+    return one(id, { ...asked, ...whatIf });
   }
 
-  async function changes(stat, since) {
-    const moved = await get(players, { stats: stat.name, since, shape: "columns" });
-    const text = moved.since.as_of ? shortDay(moved.since.as_of) : "the earlier fit";
-    return { text, values: moved.predictions.stats[stat.name].change };
+  async function changes(stat, since, whatIf) {
+    const moved = await get(players, { stats: stat.name, since, shape: "columns", ...whatIf });
+    const { fit, as_of } = moved.since;
+    const text = ordered.find(({ id }) => id === fit)?.short ?? (as_of ? day(as_of) : "the earlier fit");
+    // A total to come shrinks as games are played, so it is the season's whole that is followed.
+    const { predicted, change, final = predicted, final_change = change } = moved.predictions.stats[stat.name];
+    return { text, values: final_change.map((by, row) => (by == null ? null : stat.gap(final[row] - by, final[row]))) };
   }
 
-  const trajectory = async (id) => (await get(`${players}/${encodeURIComponent(id)}`, { stats })).trajectory;
-  const compare = async (ids, stat, atBats) =>
-    (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats })).players;
+  async function trajectory(id) {
+    const byFit = new Map((await entriesOf(id)).map(({ fit, prediction }) => [fit, prediction]));
+    return ordered.filter((fit) => byFit.has(fit.id)).map((fit) => ({ ...fit, prediction: byFit.get(fit.id) }));
+  }
+
+  const compare = async (ids, stat, atBats, whatIf) =>
+    (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats, ...whatIf })).players;
   return {
     isLive: true,
     job,
     predictions: reply.predictions,
-    options: given.options,
+    notes: reply.notes,
+    options: { ...given.options, seasons_ahead: reply.seasons_ahead },
     plots,
     latest: named.find((fit) => fit.holds_name && fit.id !== job.id),
-    dates: earlierDates(job, named),
+    dates: fitsBefore(job, ordered).map(({ id, as_of, short, long }) => (as_of ? [as_of, short] : [id, long])),
+    everyone,
+    one,
     explained,
     changes,
     compare,
-    trajectory: named.length > 1 ? trajectory : null,
+    trajectory: ordered.length > 1 ? trajectory : null,
   };
 }
 
-/** The name's fits before this one, latest first, as a menu's choices. Of those for one date, only the last sent. */
-function earlierDates(job, fits) {
-  const place = (fit) => `${fit.as_of ?? fit.created_at.slice(0, 10)} ${fit.created_at}`;
-  const earlier = fits.filter((fit) => fit.status === "succeeded" && place(fit) < place(job));
-  earlier.sort((a, b) => (place(a) < place(b) ? 1 : -1));
-  return earlier
-    .filter((fit, at) => !fit.as_of || fit.as_of !== earlier[at - 1]?.as_of)
-    .map((fit) => (fit.as_of ? [fit.as_of, day(fit.as_of)] : [fit.id, `Run ${moment(fit.created_at)}`]));
+/** By fit, the at-bats of the player who has most. */
+async function busiestAtBats({ id, at_bats }, entriesOf) {
+  const busiest = at_bats.reduce((best, each, row) => (each > at_bats[best] ? row : best), 0);
+  return new Map((await entriesOf(id[busiest])).map(({ fit, prediction }) => [fit, prediction.at_bats]));
 }

@@ -2,9 +2,10 @@
 
 import { leave } from "./address.js";
 import { el } from "./dom.js";
+import { jobTitle, storedFacts, warningsOf } from "./heading.js";
 
 /** `closing` is the change of address that closes it. `content` is called with a function that does so. */
-export function openSheet(classes, closing, content) {
+export function openSheet(job, classes, closing, content) {
   let leaving, pressed, meant;
 
   function close(changes) {
@@ -33,13 +34,19 @@ export function openSheet(classes, closing, content) {
       // A browser may close it whatever `oncancel` says.
       onclose: () => close(),
     },
+    el("p.connection", { role: "status" }),
     el("div.sheet-body", content(close)),
   );
+  // On paper the sheet stands alone, so it takes the fit's title and warnings with it.
+  dialog.prepend(el("div.printed", el("p", `${jobTitle("fit", job)} · ${storedFacts("fit", job)}`), warningsOf(job)));
   dialog.addEventListener("click", screenClick, { capture: true });
   document.getElementById("result").append(dialog);
   dialog.showModal();
+  const { title } = document;
+  document.title = `${dialog.querySelector("#sheet-title").textContent} · ${title}`;
   return function remove() {
     leaving = true;
+    document.title = title;
     dialog.close();
     dialog.remove();
   };

@@ -3,9 +3,9 @@
 import { el } from "./dom.js";
 import { listed } from "./format.js";
 import { mark, scaleOver, track } from "./ranges.js";
-import { gap } from "./stats.js";
 
-// For each step, its label in the picture and its words in the sentence.
+// For each step, its label in the picture and its words in the sentence. This season's skills have two wordings, for
+// more of the skill and for less, since they tell only how he has differed from what was expected of him.
 const STEP_WORDS = {
   role: ["Playing time", "his playing time"],
   age: ["Age", "his age"],
@@ -13,10 +13,18 @@ const STEP_WORDS = {
   minors: ["Minor leagues", "his minor-league record"],
   projection: ["Preseason projection", "his preseason projection"],
   features: ["Your own columns", "your own columns"],
-  strikeouts: ["Strikeouts", "his strikeouts"],
-  walks: ["Walks", "his walks"],
-  power: ["Power", "his power"],
-  balls_in_play: ["Balls in play", "his balls in play"],
+  strikeouts: ["Strikeouts", "fewer strikeouts than expected", "more strikeouts than expected"],
+  walks: ["Walks", "more walks than expected", "fewer walks than expected"],
+  power: ["Power", "more power than expected", "less power than expected"],
+  balls_in_play: ["Balls in play", "more hits in play than expected", "fewer hits in play than expected"],
+  growth: ["Growth", "what players gain or lose at his stage"],
+  batted_balls: ["Batted balls", "how hard and how high he hits the ball"],
+  whiffs: ["Whiffs", "how often he swings and misses"],
+  speed: ["Speed", "his sprint speed"],
+  steals: ["Steals", "what his steals say of him"],
+  seasons_ahead: ["Seasons ahead", "how he will age"],
+  park: ["Park", "the park"],
+  platoon: ["Pitcher's hand", "the pitcher's hand"],
   contact_quality: ["Contact quality", "his contact quality"],
   hits: ["Hits this season", "his hits this season"],
   this_season: ["This season", "this season"],
@@ -32,15 +40,38 @@ function stepWords(step) {
   return Object.hasOwn(STEP_WORDS, step) ? STEP_WORDS[step] : [words[0].toUpperCase() + words.slice(1), words];
 }
 
-export function reasons(stat, { steps: [league, ...others], predicted }) {
-  let total = league.change;
-  const moves = others
-    .map(({ step, change }) => ({ words: stepWords(step), from: total, to: (total += change) }))
-    .map((move, at) => ({ ...move, size: gap(move.from, at === others.length - 1 ? predicted : move.to) }))
+// The stats that more of a skill is sure to improve. A walk, say, is no help to an average.
+const BETTER_FOR = {
+  strikeouts: ["avg", "obp", "slg", "ops", "woba", "k_rate"],
+  walks: ["obp", "ops", "woba", "bb_rate"],
+  power: ["avg", "obp", "slg", "ops", "woba", "hr_rate"],
+  balls_in_play: ["avg", "obp", "slg", "ops", "woba"],
+};
+
+function worded(stat, move) {
+  const [label, better, worse] = stepWords(move.step);
+  if (!worse) return { ...move, label, words: better };
+  const plain = `his ${label.toLowerCase()} this season`;
+  const words = BETTER_FOR[move.step].includes(stat.name) ? (move.size * stat.up > 0 ? better : worse) : plain;
+  return { ...move, label, words };
+}
+
+/** Each of `changes` with where it goes `from` and `to`, and its `size` as shown, if that is anything. */
+export function movesFrom(stat, start, changes, end) {
+  let total = start;
+  return changes
+    .map((each) => ({ ...each, from: total, to: (total = each.to ?? total + each.change) }))
+    .map((move, at) => ({ ...move, size: stat.gap(move.from, at === changes.length - 1 ? end : move.to) }))
     .filter(({ size }) => size);
+}
+
+export function reasons(stat, { steps: [league, ...others], predicted }) {
+  // A report holds where each step leads, and a reply what it changes.
+  const start = league.to ?? league.change;
+  const moves = movesFrom(stat, start, others, predicted).map((move) => worded(stat, move));
   return [
-    el("p.sentence", sentence(stat, league.change, moves, predicted)),
-    waterfall(stat, league.change, moves, predicted),
+    el("p.reasons", sentence(stat, start, moves, predicted)),
+    waterfall(stat, ["League", start], moves, predicted),
   ];
 }
 
@@ -50,7 +81,7 @@ function sentence(stat, league, moves, predicted) {
     // The unit is said once.
     const amount = (size, at) => (at ? stat.points(size).split(" ")[0] : stat.points(size));
     return among.length
-      ? `${verb} ${listed(among.map(({ size, words }, at) => `${amount(size, at)} for ${words[1]}`))}. `
+      ? `${verb} ${listed(among.map(({ size, words }, at) => `${amount(size, at)} for ${words}`))}. `
       : "";
   };
   const sides = [side("Add", 1), side("Take off", -1)];
@@ -58,20 +89,20 @@ function sentence(stat, league, moves, predicted) {
   if (predicted < league) sides.reverse();
   const moved = sides.join("") || "Nothing known of him moves that. ";
   return [
-    `The league's ${stat.label} is ${stat.text(league)}. ${moved}`,
+    `The league's ${stat.label} from here should be ${stat.text(league)}. ${moved}`,
     el("strong", `Expect ${stat.text(predicted)}.`),
   ];
 }
 
-function waterfall(stat, league, moves, predicted) {
-  const place = scaleOver([league, predicted, ...moves.map(({ to }) => to)]);
+export function waterfall(stat, [title, start], moves, predicted) {
+  const place = scaleOver([start, predicted, ...moves.map(({ to }) => to)]);
   const line = (classes, label, drawn, text) =>
-    el(`div${classes}`, el("dt", label), el("dd", track(mark("rule", place, league), drawn), el("span", text)));
+    el(`div${classes}`, el("dt", label), el("dd", track(mark("rule", place, start), drawn), el("span", text)));
   return el(
     "dl.bars.steps",
-    line("", "League", mark("dot.plain", place, league), stat.text(league)),
-    moves.map(({ words, from, to, size }) =>
-      line("", words[0], mark(`step${stat.tone(size)}`, place, from, to), stat.move(size)),
+    line("", title, mark("dot.plain", place, start), stat.text(start)),
+    moves.map(({ label, from, to, size }) =>
+      line("", label, mark(`step${stat.tone(size)}`, place, from, to), stat.move(size)),
     ),
     line(".total", "Predicted", mark("dot", place, predicted), stat.text(predicted)),
   );

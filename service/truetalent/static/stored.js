@@ -1,25 +1,27 @@
-// The stored fits and backtests, with a search. A list that shows unfinished ones keeps itself up to date.
+// The stored fits and backtests, with a search. The lists keep themselves up to date.
 
 import { pause, read, withQuery } from "./api.js";
-import { el, fill, problem } from "./dom.js";
+import { el, fill, onChange, problem } from "./dom.js";
 import { isUnfinished, jobTitle, storedFacts } from "./heading.js";
 
 const LISTED_AT_ONCE = 8;
 const MOST_LISTED = 1000;
-const REFRESH_MILLISECONDS = 1500;
+// In milliseconds: while one is unfinished, and otherwise.
+const [SOON, LATER] = [1500, 4000];
 
 export function showStored(within, left) {
   const lists = ["fit", "backtest"].map((kind) => storedList(kind, left));
   const oninput = ({ target }) => lists.forEach(({ show }) => show(target.value.trim()));
   const search = el("input", {
     type: "search",
+    value: within.querySelector("input")?.value,
     maxlength: 200,
     placeholder: "Search by name",
     "aria-label": "Search stored fits",
     oninput,
   });
   fill(within, el("h2", "Stored fits"), search, lists[0].element, el("h2", "Stored backtests"), lists[1].element);
-  lists.forEach(({ show }) => show(""));
+  lists.forEach(({ show }) => show(search.value.trim()));
 }
 
 function storedList(kind, left) {
@@ -34,22 +36,18 @@ function storedList(kind, left) {
       { onclick: () => show(search, Math.min(4 * limit, MOST_LISTED)), "data-focus": "older" },
       "Older",
     );
+    const list = onChange((reply) => {
+      const { [`${kind}s`]: jobs, next } = JSON.parse(reply);
+      const none = el("p.hint", search ? "None has such a name." : "None yet.");
+      const items = jobs.map((job) => item(kind, job));
+      fill(element, jobs.length ? el("ul.stored", items) : none, next && limit < MOST_LISTED && older);
+    });
     try {
       for (;;) {
-        const { [`${kind}s`]: jobs, next } = await read(withQuery(`${kind}s`, { search, limit }), signal);
-        const none = el("p.hint", search ? "None has such a name." : "None yet.");
-        fill(
-          element,
-          jobs.length
-            ? el(
-                "ul.stored",
-                jobs.map((job) => item(kind, job)),
-              )
-            : none,
-          next && limit < MOST_LISTED && older,
-        );
-        if (!jobs.some(isUnfinished)) return;
-        await pause(REFRESH_MILLISECONDS);
+        const reply = await read(withQuery(`${kind}s`, { search, limit }), signal);
+        list(JSON.stringify(reply));
+        do await pause(reply[`${kind}s`].some(isUnfinished) ? SOON : LATER);
+        while (document.hidden && !signal.aborted);
       }
     } catch (error) {
       if (!signal.aborted) fill(element, problem(error));

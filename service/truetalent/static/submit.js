@@ -14,7 +14,7 @@ let unanswered;
 const orderMark = ({ parts, ...order }) => JSON.stringify([order, parts.map(([role, file]) => [role, fileMark(file)])]);
 
 /** An order has `kind`, `parts` and `options`. Resolves to the job, or to null if the user drew back. */
-export async function submit(order) {
+export async function submit(order, signal) {
   const parts = await readParts(order.parts);
   const saved = await savedRequest(parts[0][1]);
   // Its own name would otherwise be taken by one who chose to go on without.
@@ -28,24 +28,24 @@ export async function submit(order) {
         .slice(0, 200)
         .replace(/[\p{C}\p{Z}]+/gu, " ")
         .trim();
-    const name = await agreedName(order.kind, wanted);
+    const name = await agreedName(order.kind, wanted, signal);
     if (name === undefined) return null;
     unanswered = { mark: orderMark(order), name, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
   }
   const sending = asForm(order.kind, parts, { ...order.options, name: unanswered.name });
   try {
-    const job = await send(...sending, { "Idempotency-Key": unanswered.key });
+    const job = await send(...sending, { "Idempotency-Key": unanswered.key }, signal);
     unanswered = null;
     return job;
   } catch (error) {
     if (error.passing) error.message += " Try again: whatever became of this one, it will be stored only once.";
-    else unanswered = null;
+    else if (!signal.aborted) unanswered = null;
     throw error;
   }
 }
 
-export function send(path, call, headers) {
-  return request(path, { ...call, headers: { ...call.headers, ...headers, Prefer: WAIT } });
+export function send(path, call, headers, signal) {
+  return request(path, { ...call, signal, headers: { ...call.headers, ...headers, Prefer: WAIT } });
 }
 
 export function asForm(kind, parts, options) {
@@ -56,15 +56,14 @@ export function asForm(kind, parts, options) {
   return [withQuery(kind, Object.fromEntries(Object.entries(options).map(asText))), { method: "POST", body }];
 }
 
-/** The job that a name points to, or else the last that was sent under it. */
-export async function holderOf(kind, name) {
-  const { [`${kind}s`]: jobs } = await request(withQuery(`${kind}s`, { name, limit: 1000 }));
-  return jobs.find((job) => job.holds_name) ?? jobs.find((job) => job.status !== "failed");
+export async function jobsNamed(kind, name, signal) {
+  return (await request(withQuery(`${kind}s`, { name, limit: 1000 }), { signal }))[`${kind}s`];
 }
 
 /** The name to use, which is null for none; undefined if the user draws back. */
-async function agreedName(kind, name) {
-  const holder = await holderOf(kind, name);
+async function agreedName(kind, name, signal) {
+  const jobs = await jobsNamed(kind, name, signal);
+  const holder = jobs.find((job) => job.holds_name) ?? jobs.find((job) => job.status !== "failed");
   if (!holder) return name;
   const about =
     `There is a ${kind} of that name (${storedFacts(kind, holder)}). Links and programs that use the name would get ` +

@@ -12,8 +12,18 @@ export function ordering(columns, sort) {
   return { column, descending: named ? sort.startsWith("-") : column.best > 0 };
 }
 
+/** The column that sets the order shows at any width, and on a narrow screen takes the place of a spare one. */
+function withSortedInView(columns, sorted) {
+  const classesOf = (column) => {
+    if (column === sorted) return column.classes.replace(/\.wide\d/, "");
+    return sorted.classes.includes(".wide") ? column.classes.replace(".spare", ".wide4") : column.classes;
+  };
+  return columns.map((column) => ({ ...column, classes: classesOf(column) }));
+}
+
 /** `pickBox`, if given, makes a row's checkbox. */
-export function playerTable({ columns, order, rows, most }, pickBox) {
+export function playerTable({ columns: all, order, rows, most }, pickBox) {
+  const columns = withSortedInView(all, order.column);
   const shown = rows.slice(0, most);
   const cells = columns.map((column) => column.cellsFor?.(shown) ?? column.cell);
   const line = (row) =>
@@ -52,7 +62,7 @@ function legendEntry(title, about, classes) {
 function header(column, order) {
   const { key, title, classes, best } = column;
   if (!key) return el(`td${classes}`);
-  const sorted = column === order.column;
+  const sorted = key === order.column.key;
   const downward = sorted ? !order.descending : !classes.includes(".words") && best > 0;
   const sort = () => change({ sort: `${downward ? "-" : ""}${key}` });
   return el(
@@ -63,7 +73,7 @@ function header(column, order) {
 }
 
 function clearFilters() {
-  change({ search: null, team: null, position: null, min_at_bats: null });
+  change({ search: null, team: null, position: null, bats: null, min_at_bats: null });
 }
 
 function moveByArrow(event) {

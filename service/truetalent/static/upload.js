@@ -9,22 +9,50 @@ import { submit } from "./submit.js";
 
 const form = document.getElementById("upload");
 const status = document.getElementById("upload-status");
-const files = new ChosenFiles(document.getElementById("files"));
-// The job on its way to the server: `what` it is, and whether the user has `movedOn` to other files.
+const files = new ChosenFiles(document.getElementById("files"), keepDatesWithTheirFile);
+// The options that are true of one file only.
+const DATING = ["as_of", "games_left"];
+// The last fit's `file` for this season, its `options`, and whether the form has `cleared` its dates.
+let fitted;
+// The job on its way to the server: `what` it is, whether the user has `movedOn` to other files, and its `stop`.
 let sending;
 
 export function setUpForm() {
   addOptions(form, document.getElementById("options"));
   onPick("file", (picked) => files.add(picked));
-  onPick("more-files", (picked) => files.addMore(picked));
+  onPick("more-files", (picked) => files.add(picked, true));
   acceptDrops();
   form.onsubmit = (event) => {
     event.preventDefault();
     sendForm(event.submitter.value).catch(refuse);
   };
   for (const button of form.querySelectorAll(".examples button")) {
-    button.onclick = () => run(button.value, "the simulated league", () => example(button.value)).catch(refuse);
+    button.onclick = () =>
+      run(button.value, "the simulated league", (signal) => example(button.value, signal)).catch(refuse);
   }
+}
+
+/** A date that was fitted with one file is not carried over to another. It comes back if that file does. */
+function keepDatesWithTheirFile() {
+  const isAnother = files.season !== fitted?.file;
+  if (!fitted || isAnother === fitted.cleared) return;
+  fitted.cleared = isAnother;
+  for (const name of DATING) {
+    const [control, value] = [form.elements[name], String(fitted.options[name] ?? "")];
+    if (control.value === (isAnother ? value : "")) control.value = isAnother ? "" : value;
+  }
+}
+
+/** Ready the form to fit `job` again, with these pairs as one man each. */
+export function fitAgainWith(job, pairs) {
+  const { same, as_of } = form.elements;
+  same.value = [job.file_options.same, ...pairs].filter(Boolean).join(",");
+  form.elements.namedItem("name").value = job.name ?? "";
+  as_of.value = job.as_of ?? "";
+  same.dispatchEvent(new Event("input", { bubbles: true }));
+  const next = fitted?.id === job.id && !fitted.cleared ? "Press Predict" : "Choose its files again, and press Predict";
+  fill(status, el("p", `The pairs are now under “${optionLabel("same")}”. ${next}.`));
+  location.hash = "#/";
 }
 
 function take(picked, add) {
@@ -57,7 +85,7 @@ function acceptDrops() {
     event.preventDefault();
     form.classList.remove("dragging");
     const more = event.target.closest?.(".more-files");
-    take(event.dataTransfer.files, (picked) => (more ? files.addMore(picked) : files.add(picked)));
+    take(event.dataTransfer.files, (picked) => files.add(picked, Boolean(more)));
     if (form.closest("[hidden]")) location.hash = "#/";
   };
 }
@@ -70,9 +98,14 @@ async function sendForm(kind) {
   const name = form.elements.namedItem("name").value.trim() || undefined;
   const options = { name, ...others, ...(kind === "fit" ? model : { models: backtestModels(model, others.stat) }) };
   const parts = files.parts();
-  await run(kind, `“${parts[0][1].name}”`, () => {
+  const [[, file]] = parts;
+  options.sheet = [options.sheet, ...files.sheets()].filter(Boolean).join(",");
+  await run(kind, `“${file.name}”`, async (signal) => {
     files.markSent();
-    return submit({ kind, parts, options });
+    const job = await submit({ kind, parts, options }, signal);
+    if (job && kind === "fit") fitted = { id: job.id, file, options, cleared: false };
+    keepDatesWithTheirFile();
+    return job;
   });
 }
 
@@ -83,12 +116,26 @@ function backtestModels(model, stat) {
   return [model, {}, ...(model.method === yardstick ? [] : [{ method: yardstick }])];
 }
 
-/** `start` sends a job, and resolves to it. */
+function showSending(text) {
+  const { stop } = sending;
+  const cancel = el("button", { type: "button", "data-focus": "cancel", onclick: () => stop.abort() }, "Cancel");
+  fill(status, el("div.actions", progress(text), cancel));
+}
+
+/** `start` sends a job, unless the signal that it is given stops it, and resolves to the job. */
 async function run(kind, what, start) {
-  if (sending) return fill(status, progress(`Still busy with ${sending.what}. Press again when it is done.`));
-  const mine = (sending = { what, movedOn: false });
-  fill(status, progress(`Reading ${what}…`));
-  const job = await start().finally(() => (sending = null));
+  if (sending) return showSending(`Still busy with ${sending.what}. Press again when it is done.`);
+  const mine = (sending = { what, movedOn: false, stop: new AbortController() });
+  showSending(`Reading ${what}…`);
+  let job;
+  try {
+    job = await start(mine.stop.signal);
+  } catch (error) {
+    if (!mine.stop.signal.aborted) throw error;
+    return fill(status, el("p", "Cancelled. If it had all arrived, it will be among the stored."));
+  } finally {
+    sending = null;
+  }
   fill(status);
   if (!job) return;
   const href = `#/${kind}s/${job.id}`;
@@ -97,10 +144,16 @@ async function run(kind, what, start) {
   else location.hash = href;
 }
 
+/** The form has one method, where a backtest's request has a list of them. */
+function asTheFormHasIt(fault) {
+  const [list, , option = "method"] = fault.field?.split(".") ?? [];
+  return list === "models" ? { ...fault, field: option, option } : fault;
+}
+
 /** Show the error, and bring forward the option that settles it. */
 function refuse(error) {
   const place = ({ field, option }) => field && (field === option ? optionLabel(field) : files.placeOf(field));
-  const errors = error.errors?.map((each) => ({ ...each, field: place(each) }));
+  const errors = error.errors?.map(asTheFormHasIt).map((each) => ({ ...each, field: place(each) }));
   const remedy = errors
     ?.map(({ option }) => option && form.elements.namedItem(option))
     .find((control) => control && !control.disabled);

@@ -21,14 +21,15 @@ _POLICY = policy(
     "'self'", "'self'", {"img-src": "'self'", "connect-src": "'self'", "frame-ancestors": "'none'"}
 )
 _HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
+# A stored job is known for the example's by its name, its options and how many players it has.
 _EXAMPLE = {
     "file": "simulated_league.csv",
     "name": "Simulated league",
-    "cuts": [
-        {"through_month": 4, "as_of": "2026-04-30"},
-        {"through_month": 5, "as_of": "2026-05-31"},
-        {"through_month": 6, "as_of": "2026-06-30"},
+    "fits": [
+        {"options": {"through_month": month, "as_of": day, "league": "mlb"}, "submitted": 600}
+        for month, day in ((4, "2026-04-30"), (5, "2026-05-31"), (6, "2026-06-30"))
     ],
+    "backtests": [{"options": {"stat": "woba"}, "submitted": 1117}],
 }
 # Windows may have .js down as plain text, which a browser won't run.
 mimetypes.add_type("text/javascript", ".js")

@@ -99,6 +99,10 @@ class Chain:
         found: Floats = adding @ ((above @ chance) / (below @ chance))
         return found
 
+    def counts(self, theta: Floats, book: Scorebook) -> Floats:
+        """Those expected of one trial, with a row for each of the endings' counts."""
+        return self.side.endings.table.T @ self._chances(inside(theta), book)[1]
+
     def stat_thetas(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
         if stats == self._lead_stat:
             return inside(theta[:1])

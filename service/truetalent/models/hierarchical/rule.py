@@ -42,7 +42,7 @@ class HierarchicalRule:
         league, names = posteriors.league, []
         if question.explain:
             names = steps.names_for(players, self._own, self._fit, question, posteriors)
-        weight, outsider, table = _in_blocks(posteriors, players, question, names)
+        weight, outsider, table, counts = _in_blocks(posteriors, players, question, names)
         span = (question.future_at_bats / DRIFT_SPAN) ** (0.5 * league.constants.drift_power)
         beliefs = {}
         for name, rows in zip(stats, table, strict=True):
@@ -58,7 +58,8 @@ class HierarchicalRule:
             flags["unknown_hand"] = np.array(
                 [not each for each in players.labels.get("bats") or [None] * len(players)]
             )
-        return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation)
+        expected = dict(zip(side.endings.counts, counts, strict=True)) if names else {}
+        return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation, expected)
 
     def _league_value(self, stat: str, league: League) -> float:
         if (key := (stat, league.chain.links)) not in self._league_values:
@@ -97,7 +98,7 @@ def _in_blocks(
 def _block(
     posteriors: Posteriors, players: Players, question: Question, names: list[str]
 ) -> tuple[Floats, ...]:
-    """Weights, shares of an outsider, and a table of shape (stats, numbers and steps, players)."""
+    """Weights, shares of an outsider, a table of shape (stats, numbers and steps, players), and counts."""
     league, stats, talent = posteriors.league, question.stats, posteriors.of(players, question)
     state, outlook = talent.state, talent.outlook
     assert state.prior is not None
@@ -115,7 +116,9 @@ def _block(
     table = np.empty((len(stats), len(_NUMBERS) + len(names), len(players)))
     for row, numbers in enumerate([found.theta, before, *sds, found.trials_per_lead_trial, found.luck, kept]):
         table[:, row] = numbers
+    counts = np.empty((0, len(players)))
     if names:
+        counts = league.chain.counts(state.talent.mean, league.book)
         cohort = posteriors.cohort(players, talent)
         table[:, len(_NUMBERS) :] = steps.changes(players, cohort, stats, names, league)
-    return np.minimum(state.weight, 1.0), outlook.outsider, table
+    return np.minimum(state.weight, 1.0), outlook.outsider, table, counts

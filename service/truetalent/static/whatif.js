@@ -1,0 +1,67 @@
+// Another park, pitcher's hand or season: the menus that choose them, and the words that say what is shown.
+
+import { change } from "./address.js";
+import { el, given, options, showValue } from "./dom.js";
+
+export const WHAT_IF = ["park", "against", "seasons_ahead"];
+// Before the names of those that are for the open player alone.
+export const HIS = "his_";
+const HANDS = { L: "left-handers", R: "right-handers" };
+
+/** The fits that give totals are those that answer these. */
+export const answersWhatIf = ({ job, isLive }) => Boolean(isLive && job.further_stats?.length);
+
+/** The totals that a board shows unasked. Without the games left, playing time would be the same for all. */
+export const worthShown = ({ further_stats, games_left }) =>
+  games_left == null ? [] : ["pa", "hr", "war"].filter((name) => further_stats.includes(name));
+
+/** What the query asks, as a request takes it. */
+export function readWhatIf(query, prefix = "") {
+  const asked = WHAT_IF.map((name) => [name, query.get(prefix + name)]).filter(([, value]) => value);
+  return Object.fromEntries(asked.map(([name, text]) => [name, /^\d$/.test(text) ? Number(text) : text]));
+}
+
+export function seasonName({ season }, ahead) {
+  if (!ahead) return season ? `Rest of ${season}` : "Rest of the season";
+  return season ? `${season + ahead}` : ahead > 1 ? `${ahead} seasons ahead` : "Next season";
+}
+
+/** The seasons that have games to come, as numbers of seasons ahead. */
+export function seasonsToCome(source) {
+  return [...Array(given.mostSeasonsAhead + 1).keys()].slice(source.options.seasons_ahead);
+}
+
+/** As in "the whole of 2027, in the Rockies' park, against left-handers". */
+export function gamesText({ job, options: usual }, whatIf) {
+  const { park, against, seasons_ahead: ahead } = { ...usual, ...whatIf };
+  const whole = job.season ? `the whole of ${job.season + ahead}` : `the whole season ${ahead} from now`;
+  const season = !ahead ? `the rest of ${job.season || "the season"}` : job.season || ahead > 1 ? whole : "next season";
+  const club = Object.hasOwn(given.clubs, park) ? `the ${given.clubs[park]}` : park;
+  const place = park === "neutral" ? "in a neutral park" : `in the park of ${club}`;
+  return [season, park && place, against && `against ${HANDS[against] ?? against}`].filter(Boolean).join(", ");
+}
+
+/** The menus, which write the address under `prefix`. `inherited` is what they ask if they are left alone. */
+export function whatIfMenus(source, prefix = "", inherited = {}) {
+  const { job } = source;
+  const majors = job.groups[0].league === "mlb" ? Object.entries(given.clubs) : [];
+  const parks = [...Object.keys(job.model.park_factors ?? {}).map((club) => [club]), ...majors];
+  const [[, firstSeason], ...laterSeasons] = seasonsToCome(source).map((ahead) => [ahead, seasonName(job, ahead)]);
+  function menu(name, label, usual, choices) {
+    const onchange = ({ target }) => change({ [target.name]: target.value });
+    const all = [["", name in inherited ? "As on the board" : usual], ...choices];
+    return el("label", label, el("select", { name: prefix + name, onchange }, options(all)));
+  }
+  const backToFirst = "seasons_ahead" in inherited ? [[source.options.seasons_ahead, firstSeason]] : [];
+  const element = el(
+    "div.menus.what-if",
+    menu("seasons_ahead", "Games", firstSeason, [...backToFirst, ...laterSeasons]),
+    parks.length > 0 && menu("park", "Park", "His own", [["neutral", "Neutral"], ...parks]),
+    menu("against", "Against", "Both hands", [
+      ["L", "Lefties"],
+      ["R", "Righties"],
+    ]),
+  );
+  const show = (query) => element.querySelectorAll("select").forEach((each) => showValue(each, query.get(each.name)));
+  return { element, show };
+}
