@@ -68,6 +68,7 @@ class Job(Reply):
 class FitSummary(Job):
     model: dict[str, Any] = Field(description="The method and its options, defaults filled in.")
     as_of: date | None = Field(None, description="The last day played.")
+    side: Literal["batting", "pitching"] = "batting"
     season: int | None = Field(None, description="The year of this season's lines, where it is known.")
     file_options: dict[str, Any] = Field({}, description="Those that its file was read with.")
     stats: list[str] = Field(["avg"], description="The rates that it can predict.")

@@ -124,7 +124,7 @@ def _as_asked_of(earlier: Fitted, fitted: Fitted, options: BoardOptions) -> Pred
     ahead = totals.seasons_ahead(fitted, options)
     if fitted.worth and fitted.when.season and earlier.when.season:
         ahead += fitted.when.season - earlier.when.season
-    asked = options.model_dump(include={"future_at_bats", "max_shift", "park", "against"}) | {
+    asked = options.model_dump(include={fitted.players.side.asking.span, "max_shift", *WHAT_IF}) | {
         "seasons_ahead": ahead
     }
     if ahead > MAX_SEASONS_AHEAD or any(asked[name] and not earlier.can_answer(name) for name in WHAT_IF):

@@ -48,7 +48,7 @@ class Compared:
 
 def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -> Compared:
     """`given` has `players`, or `a` and `b`. Chances are NaN for a method without intervals."""
-    name = options.stat
+    name = options.with_stat_of(fitted.players.side).stat
     fitted.check_stat(name, "stat")
     players, notes = _chosen(fitted, _entries(given))
     # Runs are counted over plate appearances, which are OBP's trials.
@@ -113,7 +113,7 @@ def player_asked(fitted: Fitted, given: Any, field: str, row: int) -> tuple[Play
 
 def _sent(fitted: Fitted, record: dict[str, Any], field: str, row: int) -> tuple[Players, list[Note]]:
     try:
-        sent = checked_players([record], bare_ids=True, rows=np.array([row]))
+        sent = checked_players([record], side=fitted.players.side, bare_ids=True, rows=np.array([row]))
         player, notes = as_known_to(sent, fitted.players)
     except InvalidInputError as error:
         problems = (replace(each, row=None, field=f"{field}.{each.field}") for each in error.errors)

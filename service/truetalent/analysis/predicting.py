@@ -152,6 +152,7 @@ def _joined(parts: list[PredictionColumns], names: list[str]) -> PredictionColum
 
 
 def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Question:
+    options.check_side(players.side)
     for name in options.stats_asked:
         fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
     if options.explain and len(players) > MAX_EXPLAINED_TOTALS and TOTALS.keys() & options.stats_asked:
@@ -165,7 +166,7 @@ def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Ques
     if "future_at_bats" in players:
         span = np.where(np.isnan(players["future_at_bats"]), span, players["future_at_bats"])
     ahead = totals.seasons_ahead(fitted, options)
-    question = Question(rates, options.explain, span, options.park, options.against, ahead)
+    question = Question(rates, options.explain, span, options.park, options.against, ahead, options.role)
     return _over_own_trials(question, fitted, players) if "future_plate_appearances" in players else question
 
 

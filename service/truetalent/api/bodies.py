@@ -22,11 +22,13 @@ from truetalent.intake.given import Files
 from truetalent.intake.reading import Reading, read_files
 from truetalent.limits import MAX_JSON_CONTAINERS, MAX_JSON_VALUES, MAX_OPTIONS
 from truetalent.settings import Settings
+from truetalent.sides.batting import BATTING
 from truetalent.sides.board_options import BoardOptions, FitOptions
 from truetalent.sides.checks import checked_players
 from truetalent.sides.file_options import FileOptions
 from truetalent.sides.option_forms import offered
-from truetalent.sides.options import BacktestOptions, CompareOptions, Options, PredictOptions, with_models
+from truetalent.sides.options import BacktestOptions, CompareOptions, Options, Sided, with_models
+from truetalent.sides.players import Players
 
 Asked = TypeVar("Asked", bound=Options)
 
@@ -69,7 +71,7 @@ class Body:
             return Sent(asked.read(given, from_text=self.file_type is not None), players, self.max_players)
         of_file = {name: given[name] for name in FileOptions.model_fields if name in given}
         file_options = FileOptions.read(of_file, from_text=True)
-        # A fit's season is in both.
+        # A fit's season and side are in both.
         own = {name: given[name] for name in given if name in asked.model_fields or name not in of_file}
         return Sent(asked.read(own, from_text=True), players, self.max_players, file_options)
 
@@ -117,23 +119,29 @@ class Sent(Generic[Asked]):
     max_players: int
     file_options: FileOptions | None = None
 
-    def players(self, covariates: Iterable[str] | None, fit_level: str | None = None) -> Reading:
-        """Call it once: it lets go of the parsed JSON, which takes many times the memory of the columns."""
+    def players(self, covariates: Iterable[str] | None, fitted: Players | None = None) -> Reading:
+        """Call it once: it lets go of the parsed JSON, which takes many times the memory of the columns.
+
+        `fitted` are the players of the fit that these are sent to.
+        """
         given, self.given = self.given, None
         backtest = isinstance(self.options, BacktestOptions)
         if given is None:
             raise InvalidInputError.at(
                 "players", "is required; send a list of players or an object of arrays"
             )
-        if self.file_options is None:
-            bare_ids = isinstance(self.options, PredictOptions)
+        if (of_file := self.file_options) is None:
+            side = self.options.side_of_records if isinstance(self.options, Sided) else BATTING
             players = checked_players(
-                given, backtest=backtest, bare_ids=bare_ids, max_players=self.max_players
+                given,
+                side=side if fitted is None else fitted.side,
+                backtest=backtest,
+                bare_ids=fitted is not None,
+                max_players=self.max_players,
             )
             return Reading(players, [])
-        return read_files(
-            given, self.file_options, list(covariates or ()), backtest, self.max_players, fit_level
-        )
+        of_file, level = (of_file, None) if fitted is None else (of_file.sent_to(fitted.side), fitted.level)
+        return read_files(given, of_file, list(covariates or ()), backtest, self.max_players, level)
 
 
 async def receive_body(request: Request, settings: Settings, *, files: bool = True) -> Body:

@@ -18,7 +18,8 @@ CSV_TYPE = "text/csv"
 _QUALITY = re.compile(r";\s*q\s*=\s*([0-9]*\.?[0-9]+)")
 # Two such headers stay within the 4 KB that nginx allows for all of them by default.
 _HEADER_BYTES, _IDS_IN_A_HEADER = 1600, 10
-_FORMAT_1_DETAILS: dict[str, Any] = {"season": None, "file_options": {}, "stats": ["avg"]}
+# For what an earlier release did not record.
+_EARLIER_DETAILS: dict[str, Any] = {"side": "batting", "season": None, "file_options": {}, "stats": ["avg"]}
 
 
 def summary(job: Row) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def summary(job: Row) -> dict[str, Any]:
         "model" if job.kind == "fit" else "options": job.options,
         "submitted": job.submitted,
         "error": job.error,
-    } | ({"as_of": job.as_of} | (job.details or _FORMAT_1_DETAILS) if job.kind == "fit" else {})
+    } | ({"as_of": job.as_of} | _EARLIER_DETAILS | (job.details or {}) if job.kind == "fit" else {})
 
 
 def list_entry(job: Row) -> dict[str, Any]:

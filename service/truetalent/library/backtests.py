@@ -33,6 +33,7 @@ def backtest(players: Any, *, progress: Callable[[int, int], None] | None = None
     asked = _BacktestOptions.read(with_models(given))
     reading = load_players(source, asked, asked.covariates_named(), backtest=True)
     population, notes = reading.players, reading.notes
+    asked = asked.with_stat_of(population.side).sent_to(population.side)
     scored = scoring.backtest(population, asked, progress)
     chosen = asked.model_dump(include=set(BacktestOptions.model_fields))
     chosen["models"] = [result["model"] for result in scored.results if "method" in result["model"]]

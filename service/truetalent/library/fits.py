@@ -82,7 +82,7 @@ class ThisProcess:
         else:
             asked = _SentOptions.read(given)
             covariates = fit.model.get("covariates") or ()
-            reading = load_players(source, asked, covariates, fit_level=self.fitted.players.level)
+            reading = load_players(source, asked, covariates, fitted=self.fitted.players)
             sent, notes = reading.players, of_sent_file(reading.notes)
         columns, found = predicting.predict_with_notes(self.fitted, sent, asked)
         result = Predictions.of_columns(

@@ -11,6 +11,7 @@ from truetalent.models.other_levels import at_fits_level
 from truetalent.models.registry import DEFAULT_METHOD, METHODS
 from truetalent.models.worth.stored import WorthFit, obstacle
 from truetalent.sides.notes import Note
+from truetalent.sides.options import check_side_has
 from truetalent.sides.players import Players
 from truetalent.sides.stat_table import STATS, TOTALS
 
@@ -73,6 +74,7 @@ class Fitted:
 
     def check_stat(self, name: str, option: str = "stats") -> None:
         """Refuse a stat that it can't predict. `option` is the one that asked for it."""
+        check_side_has(self.players.side, name, option)
         if why := self.why_not(name):
             offer = ", ".join((*self.stats, *self.totals))
             raise InvalidInputError.at(option, f"{name} {why}, or ask for {offer}", option=option)

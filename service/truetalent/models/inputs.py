@@ -21,8 +21,8 @@ _EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidenc
 EVERY_INPUT = _EVIDENCE | {"minors"}
 # These come along in an ordinary export, and nobody expects the simpler methods to read them.
 _TRACKED = frozenset(link.name for link in BATTING.talents if link.figure)
-# The options of a prediction that ask of another place, pitcher or season.
-WHAT_IF = ("park", "against", "seasons_ahead")
+# The options of a prediction that ask of another place, pitcher, role or season.
+WHAT_IF = ("park", "against", "role", "seasons_ahead")
 
 
 def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:

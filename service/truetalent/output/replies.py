@@ -114,6 +114,7 @@ def fit_details(
 ) -> dict[str, Any]:
     """What a fit says of how its players were read, and of what it can give."""
     return {
+        "side": players.side.name,
         "season": season,
         "file_options": file_options,
         "stats": list(stats_given(METHODS[model["method"]], players)),

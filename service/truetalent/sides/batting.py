@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from truetalent.sides.batting_skills import skill_by_skill
-from truetalent.sides.side import Columns, Field, Limit, Link, Side, count, figure
+from truetalent.sides.side import Asking, Columns, Field, Limit, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
 
 # Runs are a difference in wOBA, over this, times plate appearances. It goes with the weights below.
@@ -213,6 +213,15 @@ BATTING = Side(
     about=_ABOUT,
     fields=_FIELDS,
     future=("future_plate_appearances", "future_at_bats"),
+    asking=Asking(
+        options=("threshold", "against", "future_at_bats"),
+        span="future_at_bats",
+        usual_span=250,
+        span_words="at-bats",
+        echoed=("hits", "at_bats"),
+        in_a_table=("avg", "obp", "slg", "woba"),
+        leading=("woba", "avg"),
+    ),
     unit="at_bats",
     unit_words=("an at-bat", "at-bats"),
     required=("hits", "at_bats"),

@@ -14,6 +14,7 @@ from truetalent.sides.options import (
     Options,
     PredictOptions,
     Shaped,
+    Sided,
     StatNames,
     Text,
     split_text,
@@ -51,7 +52,7 @@ Ids = Annotated[list[Text], Field(max_length=MAX_PLAYERS), BeforeValidator(_text
 Choices = Annotated[list[Text], Field(max_length=MAX_OPTIONS), BeforeValidator(_texts)]
 
 
-class FitOptions(ModelOptions):
+class FitOptions(ModelOptions, Sided):
     season: int | None = Field(
         None, ge=0, le=9999, description="This season's year. Default: a file's latest, else that of as_of."
     )
@@ -72,7 +73,7 @@ class BoardOptions(PredictOptions, Shaped):
     ids: Ids | None = Field(None, description="Only these players, in this order.")
     team: Choices = Field([], description="Only these clubs. A traded man is found by each of his.")
     position: Choices = Field([], description="Only these positions, such as SS or OF.")
-    min_at_bats: AtBats | None = Field(None, description="Only those with so many at-bats this season.")
+    min_at_bats: AtBats | None = Field(None, description="Only those with so many at-bats, or batters faced.")
     sort: Annotated[Text | None, Shown(metavar="COLUMN")] = Field(
         None, description="A stat, or a column such as woba_change. A minus before it puts the highest first."
     )

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from truetalent.sides.board_options import Day
 from truetalent.sides.option_forms import Shown
-from truetalent.sides.options import Options, Text
+from truetalent.sides.options import Sided, Text
 
 Encoding = Literal["cp1250", "cp1251", "cp1252", "cp850", "cp932", "cp949", "cp950", "gb18030", "mac-roman"]
 Repeats = Literal["add", "separate", "last"]
@@ -45,7 +45,7 @@ _REPEATS = {
 }
 
 
-class FileOptions(Options):
+class FileOptions(Sided):
     season: Annotated[int | None, Shown(metavar="YEAR", hint="Latest; each in a backtest")] = Field(
         None, ge=0, le=9999, description="The year. Default: the file's latest; in a backtest, each."
     )

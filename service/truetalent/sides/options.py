@@ -25,10 +25,14 @@ from truetalent.limits import (
     MAX_SEASONS_AHEAD,
     MAX_TEXT,
 )
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import SIDES
 from truetalent.sides.option_forms import Shown
-from truetalent.sides.stat_table import ASKABLE, STATS, TOTALS
+from truetalent.sides.pitching import PITCHING
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import askable_of, bounds_of, of_any_side
 
-USUAL_SPAN = 250
+_ANY_STAT = of_any_side()
 
 
 def _without_nul(text: str) -> str:
@@ -52,14 +56,21 @@ def unknown_name(name: object, known: list[str], what: str = "field") -> str:
 
 
 def _known_stat(name: str) -> str:
-    if name not in ASKABLE:
-        raise ValueError(unknown_name(name, list(ASKABLE), "stat"))
+    if name not in _ANY_STAT:
+        raise ValueError(unknown_name(name, list(_ANY_STAT), "stat"))
     return name
+
+
+def check_side_has(side: Side, name: str, option: str) -> None:
+    if name not in (own := askable_of(side)):
+        message = f"{name} is no stat of {side.name}; ask for {', '.join(own)}"
+        raise InvalidInputError.at(option, message, option=option)
 
 
 def _reachable(thresholds: dict[str, float]) -> dict[str, float]:
     for name, value in thresholds.items():
-        low, high = TOTALS[name].bounds if name in TOTALS else (0, STATS[name].ceiling)
+        lows, highs = zip(*map(bounds_of, _ANY_STAT[name]), strict=True)
+        low, high = min(lows), max(highs)
         if not low <= value <= high:
             raise ValueError(f"{name} is {value:g}; send a number from {low:g} to {high:g}")
     return thresholds
@@ -89,11 +100,11 @@ def written_as_pairs(each: str) -> BeforeValidator:
     return BeforeValidator(paired)
 
 
-StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*ASKABLE]})]
+StatName = Annotated[str, AfterValidator(_known_stat), Field(json_schema_extra={"enum": [*_ANY_STAT]})]
 StatNames = Annotated[list[StatName], Field(max_length=MAX_OPTIONS), BeforeValidator(split_text)]
 Thresholds = Annotated[
     dict[StatName, float],
-    Field(max_length=len(ASKABLE)),
+    Field(max_length=len(_ANY_STAT)),
     written_as_pairs("a stat and a number, such as woba:0.34"),
     AfterValidator(_reachable),
 ]
@@ -109,7 +120,7 @@ _LEAGUES = {
     "mlb": "Major leaguers, however picked",
     "own": "A league of its own",
 }
-_STAT_LABELS = {name: stat.label for name, stat in ASKABLE.items()}
+_STAT_LABELS = {name: stats[0].label for name, stats in _ANY_STAT.items()}
 _EXAMPLES = {"level": "0.9", "threshold": "0.300", "stats": '["woba"]', "thresholds": '{"woba": 0.34}'}
 
 
@@ -156,6 +167,32 @@ class Options(BaseModel):
         return Problem(None, field, message[0].lower() + message[1:], option)
 
 
+class Sided(Options):
+    side: Annotated[Literal["batting", "pitching"] | None, Shown(hint="Tell from the file")] = Field(
+        None, description="Whose lines these are. Default: a file's own, else batting."
+    )
+
+    @property
+    def side_of_records(self) -> Side:
+        return SIDES[self.side] if self.side else BATTING
+
+    def sent_to(self, side: Side) -> Self:
+        """For players who are sent to a fit of this side."""
+        if self.side not in (None, side.name):
+            raise InvalidInputError.at("side", f"the fit is of {side.name}; leave it out", option="side")
+        return self.model_copy(update={"side": side.name})
+
+
+class OfOneStat(Options):
+    stat: StatName = "avg"
+
+    def with_stat_of(self, side: Side) -> Self:
+        if "stat" not in self.model_fields_set:
+            return self.model_copy(update={"stat": side.usual_stat})
+        check_side_has(side, self.stat, "stat")
+        return self
+
+
 class ModelOptions(Options):
     """A method and its options. One that the method can't honour is refused; `GET /methods` lists them."""
 
@@ -184,13 +221,14 @@ class ModelOptions(Options):
 
 
 class WhatIf(Options):
-    """Another place, pitcher or season. Only the default model answers these."""
+    """Another place, pitcher, role or season. Only the default model answers these."""
 
     park: Annotated[Text | None, Shown(metavar="CLUB")] = Field(
         None,
         description="A club, for its park, or neutral. Default: his own club's; in a comparison, neutral.",
     )
     against: Literal["L", "R"] | None = Field(None, description="The pitcher's hand. Default: his usual mix.")
+    role: Literal["starter", "reliever"] | None = Field(None, description="A pitcher's. Default: his own.")
     seasons_ahead: Annotated[int | None, BeforeValidator(whole_number)] = Field(
         None,
         ge=0,
@@ -206,13 +244,34 @@ class SpanOptions(WhatIf):
     future_at_bats: AtBats | None = Field(
         None,
         description="The at-bats to come, for a player with none of his own. "
-        f"Default: {USUAL_SPAN} for a rate, and his predicted playing time for a total.",
+        f"Default: {BATTING.asking.usual_span} for a rate, and his predicted playing time for a total.",
     )
+    future_innings: float | None = Field(
+        None,
+        ge=1 / 3,
+        le=MAX_AT_BATS,
+        description=f"The same for pitchers, as a decimal. Default: {PITCHING.asking.usual_span} for a rate.",
+    )
+
+    def span_of(self, side: Side) -> float:
+        """For a rate: in at-bats, or innings."""
+        given: float | None = getattr(self, side.asking.span)
+        return given or side.asking.usual_span
 
     @property
     def span(self) -> int:
-        """In at-bats, for a rate."""
-        return self.future_at_bats or USUAL_SPAN
+        """In at-bats."""
+        return int(self.span_of(BATTING))
+
+    def check_side(self, side: Side) -> None:
+        """Refuse another side's options."""
+        for other in SIDES.values():
+            for name in () if other is side else other.asking.options:
+                if getattr(self, name, None) is not None:
+                    twin = {other.asking.span: side.asking.span, "threshold": "thresholds"}.get(name)
+                    remedy = f"use {twin}" if twin else "leave it out"
+                    message = f"is for {other.name}, and the fit is of {side.name}; {remedy}"
+                    raise InvalidInputError.at(name, message, option=name)
 
 
 class PredictOptions(SpanOptions):
@@ -242,10 +301,10 @@ class Shaped(Options):
         return self.shape == "columns" if self.shape else sent_as_columns
 
 
-class CompareOptions(SpanOptions):
+class CompareOptions(SpanOptions, OfOneStat):
     beside = ("players", "a", "b")
 
-    stat: StatName = Field("avg", description="The stat by which they are compared.")
+    stat: StatName = Field("avg", description="The stat by which they are compared; for pitchers, era.")
 
     @classmethod
     def read_beside(cls, body: Mapping[str, Any]) -> Self:
@@ -269,18 +328,18 @@ def with_models(options: Mapping[str, Any]) -> dict[str, Any]:
 Models = Annotated[list[ModelOptions], Field(min_length=1, max_length=MAX_MODELS)]
 
 
-class BacktestOptions(Options):
+class BacktestOptions(Sided, OfOneStat):
     models: Annotated[Models | None, Shown(on_page=False)] = Field(
         None, description="The models to score. Default: eight methods; for other stats than avg, two."
     )
     stat: Annotated[StatName, Shown("Stat to score", wording=_STAT_LABELS)] = Field(
-        "avg", description="The stat to score."
+        "avg", description="The stat to score; for pitchers, era."
     )
     rows: Annotated[bool, Shown(on_page=False)] = Field(
         False, description="Add each scored player's predictions and result; they are then the CSV."
     )
     min_later_at_bats: Annotated[AtBats, Shown("Least at-bats after the cut")] = Field(
-        11, description="Players with fewer later at-bats are not scored."
+        11, description="Players with fewer later at-bats, or batters faced, are not scored."
     )
     min_earlier_at_bats: Annotated[
         int, Field(ge=0, le=MAX_AT_BATS), BeforeValidator(whole_number), Shown("Least at-bats before the cut")

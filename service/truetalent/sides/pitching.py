@@ -4,7 +4,7 @@ A new count, link or stat is one entry here.
 """
 
 from truetalent.sides import pitching_line as line
-from truetalent.sides.side import Derived, Field, Link, Side, count, figure
+from truetalent.sides.side import Asking, Derived, Field, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
 
 OUTS_IN_INNING, OUTS_IN_GAME = 3, 27
@@ -184,6 +184,16 @@ PITCHING = Side(
     about=_ABOUT,
     fields=_FIELDS,
     future=("future_innings",),
+    asking=Asking(
+        options=("role", "future_innings"),
+        span="future_innings",
+        usual_span=60,
+        span_words="innings",
+        echoed=("outs", "batters_faced"),
+        in_a_table=("era", "fip", "k_rate", "bb_rate"),
+        leading=("era",),
+        unasked=("era", "fip", "k_rate", "bb_rate"),
+    ),
     unit="batters_faced",
     unit_words=("a batter faced", "batters faced"),
     required=("outs", "batters_faced"),

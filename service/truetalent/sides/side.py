@@ -108,6 +108,24 @@ class Limit(NamedTuple):
     words: str
 
 
+class Asking(NamedTuple):
+    """How a side's predictions are asked for and answered."""
+
+    # The options that no other side takes.
+    options: tuple[str, ...]
+    # The option and field for the playing time that a rate's outcome is over; its default, and its unit.
+    span: str
+    usual_span: int
+    span_words: str
+    # The counts that come back with each prediction.
+    echoed: tuple[str, ...]
+    # As far as a fit has them: the stats that a table shows; the first of these to rank by; and those that
+    # a prediction holds when none is asked for.
+    in_a_table: tuple[str, ...]
+    leading: tuple[str, ...]
+    unasked: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
@@ -116,6 +134,7 @@ class Side:
     fields: tuple[Field, ...]
     # The fields in which a player's own playing time to come is given. The first wins.
     future: tuple[str, ...]
+    asking: Asking
     # The count that measures playing time, and the words for one and for several.
     unit: str
     unit_words: tuple[str, str]

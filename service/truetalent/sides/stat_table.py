@@ -1,9 +1,11 @@
 """Every stat that can be asked for, by name."""
 
 from collections.abc import Collection
+from functools import cache
 
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import BATTING_TOTALS
+from truetalent.sides.fields import SIDES
 from truetalent.sides.side import Side
 from truetalent.sides.stats import Stat
 from truetalent.sides.totals import Total as Total
@@ -25,11 +27,25 @@ def askable_of(side: Side) -> dict[str, Askable]:
     return {**side.public_stats, **totals_of(side)}
 
 
-def in_a_table(stats: Collection[str]) -> list[str]:
+@cache
+def of_any_side() -> dict[str, list[Askable]]:
+    """What each name stands for, on each side that has it."""
+    found: dict[str, list[Askable]] = {}
+    for side in SIDES.values():
+        for name, stat in askable_of(side).items():
+            found.setdefault(name, []).append(stat)
+    return found
+
+
+def bounds_of(stat: Askable) -> tuple[float, float]:
+    return stat.bounds if isinstance(stat, Total) else (0, stat.ceiling)
+
+
+def in_a_table(stats: Collection[str], side: Side = BATTING) -> list[str]:
     """Of those that a fit gives, the ones that a table shows unasked."""
-    return [name for name in ("avg", "obp", "slg", "woba") if name in stats]
+    return [name for name in side.asking.in_a_table if name in stats]
 
 
-def leading_stat(stats: Collection[str]) -> str:
+def leading_stat(stats: Collection[str], side: Side = BATTING) -> str:
     """Of those that a fit gives, the one by which a table ranks and compares unless it is told."""
-    return "woba" if "woba" in stats else "avg"
+    return next((name for name in side.asking.leading if name in stats), side.usual_stat)

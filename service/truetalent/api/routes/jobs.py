@@ -73,8 +73,8 @@ def _checked_backtest(body: Body) -> Submission:
     sent = body.opened(BacktestRequest)
     reading = sent.players(sent.options.covariates_named())
     players, notes = reading.players, reading.notes
-    models = plan_backtest(players, sent.options).models
-    options = sent.options.model_dump(exclude={"name"}) | {"models": models}
+    asked = sent.options.with_stat_of(players.side).sent_to(players.side)
+    options = asked.model_dump(exclude={"name"}) | {"models": plan_backtest(players, asked).models}
     return Submission("backtest", sent.options.name, options, players, notes)
 
 

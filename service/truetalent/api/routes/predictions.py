@@ -73,9 +73,7 @@ def _work(given: object, fitted: int) -> int:
 def _predictions(stored: StoredFit, sent: Sent[PredictRequest], notes: list[Note], csv: bool) -> Response:
     model = stored.fitted.model
     as_columns = sent.options.wants_columns(isinstance(sent.given, dict))
-    reading = (
-        None if sent.given is None else sent.players(model.get("covariates"), stored.fitted.players.level)
-    )
+    reading = None if sent.given is None else sent.players(model.get("covariates"), stored.fitted.players)
     players, file_notes = (reading.players, of_sent_file(reading.notes)) if reading else (None, [])
     columns, found = predicting.predict_with_notes(stored.fitted, players, sent.options)
     standing = totals.standing(stored.fitted, sent.options)
