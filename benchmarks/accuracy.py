@@ -166,13 +166,15 @@ def what_if(seasons: Seasons, methods) -> None:
 
 def held_out(seasons: Seasons) -> dict[int, Hierarchical]:
     """For each season, the model with constants that were not fitted to it."""
-    from benchmarks.deriving.batting import FITTED_YEARS
     from benchmarks.deriving.derivation import Derivation
+    from benchmarks.deriving.recipe import FITTED_YEARS
 
     derivation, methods = Derivation(seasons), {}
     for fold in FOLDS:
         years = years_outside(fold, FITTED_YEARS)
-        methods |= each_year(Hierarchical(derivation.constants(years)), set(FITTED_YEARS) - set(years))
+        methods |= each_year(
+            Hierarchical(derivation.constants(years), seasons.side), set(FITTED_YEARS) - set(years)
+        )
     return methods
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.deriving import levels, parks, worth
-from benchmarks.deriving.batting import FITTED_YEARS, SIZES
 from benchmarks.deriving.derivation import Derivation
+from benchmarks.deriving.recipe import FITTED_YEARS
 from benchmarks.deriving.written import write
-from benchmarks.rig.seasons import FOLDS, parser_for
+from benchmarks.rig.seasons import FOLDS, Seasons, parser_for
 from benchmarks.tables import print_table
 from truetalent.models import hierarchical, population
 from truetalent.models.hierarchical.method import Hierarchical
+from truetalent.sides.fields import SIDES
 
 _RIDGES = (4e-4, 3.2e-3, 1.3e-2)
 
@@ -28,7 +29,7 @@ def choose(derivation: Derivation) -> None:
             ridge,
             np.mean([derivation.score(fold, name, ridge) for fold in FOLDS]),
         ]
-        for name in SIZES
+        for name in derivation.recipe.sizes
         for ridge in _RIDGES
     ]
     best = min(row[-1] for row in rows)
@@ -36,19 +37,28 @@ def choose(derivation: Derivation) -> None:
     print_table("Held-out error over the best's", ["size", "constants", "ridge", "error"], shown)
 
 
+def derive(seasons: Seasons) -> None:
+    side = seasons.side
+    # These come first, since the filter reads them.
+    write(Path(population.__file__).with_name(f"{side.name}_levels.json"), levels.levels_by_season(seasons))
+    write(Path(population.__file__).with_name(f"{side.name}_parks.json"), parks.parks_by_season(seasons))
+    constants = Derivation(seasons).constants(FITTED_YEARS)
+    write(Path(hierarchical.__file__).with_name(f"{side.name}.json"), constants)
+    if side.name == "batting":
+        worth.write(seasons, Hierarchical(constants, side))
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--choose", action="store_true")
+    parser.add_argument("--side", choices=SIDES, action="append", help="Only this one.")
     asked = parser.parse_args()
-    if asked.choose:
-        choose(Derivation(asked.seasons))
-        return
-    # These come first, since the filter reads them.
-    write(Path(population.__file__).with_name("batting_levels.json"), levels.levels_by_season(asked.seasons))
-    write(Path(population.__file__).with_name("batting_parks.json"), parks.parks_by_season(asked.seasons))
-    constants = Derivation(asked.seasons).constants(FITTED_YEARS)
-    write(Path(hierarchical.__file__).with_name("batting.json"), constants)
-    worth.write(asked.seasons, Hierarchical(constants))
+    for name in asked.side or SIDES:
+        seasons = asked.seasons.of(SIDES[name])
+        if asked.choose:
+            choose(Derivation(seasons))
+        else:
+            derive(seasons)
 
 
 if __name__ == "__main__":

@@ -7,24 +7,23 @@ import numpy as np
 from scipy.optimize import least_squares, nnls
 
 from benchmarks.deriving.levels import tallies
-from benchmarks.rig.seasons import EVERY_COUNT, OPENING_DAY, YEARS, Inputs, Seasons
+from benchmarks.rig.seasons import OPENING_DAY, YEARS, Inputs, Seasons
 from truetalent.models.filter import stages
-from truetalent.models.filter.chain import chain_of
+from truetalent.models.filter.chain import Chain, chain_of
 from truetalent.models.filter.constants import POWER, Constants
 from truetalent.models.filter.labels import Labelled
+from truetalent.models.filter.outlook import from_surroundings
 from truetalent.models.filter.usage import over_usual_age
 from truetalent.models.filter.variances import ALLOWANCE, DRIFT_SPAN
 from truetalent.models.hierarchical.learning import Asked, prepared
+from truetalent.models.hierarchical.surroundings import Surroundings
 from truetalent.models.method import When
 from truetalent.models.population.majors import known_levels
-from truetalent.sides.batting import BATTING
+from truetalent.sides.side import Side
 
 AHEAD = (1, 2, 3, 4)
-_CHAIN = chain_of(BATTING, [link.name for link in BATTING.talents if not link.figure])
-_ROWS = [list(BATTING.links).index(name) for name in _CHAIN.links]
 # About the share of talent's variance that a season adds.
 _ROUGHLY_ADDED = 0.05
-_INPUTS = Inputs(EVERY_COUNT, minors=True)
 
 
 class _Pairs(NamedTuple):
@@ -32,7 +31,7 @@ class _Pairs(NamedTuple):
 
     seasons_ahead: np.ndarray
     age: np.ndarray
-    at_bats: np.ndarray
+    played: np.ndarray
     # By link: his gap to the league and its variance at the cut, and the league's level and his line then.
     gap: np.ndarray
     variance: np.ndarray
@@ -41,53 +40,63 @@ class _Pairs(NamedTuple):
     trials: np.ndarray
 
 
+def _chain_of(side: Side) -> Chain:
+    return chain_of(side, [link.name for link in side.talents if not link.figure])
+
+
 def ahead_constants(seasons: Seasons, years: Collection[int], measured: Labelled) -> dict:
     """Fitted to the results of `years`, from any cut before them."""
-    constants = Constants.read(measured, _CHAIN)
+    chain = _chain_of(seasons.side)
+    constants = Constants.read(measured, chain)
     days = [f"{year}-{cut}" for year in YEARS for cut in (OPENING_DAY, "06-30")]
     found = [pairs for day in days for pairs in _pairs(seasons, day, years, constants)]
     every = _Pairs(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
     lost, ageing, variance = {}, {}, {}
-    for row, link in enumerate(_CHAIN.links):
+    for row, link in enumerate(chain.links):
         pairs = _Pairs(*every[:3], *(each[row] for each in every[3:]))
         (lost[link], *slopes), added = _fitted(pairs, _allowed_for(pairs, constants, row))
         ageing[link] = dict(zip(constants.axes[POWER], slopes, strict=True))
         variance[link] = round(added / constants.spread[row, row], 5)
-    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance} | _of_the_level(years)
+    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance} | _of_the_level(
+        chain, years
+    )
 
 
-def _of_the_level(years: Collection[int]) -> dict:
+def _of_the_level(chain: Chain, years: Collection[int]) -> dict:
     """The mean square of its change over so many seasons, as a line in their number and its square."""
-    levels, ahead = np.array([known_levels(_CHAIN, year).levels for year in years]), np.array(AHEAD)
+    levels, ahead = np.array([known_levels(chain, year).levels for year in years]), np.array(AHEAD)
     squares = np.square(levels[..., :1] - levels[..., ahead]).mean(axis=0)
     walk, trend = np.array([nnls(np.array([ahead, ahead**2]).T, each)[0] for each in squares]).T
     return {
-        "ahead_level": dict(zip(_CHAIN.links, walk.round(7).tolist(), strict=True)),
-        "ahead_trend": dict(zip(_CHAIN.links, np.sqrt(trend).round(5).tolist(), strict=True)),
+        "ahead_level": dict(zip(chain.links, walk.round(7).tolist(), strict=True)),
+        "ahead_trend": dict(zip(chain.links, np.sqrt(trend).round(5).tolist(), strict=True)),
     }
 
 
 def _pairs(seasons: Seasons, day: str, years: Collection[int], constants: Constants) -> list[_Pairs]:
-    year, players = int(day[:4]), seasons.players(day, _INPUTS)
-    players = players.take(~players.is_pitcher).without_later_counts()
-    ready = prepared(players, _CHAIN, {}, constants, Asked("mlb", When(year), {}))
+    side, chain = seasons.side, _chain_of(seasons.side)
+    rows = [list(side.links).index(name) for name in chain.links]
+    year, players = int(day[:4]), seasons.players(day, Inputs(side.counts, minors=True))
+    players = players.take(~players.is_outsider).without_later_counts()
+    ready = prepared(players, chain, {}, constants, Asked("mlb", When(year), {}))
     state, league = stages.learned(ready.cohort, ready.league, ready.survey.prior)
+    around = from_surroundings(Surroundings({}, chain).to_come(players), league)
     found = []
     for ahead in (ahead for ahead in AHEAD if year + ahead in years):
-        lines = seasons.whole.loc[year + ahead].query("pitcher == 0").reindex(players.ids)
-        level = known_levels(_CHAIN, year + ahead).levels[:, :1].repeat(len(players), axis=1)
+        lines = seasons.whole.loc[year + ahead].query(f"{side.outsider} == 0").reindex(players.ids)
+        level = known_levels(chain, year + ahead).levels[:, :1].repeat(len(players), axis=1)
         gap = state.talent.mean - league.to_come[:, None]
-        line = (each[_ROWS] for each in tallies(lines))
+        line, played = (each[rows] for each in tallies(lines, side)), lines[side.unit].to_numpy()
         pairs = _Pairs(
             np.full(len(players), ahead),
             players["age"],
-            lines.at_bats.to_numpy(),
+            played,
             gap,
             state.talent.variance,
-            level,
+            level + around,
             *line,
         )
-        found.append(_Pairs(*(each[..., lines.at_bats.to_numpy() > 0] for each in pairs)))
+        found.append(_Pairs(*(each[..., played > 0] for each in pairs)))
     return found
 
 
@@ -95,7 +104,7 @@ def _allowed_for(pairs: _Pairs, constants: Constants, row: int) -> np.ndarray:
     """What an outcome's interval adds to the filter's variance in any season."""
     variance = pairs.variance + pairs.seasons_ahead * _ROUGHLY_ADDED * constants.spread[row, row]
     unproven = constants.unproven[row] * np.minimum(variance / constants.spread[row, row], 1.0) * variance
-    span = (np.maximum(pairs.at_bats, 1) / DRIFT_SPAN) ** constants.drift_power
+    span = (np.maximum(pairs.played, 1) / DRIFT_SPAN) ** constants.drift_power
     return ALLOWANCE * variance + span * (constants.drift[row, row] + unproven)
 
 

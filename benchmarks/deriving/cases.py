@@ -1,5 +1,6 @@
 """What the constants are fitted to: players cut on some day, as the stages take them, with what followed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
@@ -12,8 +13,8 @@ from truetalent.models.filter.cohort import Cohort, Outlook, Projected, Season
 from truetalent.models.filter.constants import Constants
 from truetalent.models.filter.league import LeaguePrior
 from truetalent.models.filter.lines import Lines
-from truetalent.models.hierarchical.ballparks import Ballparks
 from truetalent.models.hierarchical.learning import Asked, prepared
+from truetalent.models.hierarchical.surroundings import Surroundings
 from truetalent.models.method import When
 from truetalent.models.population.majors import known_levels
 from truetalent.sides.fields import LATER, LEVELS
@@ -59,8 +60,8 @@ def case_of(
     later = {field.name: players[LATER + field.name] for field in side.fields}
     scored = [side.stats[name] for name in stats]
     told = {*players.numbers, *players.history.numbers}
-    park = Ballparks(ready.parks, chain).of_clubs_now(players)
-    cohort = ready.cohort._replace(outlook=Outlook(ready.cohort.past.age, ready.cohort.past.outsider, park))
+    around = Surroundings(ready.parks, chain).to_come(players)
+    cohort = ready.cohort._replace(outlook=Outlook(ready.cohort.past.age, ready.cohort.past.outsider, around))
     measured = {row for each in (cohort.present.season, *cohort.past.seasons) for row in each.measured}
     return Case(
         chain=chain,
@@ -87,7 +88,8 @@ def in_few_shapes(cases: list[Case]) -> list[Case]:
     for case in cases:
         alike.setdefault(_sort_of(case), []).append(case)
     shapes = {sort: _shapes_of(group) for sort, group in alike.items()}
-    return [_padded(case, count, shapes[_sort_of(case)]) for case in cases]
+    around = {name for case in cases for name in case.cohort.outlook.surroundings}
+    return [_padded(case, count, shapes[_sort_of(case)], around) for case in cases]
 
 
 def _sort_of(case: Case) -> tuple:
@@ -138,26 +140,31 @@ def _wider(values: np.ndarray, count: int) -> np.ndarray:
     return _grown(values, *values.shape[:-1], count)
 
 
-def _padded(case: Case, count: int, shapes: dict[int, _Shape]) -> Case:
+def _padded(case: Case, count: int, shapes: dict[int, _Shape], around: set[str]) -> Case:
     past, present, outlook = case.cohort
     links, given = len(case.told_links), {season.ago: season for season in past.seasons}
+
+    def every(surroundings: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        by_link = {name: each * np.ones((links, 1)) for name, each in surroundings.items()}
+        return {name: _grown(by_link.get(name), links, count) for name in around}
+
     past = past._replace(
         **{name: _wider(getattr(past, name), count) for name in ("terms", "age", "role", "outsider")},
         seasons=tuple(
             _season(given.get(ago), ago, shape, links, count) for ago, shape in shapes.items() if ago
         ),
         preseason=_projection(past.preseason, case.stats, count),
-        park=past.preseason and _grown(past.park, links, count),
+        surroundings=every(past.surroundings) if past.preseason else {},
     )
     present = present._replace(
         season=_season(present.season, 0, shapes[0]._replace(lines=count), links, count),
         earlier_trials=_wider(present.earlier_trials, count),
         current=_projection(present.current, case.stats, count),
-        park=present.current and _grown(present.park, links, count),
+        surroundings=present.current and every(present.surroundings),
     )
     padded = replace(
         case,
-        cohort=Cohort(past, present, Outlook(past.age, past.outsider, _grown(outlook.park, links, count))),
+        cohort=Cohort(past, present, Outlook(past.age, past.outsider, every(outlook.surroundings))),
         prior=case.prior._replace(trust=_wider(case.prior.trust, count)),
         later=Later(*(_wider(each, count) for each in case.later)),
         insider=_wider(case.insider, count),
@@ -175,6 +182,7 @@ def _season(season: Season | None, ago: int, shape: _Shape, links: int, count: i
         player=_grown(had["player"], size, kind=np.int32),
         seasons_ago=np.zeros(0),
         level=np.zeros(0, np.int32),
+        played=np.zeros(0),
         successes=_grown(had["successes"], links, size),
         trials=_grown(had["trials"], links, size),
         contact=shape.contact and _grown(had["contact"], *shape.contact, size),

@@ -19,8 +19,8 @@ _BY_JUDGEMENT = {"record_trials", "projection_doubt", "wild_apart_from_projectio
 _RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 10.0, 8.0, 0.5
 # Those of `ahead.py` and `platoons.py`.
 _MEASURED_APART = {name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against"))}
-# Roughly the share of a park's measured effect that holds.
-_PARK_HOLDS = 0.7
+# Roughly the share that holds of a park's or a defence's measured effect.
+_HOLDS = 0.7
 _LEAST_VARIANCE = 0.03
 
 
@@ -38,6 +38,15 @@ class Size:
         return {name for table in tables for name in self.tables.get(table, ())}
 
 
+def each_with(links: Collection[str], names: str) -> Slopes:
+    return dict.fromkeys(names.split(", "), links)
+
+
+def joined(*tables: Slopes) -> Slopes:
+    names = dict.fromkeys(name for table in tables for name in table)
+    return {name: {link for table in tables for link in table.get(name, ())} for name in names}
+
+
 class Parameters:
     def __init__(self, chain: Chain, largest: Size, outsider_gap: np.ndarray) -> None:
         """`outsider_gap` is where that starts."""
@@ -45,7 +54,14 @@ class Parameters:
         self.axes: Axes = axes_for(chain, terms, largest.names("offsets"))
         self._unit = np.array([chain.side.links[name].spread for name in chain.links])
         self._gap = outsider_gap
-        self._has_park = chain.rows_of(largest.tables.get("offsets", {}).get("park", ()))
+        measured = {
+            "park": largest.tables.get("offsets", {}).get("park", ()),
+            "defence": [chain.side.defended],
+        }
+        self._is_measured = np.array([name in measured for name in self.axes[OFFSET]], bool)
+        self._holds = _HOLDS * np.array(
+            [[link in measured.get(name, ()) for name in self.axes[OFFSET]] for link in chain.links]
+        )
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
         found = {name: self._shape_of(name) for name in axes_of(Constants)}
@@ -80,7 +96,6 @@ class Parameters:
         unit, column, share = self._unit, self._unit[:, None], jax.nn.sigmoid
         in_minors = 1.0 * (np.arange(len(self.axes[LEVEL])) > 0)
         is_intercept = np.array(self.axes[TERM]) == "intercept"
-        is_park = np.array(self.axes[OFFSET]) == "park"
         offset_units = np.array([_OFFSET_UNITS.get(name, 1.0) for name in self.axes[OFFSET]])
 
         def covariance(numbers: jax.Array) -> jax.Array:
@@ -98,8 +113,8 @@ class Parameters:
             late=0.4 * column * free["late"],
             projected=column * free["projected"],
             offsets=jnp.where(
-                is_park,
-                _PARK_HOLDS * self._has_park + free["offsets"],
+                self._is_measured,
+                self._holds + free["offsets"],
                 column * offset_units * free["offsets"],
             ),
             lasting=0.3 * column / unit * free["lasting"],

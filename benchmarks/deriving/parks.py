@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.deriving.levels import tallies
 from benchmarks.rig.seasons import Seasons
-from truetalent.sides.batting import BATTING
+from truetalent.sides.batting import PLATE_APPEARANCES
 from truetalent.sides.clubs import clubs_called
 from truetalent.sides.transform import observed_theta
 
@@ -16,9 +16,10 @@ _WHOLE_SEASON = 5500
 
 
 def parks_by_season(seasons: Seasons) -> dict:
-    table = seasons.table("parks").sort_values(["season", "team"])
+    side, table = seasons.side, seasons.table("parks").sort_values(["season", "team"])
+    table = table.assign(batters_faced=table[list(PLATE_APPEARANCES)].sum(axis=1))
     home, road = (table[table["where"] == where] for where in ("home", "road"))
-    at_home, on_road = tallies(home), tallies(road)
+    at_home, on_road = tallies(home, side), tallies(road, side)
     measured = at_home[1].all(axis=1)
     effects = (observed_theta(*at_home) - observed_theta(*on_road))[measured].T / 2
     homes, parks = {}, {}
@@ -30,5 +31,5 @@ def parks_by_season(seasons: Seasons) -> dict:
         share = round(min(row.at_bats / _WHOLE_SEASON, 1.0), 1)
         parks.setdefault(row.park, []).append([row.season, share, *np.round(effect, 4).tolist()])
     homes = {club: moves | _LATER_MOVES.get(club, {}) for club, moves in sorted(homes.items())}
-    links = [name for name, is_measured in zip(BATTING.links, measured, strict=True) if is_measured]
+    links = [name for name, is_measured in zip(side.links, measured, strict=True) if is_measured]
     return {"latest": _LATEST, "links": links, "homes": homes, "seasons": dict(sorted(parks.items()))}

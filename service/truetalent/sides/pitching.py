@@ -108,7 +108,7 @@ _LINKS = (
     _tracked("barrel_rate", "batted_balls", (0, 1), worth=0.68, usual=0.075, spread=0.025),
 )
 # Errors cost outs and double plays add them, each as often as the league has them.
-_OUTS = Link("outs", ("outs",), ("outs_due",), usual=1.0)
+_OUTS = Link("outs", ("outs",), ("outs_due",), usual=1.0, worth=10)
 
 
 def _rate(name: str, label: str, of: str, headers: str, mark: float, higher_is_better: bool = False) -> Stat:
@@ -198,8 +198,8 @@ PITCHING = Side(
     unit_words=("a batter faced", "batters faced"),
     required=("outs", "batters_faced"),
     limits=line.limits,
-    full_season=700.0,
-    regulars=267.0,
+    full_season=650.0,
+    regulars=285.0,
     outcomes=_OUTCOMES,
     rare_counts=("hit_by_pitch",),
     talents=_LINKS,

@@ -69,9 +69,9 @@ class Link:
     # Its rate in the majors and the sd of talent in θ, roughly. They stand in until constants are derived.
     usual: float = 0.5
     spread: float = 0.04
-    # For a tracked figure, such as exit velocity, in place of successes: the values that stand for rates of
-    # 0 and 1, and how many binomial trials each of its trials is worth.
+    # For a tracked figure, such as exit velocity, in place of successes: the values for rates of 0 and 1.
     figure: tuple[float, float] | None = None
+    # For a figure or a chance: how many binomial trials each of its trials is worth.
     worth: float = 1.0
     # Whether, like a figure, it is no part of any stat.
     only_tells: bool = False

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from truetalent.models.filter.following import Following, folded, following
 from truetalent.sides.side import Link, Side
 from truetalent.sides.stats import Counts
 from truetalent.sides.transform import inside
@@ -26,6 +27,8 @@ class Scorebook(NamedTuple):
     recorded: Floats
     # For each ending: its chance by all the links that the chain does not carry.
     others: Floats
+    # For each of the side's counts that follow: its rate, or 0 if the chain carries it.
+    following: Floats
 
 
 class Valued(NamedTuple):
@@ -58,6 +61,8 @@ class Chain:
         self._needs = np.array([_row(_needs(side, link), self._counts) for link in carried])
         self._succeeds, self._fails = _by_ending(side, carried)
         self._figures = [(row, link.figure, link.worth) for row, link in enumerate(carried) if link.figure]
+        # 1 at the link of each count that follows, if that is carried.
+        self._follows = np.array([[name == each.name for name in links] for each in side.following], float)
         self._is_lead_trial = (self._succeeds + self._fails)[:, LEAD]
         self._along_lead = np.eye(1, len(links))[:, :, None]
         # 1 at the lead's own variance, for adding to a covariance.
@@ -73,9 +78,15 @@ class Chain:
 
     def tallies(self, lines: Counts) -> tuple[Floats, Floats]:
         """Successes and trials, each of shape (links, lines). A link that lacks a count has no trials."""
-        counts = np.array([lines[name] for name in self._counts])
+        filled = self.side.filled(lines) if self.side.stand_ins else {}
+        counts = np.array(
+            [filled[name] if name in self.side.derived else lines[name] for name in self._counts]
+        )
         missing = np.isnan(counts)
         counts = np.where(missing, 0.0, counts)
+        for row, name in enumerate(self._counts):
+            if name in self.side.stand_ins:
+                counts[row] = filled[name]
         given = self._needs @ missing == 0
         successes, trials = self._successes @ counts * given, self._trials @ counts * given
         for row, (low, high), worth in self._figures:
@@ -90,18 +101,21 @@ class Chain:
         rate = np.array([fixed.get(link.name, link.usual) for link in rest])
         succeeds, fails = _by_ending(self.side, rest)
         recorded = np.array([name not in fixed for name in self.links], np.float64)
-        return Scorebook(recorded, (rate**succeeds * (1.0 - rate) ** fails).prod(axis=1))
+        follow = [fixed.get(link.name, link.usual) * (link in rest) for link in self.side.following]
+        return Scorebook(recorded, (rate**succeeds * (1.0 - rate) ** fails).prod(axis=1), np.array(follow))
 
     def shares(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
         """Each stat as a share of its ceiling, shape (stats, n)."""
         above, below, adding = _ratios(self.side, stats)
-        _, chance = self._chances(inside(theta), book)
-        found: Floats = adding @ ((above @ chance) / (below @ chance))
+        every, _ = self._with_following(*self._chances(inside(theta), book), book)
+        found: Floats = adding @ ((above @ every) / (below @ every))
         return found
 
     def counts(self, theta: Floats, book: Scorebook) -> Floats:
-        """Those expected of one trial, with a row for each of the endings' counts."""
-        return self.side.endings.table.T @ self._chances(inside(theta), book)[1]
+        """Those expected of one trial, with a row for each of the endings' counts and those that follow."""
+        rate, chance = self._chances(inside(theta), book)
+        every, _ = self._with_following(rate, chance, book)
+        return np.concatenate([self.side.endings.table.T @ chance, every[len(chance) :]])
 
     def stat_thetas(self, theta: Floats, stats: tuple[str, ...], book: Scorebook) -> Floats:
         if stats == self._lead_stat:
@@ -118,22 +132,28 @@ class Chain:
         xp, theta = namespace(theta), inside(theta)
         above, below, adding = _ratios(self.side, stats)
         rate, chance = self._chances(theta, book)
-        trials = below @ chance
-        ratio = (above @ chance) / trials
+        every, after = self._with_following(rate, chance, book)
+        trials = below @ every
+        ratio = (above @ every) / trials
         share = adding @ ratio
         binomial = share * (1.0 - share)
         # What one trial with each ending does to each stat: it gives the slope and the luck alike.
         influence = (above.T[:, :, None] - ratio * below.T[:, :, None]) / trials
         influence = (adding @ influence).swapaxes(0, 1)
+        further_pull = further_luck = np.zeros(1)
+        if after:
+            influence, pull, further_luck = folded(influence, after)
+            further_pull = self._follows.T @ pull
         pull = influence * chance
         slope = xp.sin(2.0 * theta) * book.recorded[:, None]
-        gradient = (self._succeeds.T @ pull) * (slope / rate) - (self._fails.T @ pull) * (slope / (1 - rate))
+        gradient = (self._succeeds.T @ pull + further_pull) * (slope / rate)
+        gradient = gradient - (self._fails.T @ pull) * (slope / (1 - rate))
         own_trials = trials[(adding > 0).argmax(axis=1)]
         return Valued(
             theta=xp.asin(xp.sqrt(share)),
             gradient=gradient / (2.0 * xp.sqrt(binomial))[:, None],
             trials_per_lead_trial=own_trials / (self._is_lead_trial @ chance),
-            luck=(pull * influence).sum(axis=1) * own_trials / binomial,
+            luck=((pull * influence).sum(axis=1) + further_luck) * own_trials / binomial,
         )
 
     def _chances(self, theta: Floats, book: Scorebook) -> tuple[Floats, Floats]:
@@ -142,6 +162,15 @@ class Chain:
         rate = xp.square(xp.sin(theta)) * book.recorded[:, None] + 1e-30
         log_chance = self._succeeds @ xp.log(rate) + self._fails @ xp.log1p(-rate)
         return rate, xp.exp(log_chance) * book.others[:, None]
+
+    def _with_following(
+        self, rate: Floats, chance: Floats, book: Scorebook
+    ) -> tuple[Floats, Following | None]:
+        """The endings' chances, and below them the counts that follow."""
+        if not self.side.following:
+            return chance, None
+        after = following(self.side, chance, self._follows @ rate + book.following[:, None])
+        return namespace(chance).concat([chance, after.expected]), after
 
 
 def chain_of(side: Side, links: Collection[str]) -> Chain:
@@ -187,8 +216,9 @@ def _counts_in(link: Link) -> tuple[str, ...]:
 
 @cache
 def _needs(side: Side, link: Link) -> tuple[str, ...]:
-    """A rare count that is missing is taken as none, except by its own link."""
-    return (link.successes[0], *(name for name in _counts_in(link) if name not in side.rare_counts))
+    """A rare count that is missing is taken as none, and some as usual, except by their own links."""
+    spared = {*side.rare_counts, *side.stand_ins, *side.derived}
+    return (link.successes[0], *(name for name in _counts_in(link) if name not in spared))
 
 
 def _row(names: Collection[str], counts: tuple[str, ...]) -> Floats:
@@ -223,8 +253,8 @@ def _ratios(side: Side, stats: tuple[str, ...]) -> _Ratios:
     ratios = [(name, ratio) for name in stats for ratio in side.stats[name].ratios]
 
     def by_ending(weights: Mapping[str, float]) -> Floats:
-        found: Floats = side.endings.table @ [weights.get(count, 0.0) for count in side.endings.counts]
-        return found
+        of_endings = side.endings.table @ [weights.get(count, 0.0) for count in side.endings.counts]
+        return np.append(of_endings, [weights.get(count, 0.0) for count in side.endings.following])
 
     return _Ratios(
         above=np.array([by_ending(ratio.numerator) for _, ratio in ratios]),

@@ -15,6 +15,9 @@ from truetalent.models.filter.usage import USUAL_AGE, Usage
 from truetalent.sides.fields import LEVELS
 from truetalent.stats.arrays import Floats, Ints
 
+# The values of the offsets that are not of talent, such as the park, by name.
+Surroundings = Mapping[str, Floats]
+
 _AT_EACH_LEVEL = np.eye(len(LEVELS))
 # A field that decides which code runs, and so is no array while constants are derived.
 _STATIC = {"static": True}
@@ -67,8 +70,8 @@ class Past(NamedTuple):
     minors: Season | None
     preseason: Projected | None
     features: Mapping[str, Floats]
-    # The park that his preseason projection was made for, by link.
-    park: Floats | None
+    # Those that his preseason projection was made for.
+    surroundings: Surroundings
 
 
 class Present(NamedTuple):
@@ -78,8 +81,8 @@ class Present(NamedTuple):
     current: Projected | None
     # What a current projection that he was fitted with still adds, for each unit of his prior's weight.
     carried: Floats | None = None
-    # The park of his club now.
-    park: Floats | None = None
+    # Those that a current projection is for.
+    surroundings: Surroundings | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class Outlook:
 
     age: Floats
     outsider: Floats
-    park: Floats | None = None
+    surroundings: Surroundings
     # What multiplies the gap between right-handers and left-handers, and 1 at his own hand.
     platoon: tuple[Floats, Floats] | None = None
     seasons_ahead: int = field(default=0, metadata=_STATIC)
@@ -98,7 +101,7 @@ class Cohort(NamedTuple):
     # None where the stages that need it have been run already.
     earlier: Past | None
     present: Present
-    # None where only his talent now is wanted, in a neutral park.
+    # None where only his talent now is wanted, in neutral surroundings.
     outlook: Outlook | None = None
 
     @property
@@ -135,7 +138,7 @@ def past_of(
     outsider: Floats,
     preseason: Projected | None,
     features: Mapping[str, Floats],
-    park: Floats | None,
+    surroundings: Surroundings,
     constants: Constants,
 ) -> Past:
     seasons = [
@@ -144,7 +147,9 @@ def past_of(
     ]
     minors = seasons.pop() if seasons and not seasons[-1].ago else None
     terms = term_values(usage, constants.axes[TERM])
-    return Past(terms, usage.age, usage.now.role, outsider, tuple(seasons), minors, preseason, features, park)
+    return Past(
+        terms, usage.age, usage.now.role, outsider, tuple(seasons), minors, preseason, features, surroundings
+    )
 
 
 def lines_known_by(lines: Lines, steps: Collection[str], chain: Chain) -> Lines:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from truetalent.models.filter.chain import LEAD, Chain
+from truetalent.models.filter.chain import Chain
 from truetalent.sides.players import History, Players
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -23,12 +23,14 @@ class Lines:
     seasons_ago: Floats
     # Its place in LEVELS. The first is the fit's own.
     level: Ints
+    # The side's unit of playing time: the lead's trials, whether or not its successes are known.
+    played: Floats
     # Shape (links, lines).
     successes: Floats
     trials: Floats
     # Each expected figure less the stat itself, and whether that is known: shape (2, figures, lines).
     contact: Floats | None
-    # What offsets read: the line's other numbers, by field, and its `park`, which has a row for each link.
+    # What offsets read: the line's other numbers, by field, and its surroundings, such as its `park`.
     context: Mapping[str, Floats]
 
     def __len__(self) -> int:
@@ -41,15 +43,15 @@ class Lines:
             self.player[columns],
             self.seasons_ago[columns],
             self.level[columns],
+            self.played[columns],
             self.successes.take(columns, -1),
             self.trials.take(columns, -1),
             contact if contact is not None and contact[1].any() else None,
             {name: column.take(columns, -1) for name, column in self.context.items()},
         )
 
-    def within(self, **context: Floats | None) -> "Lines":
-        given = {name: values for name, values in context.items() if values is not None}
-        return replace(self, context={**self.context, **given}) if given else self
+    def within(self, context: Mapping[str, Floats]) -> "Lines":
+        return replace(self, context={**self.context, **context}) if context else self
 
     def without(self, links: Floats) -> "Lines":
         """`links` is a column with 1 for each link to leave out."""
@@ -65,8 +67,8 @@ class Lines:
             yield int(ago), self.take(np.flatnonzero(self.seasons_ago == ago))
 
     def lead_trials(self, weight: Floats | Bools, count: int) -> Floats:
-        """Each player's, added up with these weights."""
-        return np.bincount(self.player, self.trials[LEAD] * weight, count).astype(np.float64)
+        """Each player's playing time, added up with these weights."""
+        return np.bincount(self.player, self.played * weight, count).astype(np.float64)
 
 
 def this_season(players: Players, chain: Chain) -> Lines:
@@ -87,23 +89,25 @@ def _lines(source: Players | History, chain: Chain, player: Ints, ago: Floats, l
         known = ~np.isnan(surplus)
         contact = np.array([np.where(known, surplus, 0.0), known])
     context = {name: source[name] for name in side.context if name in source}
-    return Lines(player, ago, level, *chain.tallies(source), contact, context)
+    return Lines(player, ago, level, source[side.unit], *chain.tallies(source), contact, context)
 
 
-def continued(now: Lines, fitted: Lines, known: Bools) -> tuple[Lines, Bools]:
+def continued(now: Lines, fitted: Lines, known: Bools, chain: Chain) -> tuple[Lines, Bools]:
     """`now`, with the links and contact that it lacks from each one's `fitted` line, if it extends that.
 
     Also whether it does.
     """
     lacking = now.trials == 0
     fewer_successes = now.successes < fitted.successes
-    fewer = fewer_successes | (now.trials - now.successes < fitted.trials - fitted.successes)
-    extends = known & ~(fewer[LEAD] | (fewer & ~lacking).any(axis=0))
+    # Trials that are derived can fall as a line grows.
+    are_counted = chain.rows_of([link.name for link in chain.side.following]) == 0
+    fewer = fewer_successes | are_counted & (now.trials - now.successes < fitted.trials - fitted.successes)
+    extends = known & ~((now.played < fitted.played) | (fewer & ~lacking).any(axis=0))
     kept = lacking & extends
     contact = now.contact
     if fitted.contact is not None:
         # As a rate over the longer line.
-        share = fitted.trials[LEAD] / np.maximum(now.trials[LEAD], 1.0)
+        share = fitted.played / np.maximum(now.played, 1.0)
         before = fitted.contact * np.array([share * extends, extends])[:, None]
         contact = before if contact is None else np.where(contact[1].any(axis=0), contact, before)
     successes, trials = now.successes + kept * fitted.successes, now.trials + kept * fitted.trials

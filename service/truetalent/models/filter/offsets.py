@@ -45,12 +45,19 @@ def _age_in_minors(at: Setting) -> Floats | None:
     return in_minors * over_usual_age(at.age - at.ago) if in_minors.any() else None
 
 
+def _surrounding(name: str) -> Offset:
+    """One whose values come with the lines."""
+    return Offset(name, lambda at: at.lines.context.get(name))
+
+
 OFFSETS: dict[str, Offset] = {
     "ageing": _ageing(1),
     "ageing squared": _ageing(2),
     "ageing cubed": _ageing(3),
     "age in minors": Offset("minors", _age_in_minors),
-    "park": Offset("park", lambda at: at.lines.context.get("park")),
+    "park": _surrounding("park"),
+    "defence": _surrounding("defence"),
+    "relief": _surrounding("relief"),
     # A league of its own learns this one: see `population.growth`.
     "growth": Offset("growth", lambda at: -at.ago * at.insider if at.ago else None, of_talent=True),
 }

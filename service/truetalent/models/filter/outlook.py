@@ -1,8 +1,8 @@
-"""From his talent now, in a neutral park, to the place, the pitcher's hand and the season that were asked."""
+"""From his talent now, in neutral surroundings, to the place, the hand and the season that were asked."""
 
 import numpy as np
 
-from truetalent.models.filter.cohort import Outlook
+from truetalent.models.filter.cohort import Outlook, Surroundings
 from truetalent.models.filter.constants import OFFSET
 from truetalent.models.filter.league import League
 from truetalent.models.filter.talent import league_spread
@@ -18,9 +18,9 @@ def _slope(name: str, league: League) -> Floats:
     return found
 
 
-def from_park(park: Floats | None, league: League) -> Floats | float:
-    """What it adds to θ: just what it is taken to have added to a line that was played there."""
-    return 0.0 if park is None else _slope("park", league) * park
+def from_surroundings(surroundings: Surroundings | None, league: League) -> Floats | float:
+    """What they add to θ: just what they are taken to have added to a line that was played in them."""
+    return sum((_slope(name, league) * values for name, values in (surroundings or {}).items()), 0.0)
 
 
 def against_one_hand(talent: Gaussian, asked: Outlook, league: League) -> Gaussian:

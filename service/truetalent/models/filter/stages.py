@@ -87,11 +87,9 @@ def _preseason(state: State, cohort: Cohort, league: League) -> State:
     if past.preseason is None:
         return state
     trials = cohort.present.earlier_trials
-    park = outlook.from_park(past.park, league)
-    in_park = projections.with_preseason(
-        state.talent.shifted(park), past.preseason, past.terms, trials, league
-    )
-    moved = in_park.shifted(-park)
+    around = outlook.from_surroundings(past.surroundings, league)
+    there = state.talent.shifted(around)
+    moved = projections.with_preseason(there, past.preseason, past.terms, trials, league).shifted(-around)
     return State(moved, projected=(moved.mean - state.talent.mean)[LEAD])
 
 
@@ -100,10 +98,9 @@ def _learn_preseason(
 ) -> tuple[State, League]:
     if (preseason := cohort.past.preseason) is not None:
         after, _ = talent.after_this_season(state.talent, cohort.present.season, league)
-        park, trust = outlook.from_park(cohort.past.park, league), prior.heed * prior.trust[LEAD]
-        centres = projections.centres(
-            preseason, state.talent.shifted(park), after.shifted(park), trust, league
-        )
+        around = outlook.from_surroundings(cohort.past.surroundings, league)
+        before, after = state.talent.shifted(around), after.shifted(around)
+        centres = projections.centres(preseason, before, after, prior.heed * prior.trust[LEAD], league)
         league = replace(league, preseason_centres=centres)
     return _preseason(state, cohort, league), league
 
@@ -165,16 +162,16 @@ def _current(state: State, cohort: Cohort, league: League) -> State:
         after = after.shifted(state.weight * present.carried)
     if present.current is None:
         return state._replace(talent=after)
-    in_park = after.shifted(outlook.from_park(present.park, league))
-    move = projections.current_move(in_park, present.current, present.earlier_trials, league)
+    there = after.shifted(outlook.from_surroundings(present.surroundings, league))
+    move = projections.current_move(there, present.current, present.earlier_trials, league)
     return state._replace(talent=after.shifted(move), current=move)
 
 
 def _learn_current(state: State, cohort: Cohort, league: League, prior: LeaguePrior) -> tuple[State, League]:
     if (current := cohort.present.current) is not None and state.prior is not None:
-        park, trust = outlook.from_park(cohort.present.park, league), prior.heed * prior.trust[LEAD]
-        before, after = state.prior.shifted(park), state.talent.shifted(park)
-        centres = projections.centres(current, before, after, trust, league)
+        around = outlook.from_surroundings(cohort.present.surroundings, league)
+        before, after = state.prior.shifted(around), state.talent.shifted(around)
+        centres = projections.centres(current, before, after, prior.heed * prior.trust[LEAD], league)
         league = replace(league, current_centres=centres)
     return _current(state, cohort, league), league
 
@@ -191,11 +188,18 @@ def _seasons_ahead(state: State, cohort: Cohort, league: League) -> State:
     return _changed(state, lambda each: outlook.carried_on(each, asked, league))._replace(lasting=lasting)
 
 
-def _park(state: State, cohort: Cohort, league: League) -> State:
-    if (asked := cohort.outlook) is None or asked.park is None:
+def _surroundings(state: State, cohort: Cohort, league: League) -> State:
+    if (asked := cohort.outlook) is None or not asked.surroundings:
         return state
-    park = outlook.from_park(asked.park, league)
-    return _changed(state, lambda each: each.shifted(park))
+    around = outlook.from_surroundings(asked.surroundings, league)
+    return _changed(state, lambda each: each.shifted(around))
+
+
+def _each_surrounding(state: State, cohort: Cohort, league: League) -> Steps:
+    theta = state.talent.mean
+    for name, values in cohort.outlook.surroundings.items() if cohort.outlook else ():
+        theta = theta + outlook.from_surroundings({name: values}, league)
+        yield OFFSETS[name].step, theta
 
 
 def _platoon(state: State, cohort: Cohort, league: League) -> State:
@@ -215,10 +219,10 @@ FROM_THE_LINE = (
     Stage("contact_quality", _this_season, parts=_this_seasons_parts),
     Stage("current_projection", _current, _learn_current),
 )
-# Those give his talent now, in a neutral park. These take it to what was asked.
+# Those give his talent now, in neutral surroundings. These take it to what was asked.
 AS_ASKED = (
     Stage("seasons_ahead", _seasons_ahead),
-    Stage("park", _park),
+    Stage("park", _surroundings, parts=_each_surrounding),
     Stage("platoon", _platoon),
 )
 STAGES = BEFORE_THE_LINE + FROM_THE_LINE + AS_ASKED

@@ -56,6 +56,15 @@ TERMS: dict[str, Term] = {
     "prospect": Term("minors", lambda use: use.farm * use.unproven),
     "prospect age": Term("minors", lambda use: use.farm * use.unproven * use.older),
     "last triple-A role": Term("minors", lambda use: role(use.trials_in(1, level=1), FULL_SEASON)),
+    "relief": Term("role", lambda use: use.trait("relief")),
+    "relief summer": Term("role", lambda use: use.trait("relief") * use.summer),
+    "relief role": Term("role", lambda use: use.trait("relief") * use.now.above_typical),
+    "relief last role": Term("role", lambda use: use.trait("relief") * use.last.above_typical),
+    "relief age": Term("age", lambda use: use.trait("relief") * use.older),
+    "long relief": Term("role", lambda use: use.trait("long relief")),
+    "deep starts": Term("role", lambda use: use.trait("deep starts")),
+    "closer": Term("role", lambda use: use.trait("closer")),
+    "left-handed": Term("hand", lambda use: use.trait("left-handed")),
     # An outsider's own role.
     "outsider role": Term("role", lambda use: use.now.known * np.minimum(use.now.role / OUTSIDERS_ROLE, 1.0)),
     # What this season's use adds to a projection, which knows the rest.

@@ -3,7 +3,8 @@
 His role is his trials as a share of a regular's, which means the same in April as in July.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from truetalent.models.filter.lines import OLDEST, Lines
 from truetalent.stats.arrays import Floats
 
-# A regular's trials in a whole major-league season.
+# About a regular's trials in a whole major-league season.
 FULL_SEASON = 530.0
 USUAL_AGE, _YOUNGEST, _OLDEST_AGE, _AGE_UNIT = 28.0, 19.0, 42.0, 5.0
 # Roles: of the player who takes a typical trial, and the largest that is believed.
@@ -83,6 +84,11 @@ class Usage:
     roles: Roles
     # `Constants.record_trials`.
     record_trials: float
+    # Whatever else his side knows of his use, by name.
+    traits: Mapping[str, Floats] = field(default_factory=dict)
+
+    def trait(self, name: str) -> Floats | float:
+        return self.traits.get(name, 0.0)
 
     @property
     def summer(self) -> float:

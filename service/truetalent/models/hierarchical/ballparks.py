@@ -14,7 +14,10 @@ from truetalent.sides.clubs import NEUTRAL, club_key, clubs_called
 from truetalent.sides.players import History, Players
 from truetalent.sides.roster import clubs_in_order
 from truetalent.sides.side import Side
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Floats, Ints
+
+# A line's clubs and their trials, as they are written.
+Written = tuple[str | None, str | None]
 
 
 def stored_parks(
@@ -59,7 +62,11 @@ class Ballparks:
         """This season's. A traded man's clubs count alike, unless his stints are known."""
         if not self or "team" not in players.labels:
             return None
-        return self._mixed(list(zip(players.team, players.stints or [None] * len(players), strict=True)), 0)
+        return self._mixed(self.clubs_of_lines(players), 0)
+
+    @staticmethod
+    def clubs_of_lines(players: Players) -> list[Written]:
+        return list(zip(players.team, players.stints or [None] * len(players), strict=True))
 
     def of_history(self, history: History) -> Floats | None:
         if not self or not history.team:
@@ -92,33 +99,33 @@ class Ballparks:
         return f"no park is known for {quoted(club)}; use {NEUTRAL}, or {', '.join(known)}"
 
     @cached_property
-    def _clubs(self) -> dict[str, int]:
+    def clubs(self) -> dict[str, int]:
         return {club: place for place, club in enumerate(dict.fromkeys([*self._own, *self._homes]))}
 
     @cached_property
     def _table(self) -> Floats:
         """Shape (seasons, links, clubs), from next season backward."""
         depth = max(map(len, self._homes.values()), default=1)
-        table = np.empty((depth, len(self._links), len(self._clubs)))
+        table = np.empty((depth, len(self._links), len(self.clubs)))
         if self._homes:
             parks = {park: place for place, park in enumerate(self._stored["effects"])}
             effects = self._stored["weight"] * as_array(self._stored["effects"], [tuple(parks), self._links])
             for club, homes in self._homes.items():
                 places = [parks[park] for park in homes]
-                table[..., self._clubs[club]] = effects[places + places[-1:] * (depth - len(places))]
+                table[..., self.clubs[club]] = effects[places + places[-1:] * (depth - len(places))]
         for club, effect in self._own.items():
-            table[..., self._clubs[club]] = as_array(effect, [self._links])
+            table[..., self.clubs[club]] = as_array(effect, [self._links])
         return table
 
     def _places(self, club: str) -> list[int]:
         """A city's name may stand for two."""
-        keys = [_key(club)] if _key(club) in self._clubs else clubs_called(club)
-        return [self._clubs[key] for key in keys if key in self._clubs]
+        keys = [_key(club)] if _key(club) in self.clubs else clubs_called(club)
+        return [self.clubs[key] for key in keys if key in self.clubs]
 
-    def _mixed(self, lines: Sequence[tuple[str | None, str | None]], ago: Any) -> Floats | None:
-        """Each line is its clubs and their at-bats, as written. `ago` is one for all, or one for each."""
+    def shares(self, lines: Sequence[Written]) -> tuple[Floats, Ints]:
+        """Each club's share in each distinct line, and each line's column in that."""
         distinct = {line: place for place, line in enumerate(dict.fromkeys(lines))}
-        shares = np.zeros((len(self._clubs), len(distinct)))
+        shares = np.zeros((len(self.clubs), len(distinct)))
         for (team, stints), column in distinct.items():
             clubs = _clubs_in(team, self._own)
             trials = list(map(float, stints.split("/"))) if stints else []
@@ -127,9 +134,13 @@ class Ballparks:
             for club, its_trials in zip(clubs, trials, strict=True):
                 if places := self._places(club):
                     shares[places, column] += its_trials / sum(trials) / len(places)
+        return shares, np.fromiter(map(distinct.__getitem__, lines), np.int64, len(lines))
+
+    def _mixed(self, lines: Sequence[Written], ago: Any) -> Floats | None:
+        """`ago` is one for all, or one for each."""
+        shares, columns = self.shares(lines)
         if not shares.any():
             return None
-        columns = np.fromiter(map(distinct.__getitem__, lines), np.int64, len(lines))
         season = np.clip(ago + 1, 0, len(self._table) - 1)
         return np.ascontiguousarray((self._table @ shares)[season, :, columns].T)
 

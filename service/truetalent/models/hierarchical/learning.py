@@ -17,8 +17,10 @@ from truetalent.models.filter.levels import with_known_seasons
 from truetalent.models.filter.projections import projected
 from truetalent.models.filter.usage import Roles
 from truetalent.models.hierarchical import preparing
-from truetalent.models.hierarchical.ballparks import Ballparks, stored_parks
+from truetalent.models.hierarchical.ballparks import stored_parks
+from truetalent.models.hierarchical.defences import stored_defences
 from truetalent.models.hierarchical.stored import constants_for
+from truetalent.models.hierarchical.surroundings import Surroundings
 from truetalent.models.method import When
 from truetalent.models.population import growth, majors, outsiders
 from truetalent.models.population.facts import Facts, facts_of
@@ -62,7 +64,8 @@ class Learned(NamedTuple):
     form: dict[str, Any]
 
 
-def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Learned:
+def learn(players: Players, measured: Labelled, asked: Asked) -> Learned:
+    side = players.side
     seen = preparing.links_in(players, side)
     chain = chain_of(side, with_links_needed(seen, measured))
     constants = constants_for(measured, chain, may_grow=bool(len(players.history)))
@@ -72,6 +75,7 @@ def learn(players: Players, side: Side, measured: Labelled, asked: Asked) -> Lea
     league = with_known_seasons(league, found.prior, _SEASONS_KEPT)
     level = as_labelled(found.prior.pooled, [chain.links])
     form = {
+        "side": side.name,
         "seen": [name for name in chain.links if name in seen],
         "league": league.stored(),
         "roles": asdict(found.roles),
@@ -88,24 +92,29 @@ def prepared(
     players: Players, chain: Chain, measured: Labelled, constants: Constants, asked: Asked
 ) -> Prepared:
     side, flag = chain.side, players[chain.side.outsider]
-    now, others = lines.this_season(players, chain), lines.other_seasons(players.history, chain)
+    now = lines.this_season(players, chain).within(Surroundings({}, chain).of_lines(players))
+    others = lines.other_seasons(players.history, chain)
     usage = preparing.usage_of(players, others, _NO_ROLES, constants.record_trials)
-    usage, facts = replace(usage, roles=own_roles(usage, flag != 1)), facts_of(players)
+    usage, facts = replace(usage, roles=own_roles(usage, flag != 1, side)), facts_of(players)
     league = League.read({"fixed_rates": _fixed_rates(players, side)}, chain, constants)
     found = survey(Population(usage, now, flag, facts, asked.when), asked.choice, league)
     league = found.league
     # A league that is like the majors may share a club's code with them, but not its park.
     of_majors = 1.0 if asked.choice == "mlb" else league.majors * exp(min(facts.major_leaguers, 0.0))
     stored = stored_parks(side, measured, asked.when.season, of_majors, asked.park_factors)
-    parks = Ballparks(stored, chain)
-    now = now.within(park=parks.of_lines(players))
-    usage = replace(usage, roles=found.roles, others=others.within(park=parks.of_history(players.history)))
+    around = Surroundings(stored, chain)
+    now, others = now.within(around.of_lines(players)), others.within(around.of_history(players))
+    if defences := stored_defences(players, now, others, around.parks, chain):
+        stored["defence"] = defences
+        around = Surroundings(stored, chain)
+        now, others = now.within(around.of_lines(players)), others.within(around.of_history(players))
+    usage = replace(usage, roles=found.roles, others=others)
     if usage.roles.depth and league.majors < 1.0 - _SOME_CHANCE:
         constants = growth.with_growth(league, usage, now, found.means[0], found.prior.trust)
         league = replace(league, constants=constants)
 
     feature = players.features.get(preparing.PROJECTION_FEATURE)
-    projection_feature = feature is None or preparing.is_projection(feature)
+    projection_feature = "avg" in side.stats and (feature is None or preparing.is_projection(feature))
     preseason = preparing.preseason_of(players, side, projection_feature)
     features = preparing.ordinary_features(players, projection_feature)
     outsider = outsiders.as_predicted(found.odds, flag)
@@ -113,9 +122,11 @@ def prepared(
         this_season(now, usage.age, outsider, constants.axes[OFFSET]),
         usage.earlier_trials,
         projected(players.current_projection, side),
-        park=parks.of_clubs_now(players) if players.current_projection else None,
+        surroundings=around.to_come(players) if players.current_projection else None,
     )
-    past = past_of(usage, outsider, preseason, features, now.context.get("park"), constants)
+    past = past_of(
+        usage, outsider, preseason, features, around.of_lines(players) if preseason else {}, constants
+    )
     return Prepared(Cohort(past, present), league, found, facts, projection_feature, stored)
 
 
@@ -135,11 +146,13 @@ def _fixed_rates(players: Players, side: Side) -> dict[str, float]:
         return any(name in each and not np.isnan(each[name]).all() for each in sources)
 
     def rate_of(chance: Link) -> float:
-        successes, trials = _CHANCE_TRIALS * chance.usual, _CHANCE_TRIALS
+        trials = _CHANCE_TRIALS / chance.worth
+        successes = trials * chance.usual
         for each in sources:
             has = ~np.isnan(each[chance.successes[0]])
             successes += sum(each[name][has].sum() for name in chance.successes)
-            trials += sum(each[name][has].sum() for name in chance.trials)
+            counts = side.filled(each) if chance in side.following else each
+            trials += sum(counts[name][has].sum() for name in chance.trials)
         return float(successes / trials)
 
     unrecorded = [link for link in side.talents if link.name in side.rare_counts and not is_given(link.name)]

@@ -20,8 +20,10 @@ from truetalent.models.inputs import EVERY_INPUT, WHAT_IF
 from truetalent.models.method import Diagnostics, Group, Model, Rule, When
 from truetalent.models.worth.stored import shipped_worth, worth_form
 from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import SIDES
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
+from truetalent.sides.side import Side
 from truetalent.stats.arrays import Bools
 
 # So many players fix a league's level to a quarter of a point, and more would only take time.
@@ -32,6 +34,7 @@ MOST_LEARNED_FROM = 20_000
 class Hierarchical:
     # Others than the shipped ones: a stored fit's, or those that a benchmark derives and tests.
     constants: Labelled | None = None
+    side: Side = BATTING
 
     name = "hierarchical"
     summary = (
@@ -41,14 +44,13 @@ class Hierarchical:
 
     @property
     def _measured(self) -> Labelled:
-        return self.constants or shipped(BATTING)
+        return self.constants or shipped(self.side)
 
     @property
     def stats(self) -> Collection[str]:
         """Those whose links the constants know of."""
-        return [
-            name for name in BATTING.stats if links_behind(BATTING, [name]) <= {*self._measured["spread"]}
-        ]
+        known = {*self._measured["spread"]}
+        return [name for name in self.side.stats if links_behind(self.side, [name]) <= known]
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -56,18 +58,19 @@ class Hierarchical:
 
     def reads(self, model: Model) -> Collection[str]:
         known = self._measured["spread"]
-        later = {count for link in BATTING.talents if link.name not in known for count in link.successes}
-        what_if = WHAT_IF if "platoon" in self._measured else ()
+        later = {count for link in self.side.talents if link.name not in known for count in link.successes}
+        what_if = WHAT_IF if "ahead_lost" in self._measured else ()
         return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}", *what_if} - later
 
     def check(self, players: Players, model: Model) -> None:
         check_park_factors(model.get("park_factors", {}))
         if not _members(players, model).any():
             needed = model["min_at_bats"]
+            one, many = players.side.unit_words
             remedy = (
-                "an at-bat, a history or a projection; send one"
+                f"{one}, a history or a projection; send one"
                 if needed == 1
-                else f"{needed} at-bats; lower min_at_bats"
+                else f"{needed} {many}; lower min_at_bats"
             )
             message = f"too few players to fit: there is no player with {remedy}"
             raise InvalidInputError.at("players", message, option=None if needed == 1 else "min_at_bats")
@@ -78,17 +81,21 @@ class Hierarchical:
         if not (members := _members(players, model)).all():
             players = players.take(members)
         sample, choice = _sample(players), model["league"]
-        learned = learn(sample, BATTING, self._measured, Asked(choice, when, factors))
+        learned = learn(sample, self.for_side(players.side)._measured, Asked(choice, when, factors))
         league, survey = learned.league, learned.prepared.survey
         fitted = {
-            "fewest_trials": float(players.at_bats.min()),
-            "most_trials": float(players.at_bats.max()),
-            "insiders": not players.is_pitcher.all(),
+            "fewest_trials": float(players.trials.min()),
+            "most_trials": float(players.trials.max()),
+            "insiders": not players.is_outsider.all(),
             "outsiders": players.has_outsiders,
         }
         likelier = "mlb" if league.majors > 0.5 else "own"
         taken_for = likelier if choice == "auto" else choice
-        worth = worth_form(players, when, taken_for == "mlb", shipped_worth())
+        worth = (
+            worth_form(players, when, taken_for == "mlb", shipped_worth())
+            if players.side is BATTING
+            else None
+        )
         group: Group = {
             "group": "all",
             "fitted": len(players),
@@ -101,34 +108,38 @@ class Hierarchical:
         return [group], [*notes_on(players, learned, choice, when), *of_factors]
 
     def as_fitted(self, groups: list[Group]) -> "Hierarchical":
-        return Hierarchical(groups[0]["constants"]["measured"])
+        form = groups[0]["constants"]
+        return Hierarchical(form["measured"], SIDES[form.get("side", BATTING.name)])
+
+    def for_side(self, side: Side) -> "Hierarchical":
+        return self if side is self.side else Hierarchical(side=side)
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
-        return HierarchicalRule(StoredFit(BATTING, groups[0]["constants"]), fitted)
+        return HierarchicalRule(StoredFit(fitted.side, groups[0]["constants"]), fitted)
 
 
 def _members(players: Players, model: Model) -> Bools:
     """Those who inform the fit. At the least `min_at_bats`, an earlier season or a projection will do."""
-    return has_record(players) if model["min_at_bats"] == 1 else players.at_bats >= model["min_at_bats"]
+    return has_record(players) if model["min_at_bats"] == 1 else players.trials >= model["min_at_bats"]
 
 
 def _sample(players: Players) -> Players:
     if len(players) <= MOST_LEARNED_FROM:
         return players
-    order = np.lexsort((players.hits, players.at_bats, players.is_pitcher))
+    order = np.lexsort((players.hits, players.trials, players.is_outsider))
     return players.take(order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)])
 
 
 def _diagnostics(players: Players, learned: Learned) -> Diagnostics:
-    survey = learned.prepared.survey
-    as_hitter, as_pitcher = survey.means[:, LEAD]
+    survey, now = learned.prepared.survey, learned.prepared.cohort.present.season.lines
+    as_insider, as_outsider = survey.means[:, LEAD]
     return {
         # The posterior is a closed form on a grid: there is no search that could stop short.
         "converged": True,
         "iterations": 1,
         "log_likelihood": survey.log_likelihood,
         "optimality_gap": None,
-        "r_squared": summary.r_squared(players, np.where(players.is_pitcher, as_pitcher, as_hitter)),
+        "r_squared": summary.r_squared(now, np.where(players.is_outsider, as_outsider, as_insider)),
     }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truetalent.models.filter import lines, stages
-from truetalent.models.filter.chain import LEAD, Chain
+from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.cohort import Cohort, Outlook, Past, Present, past_of, this_season
 from truetalent.models.filter.constants import HAND, OFFSET, TERM
 from truetalent.models.filter.lines import Lines
@@ -16,11 +16,11 @@ from truetalent.models.filter.stages import State
 from truetalent.models.filter.terms import term_values
 from truetalent.models.filter.usage import Usage
 from truetalent.models.hierarchical import preparing
-from truetalent.models.hierarchical.ballparks import Ballparks
 from truetalent.models.hierarchical.stored import StoredFit
+from truetalent.models.hierarchical.surroundings import Surroundings
 from truetalent.models.method import Question
 from truetalent.models.population import outsiders
-from truetalent.sides.players import Players
+from truetalent.sides.players import Columns, Players
 from truetalent.stats.arrays import Bools, Floats, Ints
 from truetalent.stats.kalman import Gaussian
 
@@ -66,7 +66,7 @@ class Talent(NamedTuple):
 class Posteriors:
     def __init__(self, fit: StoredFit, chain: Chain, own: Players) -> None:
         self._fit, self._own, self._chain = fit, own, chain
-        self.league, self.parks = fit.league(chain), Ballparks(fit.form.get("parks", {}), chain)
+        self.league, self.around = fit.league(chain), Surroundings(fit.form.get("parks", {}), chain)
         count = len(own) if len(own) * (len(chain) + 1) ** 2 <= _MOST_NUMBERS_KEPT else 0
         self._kept, self._is_kept = Priors.empty(len(chain), count), np.zeros(count, bool)
 
@@ -102,20 +102,20 @@ class Posteriors:
         return self._lines(self._own)
 
     def _lines(self, players: Players) -> Lines:
-        return lines.this_season(players, self._chain).within(park=self.parks.of_lines(players))
+        return lines.this_season(players, self._chain).within(self.around.of_lines(players))
 
     def _line_of(self, players: Players) -> tuple[Lines, Bools]:
         now, known = self._lines(players), players.in_fit >= 0
         if not np.count_nonzero(known):
             return now, known
         before = self._fitted_lines.take(players.in_fit)
-        now, extends = lines.continued(now, before, known)
-        if "park" in before.context:
-            # His fitted line stays in its park, and what he has added since is in that of his club now.
-            since = 1.0 - (before.trials[LEAD] + 1e-9) / (now.trials[LEAD] + 1e-9)
-            club = self.parks.of_clubs_now(players)
-            mixed = (1.0 - since) * before.context["park"] + (0.0 if club is None else since * club)
-            now = now.within(park=np.where(extends, mixed, now.context.get("park", 0.0)))
+        now, extends = lines.continued(now, before, known, self._chain)
+        for name in self.around.by_club.keys() & before.context.keys():
+            # His fitted line stays with its club, and what he has added since is with his club now.
+            since = 1.0 - (before.played + 1e-9) / (now.played + 1e-9)
+            club = self.around.by_club[name].of_clubs_now(players)
+            mixed = (1.0 - since) * before.context[name] + (0.0 if club is None else since * club)
+            now = now.within({name: np.where(extends, mixed, now.context.get(name, 0.0))})
         return now, extends
 
     def _present(self, players: Players, now: Lines, priors: Priors, extends: Bools | None) -> Present:
@@ -123,15 +123,12 @@ class Posteriors:
         current, carried = projected(players.current_projection, self._chain.side), None
         if self._own.current_projection and extends is not None:
             carried = priors.carried * extends * (1.0 if current is None else 1.0 - current.anything)
-        park = None if current is None else self.parks.of_clubs_now(players)
-        return Present(season, priors.earlier_trials, current, carried, park)
+        around = None if current is None else self.around.to_come(players)
+        return Present(season, priors.earlier_trials, current, carried, around)
 
     def _outlook(self, players: Players, priors: Priors, question: Question) -> Outlook:
         ahead, platoon = question.seasons_ahead, None
-        if question.park is None:
-            park = self.parks.of_clubs_now(players, ahead)
-        else:
-            park = self.parks.named(question.park, len(players), ahead)
+        around = self.around.to_come(players, ahead, question.park, question.role)
         if question.against:
             constants = self.league.constants
             *hands, unknown = constants.axes[HAND]
@@ -141,7 +138,7 @@ class Posteriors:
             hand = 1.0 * (written == np.array([*hands, unknown])[:, None])
             # At his usual mix of the two hands, these come to nothing.
             platoon = constants.against_left @ hand - (question.against == "L"), hand
-        return Outlook(priors.age, priors.outsider, park, platoon, ahead)
+        return Outlook(priors.age, priors.outsider, around, platoon, ahead)
 
     def _from_the_line(self, priors: Priors, present: Present, outlook: Outlook | None = None) -> State:
         moved = priors.projected if np.count_nonzero(priors.projected) else None
@@ -197,24 +194,29 @@ class Posteriors:
 
     def _usage(self, players: Players) -> Usage:
         others = lines.other_seasons(players.history, self._chain)
-        others = others.within(park=self.parks.of_history(players.history))
+        others = others.within(self.around.of_history(players))
         return preparing.usage_of(players, others, self._fit.roles, self.league.constants.record_trials)
 
     def _past(self, players: Players, usage: Usage, outsider: Floats) -> Past:
         preseason = preparing.preseason_of(players, self._chain.side, self._fit["projection_feature"])
-        park = None if preseason is None else self._park_projected_for(players)
-        return past_of(usage, outsider, preseason, players.features, park, self.league.constants)
+        around = {} if preseason is None else self._projected_for(players)
+        return past_of(usage, outsider, preseason, players.features, around, self.league.constants)
 
-    def _park_projected_for(self, players: Players) -> Floats | None:
-        """That of his line; for a fitted man, as he was fitted, whatever club he is sent with now."""
-        park, known = self.parks.of_lines(players), players.in_fit >= 0
-        if (fitted := self._fitted_lines.context.get("park")) is None:
-            return None if park is None else park * ~known
-        return np.where(known, fitted[:, players.in_fit], 0.0 if park is None else park)
+    def _projected_for(self, players: Players) -> Columns:
+        """His line's surroundings; for a fitted man, as he was fitted, whatever he is sent with now."""
+        sent, known = self.around.of_lines(players), players.in_fit >= 0
+        fitted = {name: each[..., players.in_fit] for name, each in self._fitted_surroundings.items()}
+        return {
+            name: np.where(known, fitted.get(name, 0.0), sent.get(name, 0.0)) for name in {**sent, **fitted}
+        }
+
+    @cached_property
+    def _fitted_surroundings(self) -> Columns:
+        return self.around.of_lines(self._own)
 
     def _outsider_share(self, players: Players, usage: Usage, now: Lines) -> Floats:
         flag, league = self.flags(players), self.league
-        signs = outsiders.signs_of(np.maximum(players.at_bats, players.role_trials), flag, usage)
+        signs = outsiders.signs_of(np.maximum(players.trials, players.role_trials), flag, usage)
         odds = outsiders.odds(signs, self._fit.shares)
         suspect = odds > _NEGLIGIBLE
         if not np.count_nonzero(suspect):

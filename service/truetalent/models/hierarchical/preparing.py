@@ -9,6 +9,7 @@ from truetalent.models.filter.cohort import Projected
 from truetalent.models.filter.lines import Lines
 from truetalent.models.filter.projections import projected
 from truetalent.models.filter.usage import Roles, Usage
+from truetalent.models.hierarchical import bullpen
 from truetalent.sides.players import Players
 from truetalent.sides.side import Side
 from truetalent.stats.arrays import Bools, Floats
@@ -23,7 +24,8 @@ def links_in(players: Players, side: Side) -> set[str]:
 
 
 def usage_of(players: Players, others: Lines, roles: Roles, record_trials: float) -> Usage:
-    return Usage(players.role_trials, players["age"], others, roles, record_trials)
+    traits = bullpen.traits_of(players) if bullpen.has_bullpen(players) else {}
+    return Usage(players.role_trials, players["age"], others, roles, record_trials, traits)
 
 
 def could_be_averages(values: Floats) -> Bools:
@@ -52,10 +54,10 @@ def ordinary_features(players: Players, projection_feature: bool) -> Mapping[str
 
 def has_record(players: Players) -> Bools:
     """Whether each has a line at any level, or a projection."""
-    found: Bools = players.at_bats > 0
+    found: Bools = players.trials > 0
     if found.all():
         return found
-    found[players.history.player[players.history.at_bats > 0]] = True
+    found[players.history.player[players.history[players.side.unit] > 0]] = True
     feature = [players.features[PROJECTION_FEATURE]] if PROJECTION_FEATURE in players.features else []
     for column in *players.preseason_projection.values(), *players.current_projection.values(), *feature:
         found |= ~np.isnan(column)

@@ -7,7 +7,7 @@ import numpy as np
 from truetalent.models.filter.chain import links_behind, variance_along
 from truetalent.models.filter.league import League
 from truetalent.models.filter.variances import DRIFT_SPAN, variances
-from truetalent.models.hierarchical import preparing, steps
+from truetalent.models.hierarchical import bullpen, preparing, steps
 from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.method import Belief, Posterior, Question
@@ -34,6 +34,7 @@ class HierarchicalRule:
 
     def __call__(self, players: Players, question: Question) -> Posterior:
         side, stats = self._fit.side, question.stats
+        players = bullpen.used_as_fitted(players, self._own)
         links = preparing.links_in(players, side) | links_behind(side, stats)
         if question.explain:
             # It speaks of each of these skills, seen or not.
@@ -52,13 +53,15 @@ class HierarchicalRule:
                 del numbers["luck"]
             changes = dict(zip(names, rows[len(_NUMBERS) :], strict=True))
             beliefs[name] = Belief(**numbers, league=self._league_value(name, league), steps=changes)
-        explanation = steps.explanation(beliefs["avg"]) if names else {}
+        explanation = steps.explanation(beliefs["avg"]) if names and "avg" in beliefs else {}
         flags = self._flags(players, outsider, league)
         if question.against:
             flags["unknown_hand"] = np.array(
                 [not each for each in players.labels.get("bats") or [None] * len(players)]
             )
-        expected = dict(zip(side.endings.counts, counts, strict=True)) if names else {}
+        expected = (
+            dict(zip((*side.endings.counts, *side.endings.following), counts, strict=True)) if names else {}
+        )
         return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation, expected)
 
     def _league_value(self, stat: str, league: League) -> float:
@@ -68,11 +71,12 @@ class HierarchicalRule:
         return self._league_values[key]
 
     def _flags(self, players: Players, outsider: Floats, league: League) -> dict[str, Bools]:
-        fitted, at_bats, is_flagged = self._fit["fitted"], players.role_trials, players.is_pitcher
+        fitted, at_bats, is_flagged = self._fit["fitted"], players.role_trials, players.is_outsider
+        side = self._fit.side
         flags = {
-            "few_at_bats": players.at_bats < FEW_AT_BATS,
+            f"few_{side.unit}": players.trials < FEW_AT_BATS,
             "outside_fit": (at_bats < fitted["fewest_trials"]) | (at_bats > fitted["most_trials"]),
-            "likely_pitcher": (outsider > 0.5) & ~is_flagged,
+            f"likely_{side.outsider}": (outsider > 0.5) & ~is_flagged,
         }
         if not (fitted["insiders"] and fitted["outsiders"]):
             flags["unseen_group"] = is_flagged == fitted["insiders"]

@@ -8,6 +8,7 @@ from truetalent.models.filter import stages
 from truetalent.models.filter.chain import links_behind
 from truetalent.models.filter.cohort import Cohort
 from truetalent.models.filter.league import League
+from truetalent.models.hierarchical import bullpen
 from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE
 from truetalent.models.hierarchical.stored import StoredFit
@@ -23,7 +24,7 @@ def names_for(
     players: Players, fitted: Players, fit: StoredFit, question: Question, posteriors: Posteriors
 ) -> list[str]:
     """The steps that can move any of these players, in order."""
-    league, side = posteriors.league, fit.side
+    league, side, lead = posteriors.league, fit.side, fit.side.talents[0].name
 
     def given(*names: str) -> bool:
         return any(name in each for name in names for each in (players, fitted))
@@ -37,11 +38,13 @@ def names_for(
     moved = {side.links[name].step for name in links_behind(side, question.stats)}.union(side.named_skills)
     as_feature = fit["projection_feature"] and PROJECTION_FEATURE in players.features
     has_clubs = any("team" in each.labels or each.history.team for each in (players, fitted))
+    at_a_club = has_clubs or question.park not in (None, NEUTRAL)
     before = {
         "league": True,
         "role": True,
         side.outsider: players.has_outsiders or fitted.has_outsiders or fit.shares.go_unflagged,
-        "history": earlier("at_bats"),
+        "history": earlier(side.unit),
+        "hand": "throws" in players.labels,
         "age": given("age"),
         "minors": earlier("level"),
     }
@@ -49,12 +52,13 @@ def names_for(
         "projection": bool(players.preseason_projection) or as_feature,
         "features": bool(league.features),
         **{skill: skill in moved and given(*counts) for skill, counts in side.skills.items()},
-        side.talents[0].name: not (_are_split(players) and _are_split(fitted)),
+        **({} if lead in side.skills else {lead: not (_are_split(players) and _are_split(fitted))}),
         **{step: tracked(*fit.links.intersection(links)) for step, links in side.tracked.items()},
         "contact_quality": tracked(*side.expected),
         "current_projection": bool(players.current_projection) or posteriors.who_carries(players).any(),
         "seasons_ahead": question.seasons_ahead,
-        "park": bool(posteriors.parks) and (has_clubs or question.park not in (None, NEUTRAL)),
+        "relief": bullpen.has_bullpen(players),
+        **{name: name in posteriors.around.by_club and at_a_club for name in ("defence", "park")},
         "platoon": question.against,
     }
     others = {step: True for step in stages.steps_of_entries(league) if step not in before | after}

@@ -11,7 +11,7 @@ import orjson
 
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.lines import OLDEST
-from truetalent.models.filter.usage import FULL_SEASON
+from truetalent.sides.side import Side
 from truetalent.stats.arrays import Floats
 
 # The usual level is that of so many of the latest seasons.
@@ -62,7 +62,7 @@ def level_so_far(chain: Chain, season: int | None, regular: float) -> Floats | N
     if not (cuts := known.get("so_far")):
         return None
     whole = known_levels(chain, season).levels[:, 0]
-    regulars = [cut["regular"] for cut in cuts] + [regular_by(chain.side.name, season or 0)]
+    regulars = [cut["regular"] for cut in cuts] + [regular_by(chain.side, season or 0)]
     return np.array(
         [
             np.interp(regular, regulars, [*(_theta(cut["rates"].get(link), last) for cut in cuts), last])
@@ -75,18 +75,16 @@ def _theta(rate: float | None, otherwise: float) -> float:
     return otherwise if rate is None else asin(rate**0.5)
 
 
-def regular_by(side: str, season: int, day: str | None = None) -> float:
+def regular_by(side: Side, season: int, day: str | None = None) -> float:
     """A regular's trials in that season, or by that day of it."""
-    known = _seasons(side).get(season, {})
-    whole = FULL_SEASON * share_of_full_season(side, season)
+    known, played = _seasons(side.name).get(season, {}), share_of_full_season(side.name, season)
+    whole: float = known.get("regular", side.full_season * played)
     if day is None:
         return whole
     cuts = known.get("so_far", ())
-    shares = [share_of_full_season(side, season, f"{season}-{cut['through']}") for cut in cuts]
+    shares = [share_of_full_season(side.name, season, f"{season}-{cut['through']}") for cut in cuts]
     regulars = [0.0, *(cut["regular"] for cut in cuts), whole]
-    return float(
-        np.interp(share_of_full_season(side, season, day), [0, *shares, whole / FULL_SEASON], regulars)
-    )
+    return float(np.interp(share_of_full_season(side.name, season, day), [0, *shares, played], regulars))
 
 
 def share_of_full_season(side: str, season: int, day: str | None = None) -> float:

@@ -55,7 +55,7 @@ class Signs(NamedTuple):
 
 def signs_of(trials: Floats, flag: Floats, usage: Usage) -> Signs:
     role, earlier = trials / max(usage.roles.regular[0], 1.0), np.zeros(len(trials))
-    np.maximum.at(earlier, usage.others.player, usage.others.trials[LEAD] / FULL_SEASON)
+    np.maximum.at(earlier, usage.others.player, usage.others.played / FULL_SEASON)
     return Signs(
         flag, np.maximum(role * trials / (trials + _BUSY_TRIALS), earlier), np.maximum(role, earlier)
     )

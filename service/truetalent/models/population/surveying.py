@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from truetalent.models.filter.chain import LEAD
-from truetalent.models.filter.constants import TERM
+from truetalent.models.filter.constants import OFFSET, TERM
 from truetalent.models.filter.league import League, LeaguePrior
 from truetalent.models.filter.levels import stage_of_season
 from truetalent.models.filter.lines import Lines, pooled
+from truetalent.models.filter.outlook import from_surroundings
 from truetalent.models.filter.terms import term_values
-from truetalent.models.filter.usage import FULL_SEASON, Roles, Usage
+from truetalent.models.filter.usage import Roles, Usage
 from truetalent.models.method import When
 from truetalent.models.population import hypotheses, majors, outsiders, roles, weighing
 from truetalent.models.population.facts import Facts
@@ -63,6 +64,10 @@ def survey(population: Population, choice: str, league: League) -> Survey:
     credible = np.square(most / np.maximum(usage.trials, most))
     terms, slopes = term_values(usage, constants.axes[TERM]), constants.steady + constants.late
     deviation, of_role = slopes @ terms, (slopes * constants.is_role) @ terms
+    around = from_surroundings(
+        {name: now.context[name] for name in constants.axes[OFFSET] if name in now.context}, league
+    )
+    deviation = deviation + around
     possible = hypotheses.possible(_sent(tallies[1, LEAD], usage), facts, choice)
     has_history = own.depth > 0
     expected = known.levels[:, 1] if has_history else _so_far(known, own, when, league)
@@ -76,7 +81,8 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         found = weighing.weighed(lines, possible, expected, league)
         level = lines.centre + (1.0 - found.league.role_multiple) * lines.mean_role
         known_variance = _known_variance(known, league)
-        heed = _heed(found.hypotheses, roles.coverage(usage, credible * insider), known_variance, league)
+        coverage = roles.coverage(usage, credible * insider, chain.side)
+        heed = _heed(found.hypotheses, coverage, known_variance, league)
         heeded = expected + heed * (level - expected)
         means, variances = outsiders.both_priors(terms, heeded, found.league)
         ratio = outsiders.likelihood_ratio(tallies, means, variances, chain)
@@ -84,7 +90,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         odds = outsiders.odds(signs, shares) * ratio
         insider = 1.0 / (1.0 + odds)
     shift = outsiders.gap_shift(tallies, means[1, LEAD], variances[1, LEAD], 1.0 - insider)
-    scale = roles.with_calendar(usage, heed, chain.side.name, when)
+    scale = roles.with_calendar(usage, heed, chain.side, when)
     prior = LeaguePrior(
         known=known.levels,
         known_variance=known_variance,
@@ -113,7 +119,7 @@ def _so_far(known: majors.Known, scale: Roles, when: When, league: League) -> Fl
     stage, regular = stage_of_season(scale.april, scale.depth > 0), scale.regular[0]
     warming, unpooling = league.constants.warming @ stage, league.constants.unpooling @ stage
     if (pooled_rate := majors.level_so_far(league.chain, when.season, regular)) is None:
-        to_play = max(1.0 - regular / FULL_SEASON, 0.0)
+        to_play = max(1.0 - regular / league.chain.side.full_season, 0.0)
         pooled_rate = known.levels[:, 0] - to_play * (warming + unpooling)
     # In the first days it would go by last season.
     early = scale.april**_FIRST_DAYS
