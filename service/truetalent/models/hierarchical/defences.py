@@ -44,11 +44,11 @@ def stored_defences(
     successes, trials, park = (
         np.concatenate(each) for each in zip(_in_link(now, row), _in_link(others, row), strict=True)
     )
-    counted = (ago <= _SEASONS_BACK) & shares.any(axis=0)[columns]
+    counted = (ago <= _SEASONS_BACK) & (shares.sum(axis=0)[columns] > 0)
     ago, trials, successes = ago * counted, trials * counted, successes * counted
 
     def by_season(values: Floats) -> Floats:
-        return np.bincount(ago, values, _SEASONS_BACK + 1)
+        return np.bincount(ago, values, _SEASONS_BACK + 1).astype(np.float64)
 
     def by_club(values: Floats, weights: Floats) -> Floats:
         places = ago * shares.shape[1] + columns

@@ -24,10 +24,12 @@ def notes_on(players: Players, learned: Learned, choice: str, when: When) -> Ite
         yield _league_note(players, learned, choice, when)
     yield from _odd_notes(players, ready.survey)
     if ready.survey.shares.go_unflagged:
+        outsider = players.side.outsider
         yield Note(
-            "Many of the rarely used batters hit like pitchers, and are not marked as such. The fit allows "
-            "for that, and flags the clearest likely_pitcher. Mark them for better predictions.",
-            "unmarked_pitchers",
+            f"Many of those who are rarely used play like {outsider.replace('_', ' ')}s, and are not marked as "
+            f"such. The fit allows for that, and flags the clearest likely_{outsider}. Mark them for better "
+            "predictions.",
+            f"unmarked_{outsider}s",
         )
     features = preparing.ordinary_features(players, ready.projection_feature)
     yield from feature_notes(list(features), learned.league.features)
