@@ -16,9 +16,9 @@ from benchmarks.rig.scoring import (
     against_professionals,
     bias,
     each_year,
-    hitters,
     pooled,
     ratio,
+    scored,
     talent_terms,
 )
 from benchmarks.rig.seasons import FOLDS, OPENING_DAY, YEARS, Inputs, Seasons, parser_for, years_outside
@@ -105,8 +105,8 @@ def paper(seasons: Seasons, methods) -> None:
             [
                 label,
                 _shown(ratio(rows.tse[rows.scored], base.tse[base.scored])),
-                _shown(ratio(talent_terms(hitters(rows), "avg"), talent_terms(hitters(base), "avg"))),
-                f"{bias(hitters(rows[rows.so_far < 80]), 'avg'):+.4f}",
+                _shown(ratio(talent_terms(scored(rows), "avg"), talent_terms(scored(base), "avg"))),
+                f"{bias(scored(rows[rows.so_far < 80]), 'avg'):+.4f}",
             ]
             for label, rows in found.items()
         ),

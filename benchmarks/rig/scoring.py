@@ -11,11 +11,16 @@ from truetalent.analysis.uncertainty import Outlook
 from truetalent.models.inputs import has_counts
 from truetalent.models.method import Method, Question, When
 from truetalent.models.registry import METHODS
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import LATER
+from truetalent.sides.pitching import PITCHING
 from truetalent.sides.players import Players
 from truetalent.sides.scores import covered, losses, standard_error, talent_losses
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.stats import Stat
 
 FEWEST_AT_BATS = 11
+# So many trials on both sides of the cut, and a player is scored.
+_FEWEST = {BATTING: FEWEST_AT_BATS, PITCHING: 30}
 LEVELS = (0.9, 0.5)
 SCORED = ("woba", "obp", "slg", "avg", "k_rate", "bb_rate")
 EVERYTHING = Inputs(minors=True, statcast=True)
@@ -26,7 +31,7 @@ AGAINST_PROFESSIONALS = {
     "and Steamer's preseason projection": replace(EVERYTHING, preseason="steamer"),
     "or their own current projection": replace(EVERYTHING, current="the snapshot's"),
     "this season's line and the preseason projection alone": Inputs(depth=0, age=False, preseason="steamer"),
-    "lines, age, minors, Statcast, parks and batted balls": WITH_PARKS_AND_BATTED_BALLS,
+    "lines, age, minors, Statcast, parks and played balls": WITH_PARKS_AND_BATTED_BALLS,
     "all that, and Steamer's preseason projection": replace(WITH_PARKS_AND_BATTED_BALLS, preseason="steamer"),
     "or all that, and their own current projection": replace(
         WITH_PARKS_AND_BATTED_BALLS, current="the snapshot's"
@@ -42,31 +47,33 @@ PAPER_ROWS = {
 
 
 def marks(method: Method, players: Players, year: int, **what_if) -> pd.DataFrame:
-    """A row for each player who batted later. The method is fitted with its defaults."""
+    """A row for each player who played later. The method is fitted with its defaults."""
     model, known = {"method": method.name, **method.options}, players.without_later_counts()
-    stats = tuple(name for name in STATS if name in method.stats and has_counts(known, STATS[name]))
-    rule = method.rule(method.fit(known, model, When(year))[0], model, known)
-    batted = players.as_themselves().take(players["later_at_bats"] > 0)
-    later, at_bats = batted.later_counts(), batted["later_at_bats"]
-    beliefs = rule(batted.without_later_counts(), Question(stats, False, at_bats, **what_if)).beliefs
-    columns = {"id": batted.ids, "so_far": batted.at_bats, "pitcher": batted.is_pitcher, **later}
-    columns["scored"] = (at_bats >= FEWEST_AT_BATS) & (
-        (batted.at_bats >= FEWEST_AT_BATS) | (not players.at_bats.any())
+    side, method, fewest = players.side, method.for_side(players.side), _FEWEST[players.side]
+    stats = tuple(
+        name for name, stat in side.public_stats.items() if name in method.stats and has_counts(known, stat)
     )
-    # Those who have had, or on opening day went on to have, under 30% of the leader's at-bats.
-    usage = batted.at_bats if players.at_bats.any() else at_bats
+    rule = method.rule(method.fit(known, model, When(year))[0], model, known)
+    played = players.as_themselves().take(players[LATER + side.unit] > 0)
+    later, to_come = played.later_counts(), played[LATER + side.unit]
+    beliefs = rule(played.without_later_counts(), Question(stats, False, to_come, **what_if)).beliefs
+    columns = {"id": played.ids, "so_far": played.trials, "outsider": played.is_outsider, **later}
+    columns["scored"] = (to_come >= fewest) & ((played.trials >= fewest) | (not players.trials.any()))
+    # Those who have had, or on opening day went on to have, under 30% of the leader's trials.
+    usage = played.trials if players.trials.any() else to_come
     columns["part_timer"] = usage < 0.3 * usage.max()
-    columns["rookie"] = np.bincount(batted.history.player, ~batted.history.in_minors, len(batted)) == 0
+    columns["rookie"] = np.bincount(played.history.player, ~played.history.in_minors, len(played)) == 0
     for name in stats:
-        stat = STATS[name]
-        outlook = Outlook(stat, beliefs[name], at_bats)
+        stat = side.stats[name]
+        outlook = Outlook(stat, beliefs[name], to_come)
         columns[name] = outlook.predicted
         for level in LEVELS:
             ends = outlook.intervals(level)
             columns[f"{name} {level}"] = covered(
                 stat.of(later), ends["outcome_low"], ends["outcome_high"], name
             )
-    columns["tse"] = losses(batted, beliefs["avg"].theta, columns["avg"])["tse"]
+    if side is BATTING:
+        columns["tse"] = losses(played, beliefs["avg"].theta, columns["avg"])["tse"]
     return pd.DataFrame(columns)
 
 
@@ -78,8 +85,12 @@ def pooled(seasons: Seasons, methods: dict[int, Method], cut: str, inputs: Input
     )
 
 
-def hitters(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows.scored & ~rows.pitcher]
+def scored(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.scored & ~rows.outsider]
+
+
+def _stat(rows: pd.DataFrame, name: str) -> Stat:
+    return (PITCHING if PITCHING.unit in rows else BATTING).stats[name]
 
 
 def _later(rows: pd.DataFrame) -> dict[str, np.ndarray]:
@@ -88,13 +99,13 @@ def _later(rows: pd.DataFrame) -> dict[str, np.ndarray]:
 
 def talent_terms(rows: pd.DataFrame, name: str, predicted=None) -> np.ndarray:
     return talent_losses(
-        STATS[name], _later(rows), np.asarray(rows[name] if predicted is None else predicted)
+        _stat(rows, name), _later(rows), np.asarray(rows[name] if predicted is None else predicted)
     )
 
 
 def bias(rows: pd.DataFrame, name: str, predicted=None) -> float:
     """The predictions less what followed, weighted by its trials."""
-    stat, later = STATS[name], _later(rows)
+    stat, later = _stat(rows, name), _later(rows)
     return np.average(
         (rows[name] if predicted is None else predicted) - stat.of(later), weights=stat.trials(later)
     )
@@ -116,7 +127,7 @@ def against_professionals(
     for day, system in seasons.snapshots:
         year = int(day[:4])
         given = replace(inputs, current=inputs.current and system)
-        everyone = hitters(marks(methods[year], seasons.players(day, given), year))
+        everyone = scored(marks(methods[year], seasons.players(day, given), year))
         for name, found in terms.items():
             theirs = seasons.projections(day, system)[name].reindex(everyone.id).to_numpy()
             rows, theirs = everyone[~np.isnan(theirs)], theirs[~np.isnan(theirs)]
@@ -145,6 +156,6 @@ def each_year(method, years=YEARS):
 
 def against_marcel(seasons: Seasons, methods, cut: str, inputs: Inputs):
     """The position players' rows, and each stat's talent error as a ratio to Marcel's, with its error."""
-    ours = hitters(pooled(seasons, methods, cut, inputs))
-    marcel = hitters(pooled(seasons, each_year(METHODS["marcel"], methods), cut, Inputs()))
+    ours = scored(pooled(seasons, methods, cut, inputs))
+    marcel = scored(pooled(seasons, each_year(METHODS["marcel"], methods), cut, Inputs()))
     return ours, {name: ratio(talent_terms(ours, name), talent_terms(marcel, name)) for name in SCORED}

@@ -9,10 +9,10 @@ from benchmarks.rig.scoring import (
     SCORED,
     WITH_PARKS_AND_BATTED_BALLS,
     bias,
-    hitters,
     marks,
     pooled,
     ratio,
+    scored,
     talent_terms,
 )
 from benchmarks.rig.seasons import AT_THE_PLATE, OPENING_DAY, YEARS, Inputs, Seasons
@@ -47,7 +47,7 @@ def rockies(seasons: Seasons, methods: Methods, inputs: Inputs = WITH_CLUBS) -> 
     """The opening-day wOBA less what followed, of Colorado's players and of their newcomers."""
     found, months = [], seasons.table("months")
     for year, method in methods.items():
-        rows = hitters(marks(method, seasons.players(f"{year}-{OPENING_DAY}", inputs), year))
+        rows = scored(marks(method, seasons.players(f"{year}-{OPENING_DAY}", inputs), year))
         first = months[months.season == year].groupby("player_id").team.first()
         last = months[months.season == year - 1].groupby("player_id").team.last()
         rows = rows.assign(woba=rows.woba - bias(rows, "woba"), before=last.reindex(rows.id).to_numpy())
@@ -66,7 +66,7 @@ def against_each_hand(seasons: Seasons, methods: Methods) -> tuple[pd.DataFrame,
             lines = splits[(splits.season == year) & (splits.against == hand)].set_index("player_id")
             facing = _followed_by(players, lines)
             overall = marks(method, facing, year).woba
-            found.append(hitters(marks(method, facing, year, against=hand).assign(overall=overall)))
+            found.append(scored(marks(method, facing, year, against=hand).assign(overall=overall)))
     rows = pd.concat(found)
     return rows, ratio(*(_centred_terms(rows, "woba", rows[each]) for each in ("woba", "overall")))
 
@@ -88,7 +88,7 @@ def seasons_ahead(
         rows["marcel"] = marks(METHODS["marcel"], older, year).woba
         rows["age"] = seasons.whole.loc[year].age[rows.id].to_numpy()
         last_year = seasons.whole.loc[year - 1].at_bats.reindex(rows.id).to_numpy()
-        rows = rows[(last_year >= _ESTABLISHED) & (rows.at_bats >= FEWEST_AT_BATS) & ~rows.pitcher]
+        rows = rows[(last_year >= _ESTABLISHED) & (rows.at_bats >= FEWEST_AT_BATS) & ~rows.outsider]
         found.append(
             rows.assign(**{each: rows[each] - bias(rows, "woba", rows[each]) for each in ("woba", "marcel")})
         )
@@ -106,7 +106,7 @@ def against_preseason(seasons: Seasons, methods: Methods, system: str) -> dict[s
     projections = seasons.table("preseason").query("system == @system").set_index(["season", "player_id"])
     terms = {name: [] for name in SCORED[:4]}
     for year in (year for year in methods if year in projections.index):
-        rows = hitters(pooled(seasons, {year: methods[year]}, OPENING_DAY, WITH_PARKS_AND_BATTED_BALLS))
+        rows = scored(pooled(seasons, {year: methods[year]}, OPENING_DAY, WITH_PARKS_AND_BATTED_BALLS))
         for name, found in terms.items():
             theirs = projections.loc[year][name].reindex(rows.id).set_axis(rows.index).dropna()
             if len(theirs):

@@ -14,9 +14,9 @@ from benchmarks.rig.scoring import (
     against_professionals,
     bias,
     each_year,
-    hitters,
     pooled,
     ratio,
+    scored,
 )
 from benchmarks.rig.seasons import OPENING_DAY, YEARS, Inputs, Seasons
 from benchmarks.rig.simulated import averages, codes, fit
@@ -58,7 +58,7 @@ def test_it_beats_marcel_without_bias_and_its_intervals_hold(seasons, cut, limit
 
 
 def test_its_intervals_hold_with_every_input_and_for_rookies(seasons):
-    rows = hitters(pooled(seasons, each_year(HIERARCHICAL), "06-30", EVERYTHING))
+    rows = scored(pooled(seasons, each_year(HIERARCHICAL), "06-30", EVERYTHING))
     check_intervals(rows, 0.02, 0.03)
     check_intervals(rows[rows.rookie], 0.03, 0.04)
 
@@ -103,12 +103,12 @@ def test_it_keeps_ahead_on_the_papers_measure_without_marking_part_timers_down(s
     for inputs, limit in zip(PAPER_ROWS.values(), (0.97, 0.87, 0.81), strict=True):
         rows = pooled(seasons, each_year(HIERARCHICAL, PAPER_YEARS), "06-30", inputs)
         assert ratio(rows.tse[rows.scored], base.tse[base.scored])[0] < limit
-        assert abs(bias(hitters(rows[rows.so_far < 80]), "avg")) < 0.006
+        assert abs(bias(scored(rows[rows.so_far < 80]), "avg")) < 0.006
 
 
 @pytest.mark.parametrize("cut", ["04-30", "06-30"])
 def test_hits_alone_give_an_unbiased_board(seasons, cut):
-    assert abs(bias(hitters(pooled(seasons, each_year(HIERARCHICAL), cut, FIRST_HALF)), "avg")) < 0.002
+    assert abs(bias(scored(pooled(seasons, each_year(HIERARCHICAL), cut, FIRST_HALF)), "avg")) < 0.002
 
 
 @pytest.mark.parametrize("inputs", [FIRST_HALF, Inputs()])

@@ -26,10 +26,10 @@ def notes_on(players: Players, learned: Learned, choice: str, when: When) -> Ite
     if ready.survey.shares.go_unflagged:
         outsider = players.side.outsider
         yield Note(
-            f"Many of those who are rarely used play like {outsider.replace('_', ' ')}s, and are not marked as "
-            f"such. The fit allows for that, and flags the clearest likely_{outsider}. Mark them for better "
+            f"Many of the rarely used play like {outsider.replace('_', ' ')}s, and are not marked as such. "
+            f"The fit allows for that, and flags the clearest likely_{outsider}. Mark them for better "
             "predictions.",
-            f"unmarked_{outsider}s",
+            "unmarked_pitchers" if outsider == "pitcher" else None,
         )
     features = preparing.ordinary_features(players, ready.projection_feature)
     yield from feature_notes(list(features), learned.league.features)
