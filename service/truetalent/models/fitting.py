@@ -5,15 +5,17 @@ from functools import cached_property
 from typing import Any
 
 from truetalent.errors import InvalidInputError
+from truetalent.models.centring import centred
 from truetalent.models.inputs import has_counts, ignored_input_notes
 from truetalent.models.method import UNDATED, Group, Model, Posterior, Predictor, Question, Rule, When
 from truetalent.models.other_levels import at_fits_level
-from truetalent.models.registry import DEFAULT_METHOD, METHODS
+from truetalent.models.registry import DEFAULT_METHOD, method_for
 from truetalent.models.worth.stored import WorthFit, obstacle
 from truetalent.sides.notes import Note
 from truetalent.sides.options import check_side_has
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import totals_of
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,16 @@ class Fitted:
         """What is cached is left out: a rule need not be picklable."""
         return Fitted, (self.model, self.groups, self.notes, self.players, self.frozen, self.when)
 
+    @property
+    def side(self) -> Side:
+        return self.players.side
+
     @cached_property
     def predictor(self) -> Predictor:
-        return self.frozen or METHODS[self.model["method"]].as_fitted(self.groups)
+        return self.frozen or method_for(self.model, self.side).as_fitted(self.groups)
 
     def rule(self, players: Players, question: Question) -> Posterior:
-        return self._rule(self.at_own_level(players), question)
+        return centred(self._rule(self.at_own_level(players), question), self.side)
 
     @cached_property
     def _rule(self) -> Rule:
@@ -65,7 +71,7 @@ class Fitted:
 
     @cached_property
     def totals(self) -> tuple[str, ...]:
-        """Those of `TOTALS` that it can give."""
+        """Those of its side's totals that it can give."""
         return tuple(self.worth.stats) if self.worth else ()
 
     @cached_property
@@ -74,28 +80,31 @@ class Fitted:
 
     def check_stat(self, name: str, option: str = "stats") -> None:
         """Refuse a stat that it can't predict. `option` is the one that asked for it."""
-        check_side_has(self.players.side, name, option)
+        check_side_has(self.side, name, option)
         if why := self.why_not(name):
             offer = ", ".join((*self.stats, *self.totals))
             raise InvalidInputError.at(option, f"{name} {why}, or ask for {offer}", option=option)
 
     def why_not(self, name: str) -> str | None:
         """Why it can't predict a stat, and the remedy, in words that follow the stat's name."""
-        method = self.model["method"]
+        method, totals = self.model["method"], totals_of(self.side)
         if name in self.stats or name in self.totals:
             return None
         if name in self.predictor.stats:
-            needs = ", ".join(count for count in STATS[name].needs if count not in ("hits", "at_bats"))
+            needs = _further_needs(self.side, name)
             return f"needs {needs}, and nobody in the fit has all of that; fit players who do"
         if self.frozen:
             return "can't come from a fit stored by release 1, which gives only averages; fit it again"
-        if name not in (TOTALS if method == DEFAULT_METHOD else ()) and name not in METHODS[method].stats:
-            gives = "no totals or value" if name in TOTALS else "only averages"
+        if (
+            name not in (totals if method == DEFAULT_METHOD else ())
+            and name not in method_for(self.model, self.side).stats
+        ):
+            gives = "no totals or value" if name in totals else "only averages"
             return f"can't come from {method}, which gives {gives}; use {DEFAULT_METHOD}"
         why = (
             self.worth
-            and name in TOTALS
-            and obstacle(TOTALS[name], self.players, self.worth.schedule.is_majors)
+            and name in totals
+            and obstacle(totals[name], self.players, self.worth.schedule.is_majors)
         )
         return why or "can't come from a fit that an earlier release made; fit it again"
 
@@ -117,7 +126,19 @@ class Fitted:
 
 
 def stats_given(predictor: Predictor, players: Players) -> tuple[str, ...]:
-    return tuple(name for name in STATS if name in predictor.stats and has_counts(players, STATS[name]))
+    side, given = players.side, predictor.stats
+    projected = (
+        side.usual_stat in players.preseason_projection or side.usual_stat in players.current_projection
+    )
+    return tuple(
+        name
+        for name, stat in side.public_stats.items()
+        if name in given and (has_counts(players, stat) or (projected and name == side.usual_stat))
+    )
+
+
+def _further_needs(side: Side, name: str) -> str:
+    return ", ".join(count for count in side.stats[name].needs if count not in side.required)
 
 
 def check_population(players: Players, model: Model) -> None:
@@ -125,14 +146,18 @@ def check_population(players: Players, model: Model) -> None:
 
 
 def _checked_population(players: Players, model: Model) -> Players:
-    method = METHODS[model["method"]]
+    method = method_for(model, players.side)
     players = at_fits_level(players, players.level, "minors" in method.reads(model))
     method.check(players, model)
+    if not stats_given(method, players):
+        side = players.side
+        counts = _further_needs(side, side.usual_stat), ", ".join(side.stats[side.usual_stat].also_from)
+        raise InvalidInputError.at("players", f"have no counts to predict from; add {' or '.join(counts)}")
     return players
 
 
 def fit_population(players: Players, model: Model, when: When = UNDATED) -> Fitted:
-    method = METHODS[model["method"]]
+    method = method_for(model, players.side)
     groups, notes = method.fit(_checked_population(players, model), model, when)
     ignored = ignored_input_notes(players, players, method.name, method.reads(model))
     if when.games_left is not None and method.name != DEFAULT_METHOD:

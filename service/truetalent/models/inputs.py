@@ -9,18 +9,19 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from truetalent.errors import quoted
-from truetalent.sides.batting import BATTING
-from truetalent.sides.fields import FIELDS
+from truetalent.sides.fields import SIDES, fields_of
 from truetalent.sides.notes import Note
 from truetalent.sides.players import History, Players
-from truetalent.sides.stat_table import STATS
 from truetalent.sides.stats import Stat
 from truetalent.stats.arrays import Bools
 
-_EVIDENCE = frozenset(name for name, field in FIELDS.items() if field.is_evidence)
-EVERY_INPUT = _EVIDENCE | {"minors"}
+_EVIDENCE = {
+    side: frozenset(name for name, field in fields_of(side).items() if field.is_evidence)
+    for side in SIDES.values()
+}
+EVERY_INPUT = frozenset({"minors"}).union(*_EVIDENCE.values())
 # These come along in an ordinary export, and nobody expects the simpler methods to read them.
-_TRACKED = frozenset(link.name for link in BATTING.talents if link.figure)
+_TRACKED = frozenset(link.name for side in SIDES.values() for link in side.talents if link.figure)
 # The options of a prediction that ask of another place, pitcher, role or season.
 WHAT_IF = ("park", "against", "role", "seasons_ahead")
 
@@ -28,7 +29,7 @@ WHAT_IF = ("park", "against", "role", "seasons_ahead")
 def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:
     """Warn of all that `players` have and a fit to `fitted` makes no use of."""
     mappings = players.features or players.preseason_projection or players.current_projection
-    if not (mappings or len(players.history)) and _EVIDENCE.isdisjoint(players.numbers):
+    if not (mappings or len(players.history)) and _EVIDENCE[players.side].isdisjoint(players.numbers):
         return []
     unread = dict(_unread(players, reads))
     lacking: dict[str, Bools] = {}
@@ -38,9 +39,7 @@ def ignored_input_notes(players: Players, fitted: Players, method: str, reads: C
     return [
         *_note(players, unread, f"This fit by {method} does not use"),
         *_note(players, lacking, "Nobody in the fit has, and so it can't use,"),
-        *_note(
-            players, _unmatched_xwoba(players, reads), "A line without walks, doubles and home runs can't use"
-        ),
+        *_xwoba_note(players, reads),
     ]
 
 
@@ -50,14 +49,18 @@ def _note(players: Players, who_has: dict[str, Bools], opening: str) -> Iterator
         yield Note(f"{opening} what was sent as {', '.join(who_has)}.", "ignored_input", ids)
 
 
-def _unmatched_xwoba(players: Players, reads: Collection[str]) -> dict[str, Bools]:
+def _xwoba_note(players: Players, reads: Collection[str]) -> Iterator[Note]:
     """It is set against the line's own wOBA."""
-    lacking = np.zeros(len(players), bool)
+    side, lacking = players.side, np.zeros(len(players), bool)
+    woba = side.stats[side.expected["xwoba"]]
     for lines, owner in (players, np.arange(len(players))), (players.history, players.history.player):
         if "xwoba" in lines and "xwoba" in reads:
-            unusable = np.isnan(STATS["woba"].of(lines)) & (lines.at_bats > 0)
+            unusable = np.isnan(woba.of(lines)) & (lines[side.unit] > 0)
             lacking[owner[unusable & ~np.isnan(lines["xwoba"])]] = True
-    return {"xwoba": lacking}
+    needs = [name.replace("_", " ") for name in woba.needs if name not in side.required]
+    return _note(
+        players, {"xwoba": lacking}, f"A line without {', '.join(needs[:-1])} and {needs[-1]} can't use"
+    )
 
 
 def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Bools]]:
@@ -70,7 +73,9 @@ def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Boo
     in_history = history.numbers if "history" in reads else {}
     # A file's column may be both a field and, as a covariate, a feature.
     used = {name.removeprefix("features.").lower() for name in reads}
-    for name in sorted(_EVIDENCE.intersection([*players.numbers, *in_history]) - used - _TRACKED):
+    for name in sorted(
+        _EVIDENCE[players.side].intersection([*players.numbers, *in_history]) - used - _TRACKED
+    ):
         has = ~np.isnan(players[name])
         yield name, has | owners(~np.isnan(history[name])) if name in in_history else has
     if len(history) and "history" not in reads:
@@ -83,6 +88,7 @@ def _unread(players: Players, reads: Collection[str]) -> Iterator[tuple[str, Boo
 
 
 def has_counts(players: Players, stat: Stat) -> bool:
-    """Whether any one line, of this season or another, has all that the stat needs."""
+    """Whether any one line, of this season or another, has all that the stat needs, or can be told from."""
     both: tuple[Players | History, ...] = players, players.history
-    return any(not np.isnan(sum(lines[name] for name in stat.needs)).all() for lines in both)
+    ways = filter(None, (stat.needs, stat.also_from))
+    return any(not np.isnan(sum(lines[name] for name in way)).all() for way in ways for lines in both)

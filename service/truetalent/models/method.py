@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
+from truetalent.sides.side import Side
 from truetalent.stats.arrays import Bools, Floats
 
 # `method` and exactly the options that the method takes, with its defaults filled in.
@@ -87,7 +88,7 @@ class Belief:
     # In a season ahead: the correlation of his talent then with his talent now.
     kept: Floats | float = 1.0
     # What this league adds to the stat as a line's counts give it: see `Stat.centred_on`. `theta` has it.
-    added: float = 0.0
+    added: Floats | float = 0.0
     # With `explain`: changes on the stat's own scale, "league" first, which add up to the prediction.
     steps: Mapping[str, Floats] = field(default_factory=dict)
 
@@ -141,6 +142,9 @@ class Method(Predictor, Protocol):
 
     def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         """The fitted groups, and notes for the user."""
+
+    def for_side(self, side: Side) -> "Method":
+        """Itself, with that side's stats and inputs. Raise InvalidInputError if it can't serve the side."""
 
     def as_fitted(self, groups: list[Group]) -> Predictor:
         """Itself, less any stat or input that came after this fit was made."""

@@ -37,6 +37,18 @@ def odd_lines(hits: Floats, at_bats: Floats, pitcher: Bools) -> Bools:
     return odd
 
 
+def odd_among(players: Players, outsider: Bools) -> Bools:
+    """By their playing time, and by their hits and what else the side's usual stat counts."""
+    side, trials = players.side, players.trials
+    stat = side.stats[side.usual_stat]
+    odd = odd_lines(np.fmax(players.hits, 0), trials * ~np.isnan(players.hits), outsider)
+    for name in stat.ratios[0].numerator.keys() - {"hits"}:
+        # What comes in clumps is worth fewer trials.
+        worth = ~np.isnan(players[name]) / (stat.clumping or 1.0)
+        odd |= odd_averages(np.fmax(players[name], 0) * worth, trials * worth, outsider)
+    return odd
+
+
 def odd_line_notes(players: Players, found: Ints, consequence: str = FITTED_AS_GIVEN) -> Iterator[Note]:
     if len(found):
         message = (

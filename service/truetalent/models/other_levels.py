@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from truetalent.errors import MAX_PROBLEMS, InvalidInputError, Problem, Setting, Wording, quoted, worded
-from truetalent.sides.fields import COUNTS, HISTORY_FIELDS, LEVELS
+from truetalent.sides.fields import LEVELS, history_fields_of
 from truetalent.sides.players import History, Players
 from truetalent.stats.arrays import Floats
 
@@ -22,16 +22,17 @@ def at_fits_level(players: Players, level: str, translates: bool) -> Players:
     places = _places(players, level, translates)
     if not (moved := places > 0).any():
         return players
-    line = {name: column[moved] for name, column in players.numbers.items() if name in HISTORY_FIELDS}
+    of_a_line = history_fields_of(players.side)
+    line = {name: column[moved] for name, column in players.numbers.items() if name in of_a_line}
     line |= {"seasons_ago": np.zeros(np.count_nonzero(moved)), "level": places[moved]}
     emptied = {
-        name: np.where(moved, 0.0 if name in COUNTS else np.nan, players[name])
+        name: np.where(moved, 0.0 if name in players.side.counts else np.nan, players[name])
         for name in line.keys() & players.numbers.keys()
     }
     return replace(
         players.with_numbers(**emptied),
         history=players.history.joined(History(np.flatnonzero(moved), line)),
-        role_trials=np.where(moved & (players.role_trials == players.at_bats), 0.0, players.role_trials),
+        role_trials=np.where(moved & (players.role_trials == players.trials), 0.0, players.role_trials),
         as_fitted=players.as_fitted & ~moved,
     )
 

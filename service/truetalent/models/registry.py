@@ -6,9 +6,15 @@ from truetalent.models.marcel.method import MARCEL
 from truetalent.models.method import Method, Model
 from truetalent.models.papers.method import PAPER_METHODS
 from truetalent.sides.options import ModelOptions, unknown_name
+from truetalent.sides.side import Side
 
 METHODS: dict[str, Method] = {method.name: method for method in (HIERARCHICAL, MARCEL, *PAPER_METHODS)}
 DEFAULT_METHOD = HIERARCHICAL.name
+
+
+def method_for(model: Model, side: Side) -> Method:
+    """It refuses a side that it can't serve."""
+    return METHODS[model["method"]].for_side(side)
 
 
 def described_methods() -> list[dict[str, object]]:

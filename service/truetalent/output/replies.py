@@ -13,7 +13,7 @@ from truetalent.analysis.columns import REASONS, PredictionColumns
 from truetalent.analysis.predicting import as_given
 from truetalent.models.fitting import stats_given
 from truetalent.models.method import Group, Model
-from truetalent.models.registry import METHODS
+from truetalent.models.registry import method_for
 from truetalent.sides.fields import LABEL_FIELDS, NUMBER_FIELDS
 from truetalent.sides.notes import Note, told
 from truetalent.sides.players import Players
@@ -117,7 +117,7 @@ def fit_details(
         "side": players.side.name,
         "season": season,
         "file_options": file_options,
-        "stats": list(stats_given(METHODS[model["method"]], players)),
+        "stats": list(stats_given(method_for(model, players.side), players)),
     }
 
 

@@ -22,6 +22,7 @@ from truetalent.models.papers.notes import dropped_note, missing_notes, stopped_
 from truetalent.models.papers.rule import PaperRule, observed
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
+from truetalent.sides.side import Side
 from truetalent.stats.arrays import Floats, Ints
 from truetalent.stats.estimator import Estimator
 from truetalent.stats.methods import all_estimators
@@ -87,6 +88,12 @@ class PaperMethod:
 
     def reads(self, model: Model) -> list[str]:
         return [f"features.{name}" for name in variables_of(model.get("covariates", ()))]
+
+    def for_side(self, side: Side) -> "PaperMethod":
+        if self.stats[0] not in side.stats:
+            message = f"{self.name} gives only batting averages; for {side.name}, use hierarchical or marcel"
+            raise InvalidInputError.at("method", message, option="method")
+        return self
 
     def as_fitted(self, groups: list[Group]) -> Predictor:
         return self
