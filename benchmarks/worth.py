@@ -60,8 +60,8 @@ def _share_left(cut: Cut) -> float:
 def _time_rows(cut: Cut, fitted: Fitted) -> pd.DataFrame:
     line, left = _asked(fitted, ["pa"]).columns["stats"]["pa"], _share_left(cut)
     pace = plate_appearances(cut.players) * left / (1 - left) if left < 1 else np.nan
-    columns = {"result": cut.later_trials, "ours": line["predicted"], "pace": pace}
-    held = covered(cut.later_trials, line)
+    columns = {"result": cut.later_time, "ours": line["predicted"], "pace": pace}
+    held = covered(cut.later_time, line)
     return pd.DataFrame(columns | {"held": held, "year": cut.year, "pitcher": cut.players.is_pitcher})
 
 
@@ -146,7 +146,7 @@ def professionals_counts(folds: Folds) -> None:
     found = []
     for cut, system, theirs in _snapshots(folds):
         lines = _asked(cut.under(folds.constants[cut.year]), ["pa", *PER_TRIAL]).columns["stats"]
-        trials, later = cut.later_trials, cut.players.later_counts()
+        trials, later = cut.later_time, cut.players.later_counts()
         scored = (cut.players.at_bats >= 11) & (later["at_bats"] >= 11) & ~cut.players.is_pitcher
         for name, (count, luck) in PER_TRIAL.items():
             # Their counts are whole numbers, which over a few plate appearances are no rate.
@@ -179,10 +179,10 @@ def totals(folds: Folds) -> None:
             found, hitters = _asked(cut.under(folds.constants[cut.year]), TOTALS), ~cut.players.is_pitcher
             lines = found.columns["stats"]
             for name in names:
-                result = found.batters.in_line(TOTALS[name], cut.players.later_counts())
+                result = found.worth.in_line(TOTALS[name], cut.players.later_counts())
                 inside[name].append(covered(result, lines[name])[hitters])
             wins.append(lines["war"]["predicted"].sum() / (WINS * _share_left(cut)))
-            later_wins = found.batters.in_line(TOTALS["war"], cut.players.later_counts())
+            later_wins = found.worth.in_line(TOTALS["war"], cut.players.later_counts())
             won.append(np.nansum(later_wins) / (WINS * _share_left(cut)))
             indexes.append(
                 np.average(lines["wrc_plus"]["predicted"], weights=lines["pa"]["predicted"] * hitters)
@@ -235,7 +235,7 @@ def trades(folds: Folds) -> None:
             cut.under(folds.constants[year]),
             (plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher,
         )
-        wins = _asked(fitted, ["war"]).batters.in_line(TOTALS["war"], cut.players.later_counts())
+        wins = _asked(fitted, ["war"]).worth.in_line(TOTALS["war"], cut.players.later_counts())
         wins = sum((_wins_in(folds, year + ahead, cut.players.ids) for ahead in range(1, _TRADED)), wins)
         chosen = np.flatnonzero(hitters)[::5].tolist()
         for pair in zip(chosen[::2], chosen[1::2], strict=False):
@@ -259,7 +259,7 @@ def trades(folds: Folds) -> None:
 
 def _wins_in(folds: Folds, year: int, ids: list[str]) -> np.ndarray:
     cut = folds.cut(f"{year}-{THE_END}")
-    wins = cut.batters(folds.constants[year]).so_far(TOTALS["war"])
+    wins = cut.worth(folds.constants[year]).so_far(TOTALS["war"])
     return pd.Series(wins, cut.players.ids).reindex(ids, fill_value=0.0).to_numpy()
 
 

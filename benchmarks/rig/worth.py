@@ -1,22 +1,24 @@
 """Real seasons fitted on a day, with the playing time and the counts that followed."""
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.rig.seasons import EVERY_COUNT, OPENING_DAY, Inputs, Seasons
+from truetalent.analysis.totals import WORTH
 from truetalent.intake.players.recent import RECENT_DAYS
 from truetalent.models.fitting import Fitted
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.method import Question, When
-from truetalent.models.worth.batting import Batters
+from truetalent.models.worth.job import Job
+from truetalent.models.worth.schedule import GAMES
+from truetalent.models.worth.valuing import Worth
 from truetalent.sides.batting import PLATE_APPEARANCES
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.stat_table import TOTALS
-from truetalent.sides.stats import total
+from truetalent.sides.stat_table import totals_of
 
 WHOLE_LINES = Inputs(counts=EVERY_COUNT, clubs=True)
 # What an earlier season's export holds on opening day.
@@ -24,6 +26,8 @@ WITH_ABSENT = replace(WHOLE_LINES, absent=3)
 THIS_SEASON = replace(WHOLE_LINES, depth=0)
 THE_END = "10-31"
 LAST_YEAR, SHORT_SEASON = 2023, 2020
+# Since then pitchers have not batted.
+_DESIGNATED_HITTER = 2022
 # A method with constants of its own has no hash. It goes by its id, and is kept so that none takes that.
 _CUTS: dict[tuple, tuple] = {}
 
@@ -41,13 +45,31 @@ class Cut:
         return int(self.day[:4])
 
     @property
-    def later_trials(self) -> np.ndarray:
-        return total(PLATE_APPEARANCES, self.players.later_counts())
+    def later_time(self) -> np.ndarray:
+        return self.fitted.worth.job.time_in(self.players.later_counts())
+
+    @property
+    def later_share(self) -> np.ndarray:
+        """Of the most that anyone could have had."""
+        return self.later_time / self.job().most_of_the_rest
+
+    def share_in(self, year: int) -> np.ndarray | None:
+        """The same in a later season, if it is known. NaN for a pitcher who no longer had to bat."""
+        if year > LAST_YEAR or year == SHORT_SEASON:
+            return None
+        job = self.job()
+        share = job.time_in(self.counts_in(year)) / (job.most_in_a_game * GAMES)
+        return np.where(self.players.is_pitcher & (self.year < _DESIGNATED_HITTER <= year), np.nan, share)
+
+    def projected_by(self, system: str) -> np.ndarray:
+        """Their playing time to come."""
+        column = self.job().projected_field.removeprefix("projected_")
+        return self.seasons.projections(self.day, system)[column].reindex(self.players.ids).to_numpy()
 
     def counts_in(self, year: int) -> dict[str, np.ndarray]:
         """Their whole lines in another season, with none for one who did not play."""
         rows = self.seasons.whole.loc[year].reindex(self.players.ids)
-        return {name: rows[name].fillna(0).to_numpy(float) for name in EVERY_COUNT}
+        return {name: rows[name].fillna(0).to_numpy(float) for name in self.players.side.counts}
 
     def under(self, constants, *dropped: str) -> Fitted:
         """The fit with these constants for worth, and without some fields."""
@@ -57,10 +79,26 @@ class Cut:
         groups = [group | {"constants": group["constants"] | {"worth": worth}}]
         return replace(self.fitted, groups=groups, players=replace(players, labels=labels))
 
-    def batters(self, constants, *dropped: str) -> Batters:
+    def worth(self, constants, *dropped: str) -> Worth:
         fit, none = self.under(constants, *dropped), not_given(len(self.players))
         rule, question = partial(self.fitted.rule, self.fitted.own_players), Question((), False, none)
-        return Batters(fit.worth, fit.own_players, rule, question, TOTALS.values(), none, none, 250.0)
+        side, totals = self.players.side, totals_of(self.players.side).values()
+        return WORTH[side.name](fit.worth, fit.own_players, rule, question, totals, none, none, 250.0)
+
+    @cached_property
+    def _whole_job(self) -> Job:
+        return self.worth({}).job
+
+    def job(self, *dropped: str) -> Job:
+        """As if some fields had not been sent, though his rates are as they were."""
+        if not dropped:
+            return self._whole_job
+        players = self.under({}, *dropped).players
+        earlier = {name: each for name, each in players.history.numbers.items() if name not in dropped}
+        players = replace(players, history=replace(players.history, numbers=earlier))
+        return replace(
+            self._whole_job, players=players, now={name: players[name] for name in self._whole_job.now}
+        )
 
 
 def cut_on(seasons: Seasons, day: str, inputs: Inputs = WHOLE_LINES, method=HIERARCHICAL, dated=True) -> Cut:

@@ -323,7 +323,8 @@ class Wins(Reply):
 class TradedSeason(Wins):
     season: int | None = Field(description="The year, where the fit's is known.")
     seasons_ahead: int
-    pa: float
+    pa: float | None = Field(description="A batter's.")
+    ip: float | None = Field(description="A pitcher's, as a decimal.")
     chance_playing: float
 
 

@@ -11,6 +11,7 @@ from tests.data import data_file
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import predict
 from truetalent.models.worth.stored import shipped_worth
+from truetalent.sides.batting import BATTING
 from truetalent.sides.options import PredictOptions
 
 
@@ -22,7 +23,7 @@ def seasons():
 def test_a_league_in_june(seasons):
     cut = cut_on(seasons, "2023-06-30")
     lines = predict(cut.fitted, None, PredictOptions(stats=["pa", "war", "wrc_plus"]))["stats"]
-    trials, later, left = lines["pa"], cut.later_trials, cut.fitted.worth.schedule.left
+    trials, later, left = lines["pa"], cut.later_time, cut.fitted.worth.schedule.left
     by_pace = trials["observed"] * left / (162 - left)
     assert np.linalg.norm(trials["predicted"] - later) < 0.88 * np.linalg.norm(by_pace - later)
     assert 0.87 < covered(later, trials).mean() < 0.94
@@ -38,7 +39,7 @@ def test_the_derivation_gives_every_constant_that_is_shipped(seasons):
             {name: names(each) for name, each in constants.items()} if isinstance(constants, dict) else None
         )
 
-    assert names(derive(seasons, [2017, 2018])) == names(shipped_worth())
+    assert names(derive(seasons, [2017, 2018])) == names(shipped_worth(BATTING))
 
 
 @pytest.mark.parametrize(
@@ -60,5 +61,5 @@ def test_an_export_tells_the_games_left(name, options, left):
 def test_on_opening_day_last_seasons_players_may_not_play(seasons):
     cut = cut_on(seasons, f"2019-{OPENING_DAY}", WITH_ABSENT)
     found = predict(cut.fitted, None, PredictOptions(stats=["pa"]))
-    assert found["stats"]["pa"]["predicted"].sum() == pytest.approx(cut.later_trials.sum(), rel=0.05)
-    assert found["chance_playing"].mean() == pytest.approx((cut.later_trials > 0).mean(), abs=0.05)
+    assert found["stats"]["pa"]["predicted"].sum() == pytest.approx(cut.later_time.sum(), rel=0.05)
+    assert found["chance_playing"].mean() == pytest.approx((cut.later_time > 0).mean(), abs=0.05)

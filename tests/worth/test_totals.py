@@ -6,7 +6,7 @@ import pytest
 import truetalent
 from tests.worth.league import finished, in_summer, league, lines
 from truetalent.analysis.outcomes import Outcome
-from truetalent.models.worth.playing_time import PlayingTime, chances_from
+from truetalent.models.worth.batting_time import BattingJob
 from truetalent.models.worth.rates import Rate
 from truetalent.sides.stat_table import TOTALS
 
@@ -115,9 +115,7 @@ def test_files_give_recent_play_and_a_projections_playing_time():
 @pytest.mark.parametrize(("is_count", "mean"), [(True, 0.004), (True, 0.04), (True, 0.23), (False, 0.003)])
 def test_a_totals_range_and_chances_agree_with_a_simulation(is_count, mean):
     random, draws = np.random.default_rng(0), 200_000
-    time = PlayingTime.of(
-        chances_from(np.linspace(0, 4, 17)[:, None] - 3 * (np.arange(17) == 0)[:, None]), 380
-    )
+    time = BattingJob.bands.time(np.linspace(0, 4, 17)[:, None] - 3 * (np.arange(17) == 0)[:, None], 380)
     band = random.choice(17, draws, p=time.chances[:, 0])
     trials = time.middles[band, 0] + time.widths[band, 0] * (random.random(draws) - 0.5)
     sd, luck = 0.15 * mean, mean * (1 - mean) if is_count else 0.002

@@ -30,11 +30,11 @@ def simulated_wins(fitted, position, seasons, random):
     fortune, talent, kept, wins = *random.standard_normal((2, DRAWS)), 1.0, np.zeros(DRAWS)
     for ahead in range(seasons):
         asked = PredictOptions(stats=["war"], seasons_ahead=ahead)
-        batters = forecast(fitted, fitted.own_players.take(np.array([position])), asked).batters
-        rate, time = batters.rate(TOTALS["war"]).of_player(0), batters.time
+        worth = forecast(fitted, fitted.own_players.take(np.array([position])), asked).worth
+        rate, time = worth.rate(TOTALS["war"]).of_player(0), worth.time
         step, kept = rate.kept / kept, rate.kept
         talent = step * talent + (1 - step**2) ** 0.5 * random.standard_normal(DRAWS)
-        health = batters.fortune * fortune + (1 - batters.fortune**2) ** 0.5 * random.standard_normal(DRAWS)
+        health = worth.fortune * fortune + (1 - worth.fortune**2) ** 0.5 * random.standard_normal(DRAWS)
         band = time.chances[:-1, 0].cumsum().searchsorted(ndtr(health))
         trials = time.middles[band, 0] + time.widths[band, 0] * (random.random(DRAWS) - 0.5)
         per_trial = random.normal(rate.mean + rate.talent**0.5 * talent, rate.drift**0.5)

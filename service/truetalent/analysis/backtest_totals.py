@@ -20,16 +20,16 @@ def marks_and_facts(
     later = scored.later_counts()
     if not (total.adds_up and fitted.worth and fitted.worth.schedule.left):
         # An index is a rate; and where playing time can't be predicted, a total is over what he had.
-        asked = asked.with_numbers(
-            future_at_bats=later["at_bats"] if total.adds_up else np.fmax(later["at_bats"], 1)
-        )
+        unit = asked.side.unit
+        had = later[unit] if total.adds_up else np.fmax(later[unit], 1)
+        asked = asked.with_numbers(**{f"future_{unit}": had})
     found = forecast(fitted, asked, PredictOptions(level=level, stats=[total.name], seasons_ahead=0))
-    line, batters = found.columns["stats"][total.name], found.batters
-    assert batters is not None
-    trials, luck = batters.luck_in(total, later)
+    line, worth = found.columns["stats"][total.name], found.worth
+    assert worth is not None
+    trials, luck = worth.luck_in(total, later)
     facts = {
         "observed": line["observed"],
-        "result": batters.in_line(total, later),
+        "result": worth.in_line(total, later),
         "trials": trials,
         "luck": luck,
     }

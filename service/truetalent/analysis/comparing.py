@@ -24,7 +24,7 @@ from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
-from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.stat_table import STATS, totals_of
 from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
@@ -130,14 +130,15 @@ def _position(players: Players, given: Any, field: str) -> int:
 def _chances_in(name: str, found: Forecast) -> tuple[Floats, Floats]:
     if name in STATS:
         return _chances(STATS[name], found.posterior.beliefs[name], found.span)
-    total, batters = TOTALS[name], found.batters
-    assert batters is not None
+    worth = found.worth
+    assert worth is not None
+    total = totals_of(worth.players.side)[name]
     if not total.adds_up:
-        return _chances(batters.index.stat, batters.index.belief, found.span)
-    rate = batters.rate(total)
+        return _chances(worth.index.stat, worth.index.belief, found.span)
+    rate = worth.rate(total)
 
     def best(rate: Rate, is_count: bool) -> Floats:
-        outcome = Outcome.of(batters.time, rate, is_count=is_count)
+        outcome = Outcome.of(worth.time, rate.times(total.parts), is_count=is_count)
         each = [outcome.take(slice(at, at + 1)).cells().binned() for at in range(len(found.span))]
         return chances_best(each, total.higher_is_better)
 

@@ -18,14 +18,14 @@ from truetalent.limits import MAX_EXPLAINED_TOTALS
 from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.models.method import Belief, Posterior, Question
-from truetalent.models.worth.batting import Batters
+from truetalent.models.worth.valuing import Worth
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import PER_AT_BAT
 from truetalent.sides.fields import FIELDS, LABEL_FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.stat_table import STATS, TOTALS, totals_of
 from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, observed_theta, to_average
 from truetalent.stats.arrays import Bools, Floats, Ints
@@ -45,7 +45,7 @@ class Forecast:
     # The at-bats that rates' outcomes are over.
     span: Floats
     # If totals, value or a season ahead were asked for.
-    batters: Batters | None
+    worth: Worth | None
 
 
 def predict(fitted: Fitted, players: Players | None, options: PredictOptions) -> PredictionColumns:
@@ -91,11 +91,12 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     asked, question = options.stats_asked, _question(fitted, players, options)
     rule = partial(_answer, fitted, players, options.max_shift)
     future, posterior = question.future_at_bats, rule(question)
-    wanted, batters = [TOTALS[name] for name in asked if name in TOTALS], None
+    known = totals_of(players.side)
+    wanted, worth = [known[name] for name in asked if name in known], None
     if fitted.worth and (wanted or question.seasons_ahead):
         # What he did in the minors is neither playing time here nor part of his season's totals.
         here = fitted.at_own_level(players)
-        batters = totals.batters_of(fitted.worth, here, rule, question, wanted, options)
+        worth = totals.worth_of(fitted.worth, here, rule, question, wanted, options)
     belief = posterior.beliefs["avg"]
     average = Outlook(STATS["avg"], belief, future)
     columns: PredictionColumns = {
@@ -116,7 +117,7 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
     }
     if options.explain:
         columns["explanation"] = dict(posterior.explanation)
-    found = Forecast(columns, posterior, future, batters)
+    found = Forecast(columns, posterior, future, worth)
     of_time, of_totals = _worth_columns(fitted, found, players, options)
     columns |= of_time
     if asked:
@@ -131,12 +132,12 @@ def _worth_columns(
     fitted: Fitted, found: Forecast, players: Players, options: PredictOptions
 ) -> tuple[PredictionColumns, PredictionColumns]:
     """Those of playing time, and each total's."""
-    if (batters := found.batters) is None:
+    if (worth := found.worth) is None:
         return {}, {}
-    names = [total.name for total in batters.totals]
+    names = [total.name for total in worth.totals]
     if len(players) <= MAX_EXPLAINED_TOTALS:
         of_totals = {name: _stat_columns(name, found, players, options) for name in names}
-        return totals.time_columns(batters), of_totals
+        return totals.time_columns(worth), of_totals
     # A block at a time, since each player's bands of playing time take many times the memory of his answer.
     thresholds = {name: value for name, value in options.thresholds.items() if name in names}
     asked = options.model_copy(update={"stats": names, "thresholds": thresholds, "explain": False})
@@ -194,15 +195,15 @@ def _stat_columns(name: str, found: Forecast, players: Players, options: Predict
         if options.explain:
             columns["from_observed"] = from_observed(stat, players, expected, belief, columns["predicted"])
         return {"observed": stat.of(players), **columns}
-    total, batters = TOTALS[name], found.batters
-    assert batters is not None
+    total, worth = totals_of(players.side)[name], found.worth
+    assert worth is not None
     if total.adds_up:
-        return totals.total_columns(total, batters, options.level, threshold, options.explain)
-    index = batters.index
+        return totals.total_columns(total, worth, options.level, threshold, options.explain)
+    index = worth.index
     if threshold is not None:
         threshold = min(max(float((threshold - index.shift) / index.scale), 0.0), index.stat.ceiling)
     columns = _rate_columns(index.stat, index.belief, found, threshold, options)
-    return {"observed": batters.so_far(total), **totals.on_the_scale_of(index, columns)}
+    return {"observed": worth.so_far(total), **totals.on_the_scale_of(index, columns)}
 
 
 def _rate_columns(

@@ -9,17 +9,20 @@ from truetalent.analysis.outcomes import Outcome
 from truetalent.models.fitting import Fitted
 from truetalent.models.method import Posterior, Question
 from truetalent.models.population.majors import is_year
-from truetalent.models.worth.batting import Batters, Index
+from truetalent.models.worth.batting import Batters
+from truetalent.models.worth.pitching import Pitchers
 from truetalent.models.worth.stored import WorthFit
-from truetalent.sides.fields import FUTURE_FIELDS
+from truetalent.models.worth.valuing import Index, Worth
+from truetalent.sides.fields import SIDES
 from truetalent.sides.notes import Note
 from truetalent.sides.options import SpanOptions
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.stat_table import totals_of
 from truetalent.sides.totals import Total
 from truetalent.stats.arrays import Floats
 
-OF_TIME = ("chance_playing", "expected_at_bats")
+WORTH: dict[str, type[Worth]] = {"batting": Batters, "pitching": Pitchers}
+OF_TIME = ("chance_playing", *(f"expected_{side.unit}" for side in SIDES.values()))
 # Ranges are found for so many players at a time, which stays in the processor's cache.
 _BLOCK = 1024
 
@@ -36,19 +39,20 @@ def year_of(fitted: Fitted, seasons_ahead: int) -> int | None:
     return season + seasons_ahead if season and is_year(season) else None
 
 
-def batters_of(
+def worth_of(
     fit: WorthFit,
     players: Players,
     rule: Callable[[Question], Posterior],
     question: Question,
     totals: Sequence[Total],
     options: SpanOptions,
-) -> Batters:
+) -> Worth:
     """A player's own playing time comes first, then the request's, and then what is predicted."""
-    trials, at_bats = (_own(name, fit, players, question) for name in FUTURE_FIELDS)
+    side = players.side
+    time, units = (_own(name, fit, players, question) for name in (side.future[0], f"future_{side.unit}"))
     if options.future_at_bats is not None:
-        at_bats = np.where(np.isnan(at_bats), options.future_at_bats, at_bats)
-    return Batters(fit, players, rule, question, totals, trials, at_bats, options.span)
+        units = np.where(np.isnan(units), options.future_at_bats, units)
+    return WORTH[side.name](fit, players, rule, question, totals, time, units, options.span)
 
 
 def _own(name: str, fit: WorthFit, players: Players, question: Question) -> Floats:
@@ -60,15 +64,15 @@ def _own(name: str, fit: WorthFit, players: Players, question: Question) -> Floa
 
 
 def total_columns(
-    total: Total, batters: Batters, level: float, threshold: float | None, explain: bool
+    total: Total, worth: Worth, level: float, threshold: float | None, explain: bool
 ) -> dict[str, Any]:
     """With a rate's fields, of which those about talent are null."""
-    rate, trials, none = batters.rate(total), batters.time.expected, not_given(len(batters.players)).copy()
-    observed, predicted = batters.so_far(total), rate.mean * trials
+    rate, trials, none = worth.rate(total), worth.time.expected, not_given(len(worth.players)).copy()
+    observed, predicted = worth.so_far(total), rate.mean * trials
     # A season ahead starts from nothing.
-    start = np.zeros(len(trials)) if batters.question.seasons_ahead else observed
-    outcome = Outcome.of(batters.time, rate, is_count=total.kind == "count")
-    low, high = _in_blocks(outcome, lambda part, _: np.array(part.interval(level)))
+    start = np.zeros(len(trials)) if worth.question.seasons_ahead else observed
+    outcome = Outcome.of(worth.time, rate.times(total.parts), is_count=total.kind == "count")
+    low, high = _in_blocks(outcome, lambda part, _: np.array(part.interval(level))) * (1 / total.parts)
     columns: dict[str, Any] = {
         "observed": observed,
         "predicted": predicted,
@@ -80,7 +84,7 @@ def total_columns(
         "final": start + predicted,
     }
     if threshold is not None:
-        marks = np.array([np.full(len(start), threshold), threshold - start])
+        marks = np.array([np.full(len(start), threshold), threshold - start]) * total.parts
         above, final = _in_blocks(
             outcome, lambda part, who: np.array([*map(part.chance_above, marks[:, who])])
         )
@@ -109,13 +113,14 @@ def _in_blocks(outcome: Outcome, find: Callable[[Outcome, slice], Floats]) -> Fl
     return np.concatenate([find(outcome.take(block), block) for block in blocks], axis=1)
 
 
-def time_columns(batters: Batters) -> dict[str, Floats]:
+def time_columns(worth: Worth) -> dict[str, Floats]:
     """Those of `OF_TIME` that go with what was asked."""
-    has_totals = any(total.adds_up for total in batters.totals)
-    if not (has_totals or batters.question.seasons_ahead):
+    has_totals = any(total.adds_up for total in worth.totals)
+    if not (has_totals or worth.question.seasons_ahead):
         return {}
-    playing = np.where(batters.is_predicted | batters.is_given, batters.time.chance_of_any, np.nan)
-    return {"chance_playing": playing} | ({"expected_at_bats": batters.at_bats} if has_totals else {})
+    playing = np.where(worth.is_predicted | worth.is_given, worth.time.chance_of_any, np.nan)
+    units = {f"expected_{worth.players.side.unit}": worth.units} if has_totals else {}
+    return {"chance_playing": playing} | units
 
 
 def standing(fitted: Fitted, options: SpanOptions) -> dict[str, Any]:
@@ -127,7 +132,8 @@ def standing(fitted: Fitted, options: SpanOptions) -> dict[str, Any]:
 def notes_on(fitted: Fitted, stats: Sequence[str], options: SpanOptions) -> list[Note]:
     if (fit := fitted.worth) is None:
         return []
-    totals = [TOTALS[name] for name in stats if name in TOTALS]
+    known = totals_of(fit.players.side)
+    totals = [known[name] for name in stats if name in known]
     notes = [Note(total.caveat) for total in totals if total.caveat]
     if options.seasons_ahead is None and fit.first_season:
         notes.insert(0, _on_next_season(fitted))
@@ -150,10 +156,10 @@ def _on_playing_time(fitted: Fitted, fit: WorthFit, options: SpanOptions) -> Ite
     if options.future_at_bats is not None:
         return
     if schedule.left and not ahead and fit.has_whole_projections:
-        yield Note(
-            "The projection has more plate appearances than the games left hold, so they were not used."
-        )
-    usual = f"Totals are over {options.span} at-bats, for a player with no playing time of his own"
+        time = fit.job.projected_field.removeprefix("projected_").replace("_", " ")
+        yield Note(f"The projection has more {time} than the games left hold, so they were not used.")
+    units = fit.players.side.unit_words[1]
+    usual = f"Totals are over {options.span} {units}, for a player with no playing time of his own"
     if ahead and not schedule.is_majors:
         yield Note(f"{usual}: seasons ahead are predicted only in the majors.", option="future_at_bats")
     elif schedule.left is None:

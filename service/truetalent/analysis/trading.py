@@ -15,11 +15,10 @@ from truetalent.analysis.predicting import Forecast, forecast
 from truetalent.errors import InvalidInputError, Problem
 from truetalent.models.fitting import Fitted
 from truetalent.models.worth.stored import WorthFit
-from truetalent.sides.fields import FUTURE_FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players, stacked
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.stat_table import totals_of
 from truetalent.sides.trade_options import Entry
 from truetalent.sides.wording import listed
 
@@ -121,7 +120,7 @@ def _forecasts(fitted: Fitted, traded: list[_Traded], level: float) -> list[Fore
     return [
         forecast(
             fitted,
-            players.without(*FUTURE_FIELDS) if later else players,
+            players.without(*players.side.future) if later else players,
             asked.model_copy(update={"seasons_ahead": first + later}),
         )
         for later in range(max(each.entry.seasons for each in traded))
@@ -131,15 +130,17 @@ def _forecasts(fitted: Fitted, traded: list[_Traded], level: float) -> list[Fore
 def _player(traded: _Traded, at: int, forecasts: list[Forecast], level: float) -> tuple[Json, Cells]:
     fitted, shown, seasons = traded.source.fitted, [], []
     for found in forecasts[: traded.entry.seasons]:
-        batters, line = found.batters, found.columns["stats"][WINS]
-        assert batters is not None
-        ahead, time = batters.question.seasons_ahead, batters.time.of_player(at)
-        seasons.append(Season(time, batters.rate(TOTALS[WINS]).of_player(at), batters.fortune))
+        worth, line = found.worth, found.columns["stats"][WINS]
+        assert worth is not None
+        ahead, time = worth.question.seasons_ahead, worth.time.of_player(at)
+        rate = worth.rate(totals_of(worth.players.side)[WINS])
+        seasons.append(Season(time, rate.of_player(at), worth.fortune))
         wins = {"war": line["predicted"], "war_low": line["outcome_low"], "war_high": line["outcome_high"]}
         shown.append(
             {"season": totals.year_of(fitted, ahead), "seasons_ahead": ahead}
             | {name: float(column[at]) for name, column in wins.items()}
-            | {"pa": float(time.expected[0]), "chance_playing": float(time.chance_of_any[0])}
+            | {each.time_total: None for each in totals.WORTH.values()}
+            | {worth.time_total: float(time.expected[0]), "chance_playing": float(time.chance_of_any[0])}
         )
     player, cells = traded.player, over_seasons(seasons)
     who = {"fit": traded.source.id, "id": player.ids[0], "name": player.names[0]}
@@ -154,8 +155,12 @@ def _wins(parts: Sequence[Mapping[str, Any]], cells: Cells, level: float) -> Jso
 
 def _notes_on(fitted: Fitted, traded: list[_Traded], first: Forecast) -> list[Note]:
     notes = totals.notes_on(fitted, [WINS], PredictOptions())
-    assert first.batters is not None
-    if len(pitchers := np.flatnonzero(first.batters.is_pitcher)):
-        names = [traded[at].player.names[0] or traded[at].player.ids[0] for at in pitchers]
-        notes.append(Note(f"A pitcher's batting counts for no wins: {listed(names, str)}."))
+    assert first.worth is not None
+    if len(outsiders := np.flatnonzero(first.worth.is_outsider)):
+        side = fitted.players.side
+        names = [traded[at].player.names[0] or traded[at].player.ids[0] for at in outsiders]
+        whose = f"A {side.outsider.replace('_', ' ')}'s {side.name}"
+        notes.append(
+            Note(f"{whose} counts for no wins: {listed(names, str)}. Take him from the other side's fit.")
+        )
     return notes

@@ -6,6 +6,7 @@ from functools import cache
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import BATTING_TOTALS
 from truetalent.sides.fields import SIDES
+from truetalent.sides.pitching_totals import PITCHING_TOTALS
 from truetalent.sides.side import Side
 from truetalent.sides.stats import Stat
 from truetalent.sides.totals import Total as Total
@@ -16,7 +17,10 @@ STATS = BATTING.public_stats
 TOTALS = {total.name: total for total in BATTING_TOTALS}
 Askable = Stat | Total
 ASKABLE: dict[str, Askable] = {**STATS, **TOTALS}
-_TOTALS: dict[str, dict[str, Total]] = {"batting": TOTALS, "pitching": {}}
+_TOTALS: dict[str, dict[str, Total]] = {
+    "batting": TOTALS,
+    "pitching": {total.name: total for total in PITCHING_TOTALS},
+}
 
 
 def totals_of(side: Side) -> dict[str, Total]:

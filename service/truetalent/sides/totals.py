@@ -15,11 +15,14 @@ class Total:
     name: str
     label: str
     kind: Kind
-    # The counts without which it can't be told, beside hits and at-bats.
+    # The counts without which it can't be told, beside those that every line has.
     needs: tuple[str, ...] = ()
     # For a count: the sum of a line's counts that it is, and the side's rate that has it on top.
     counted: Weights = field(default_factory=dict)
     rate: str | None = None
+    # The trials that the rate is reckoned for, as ERA is for 27 outs; and the parts that 1 of it comes in.
+    rate_per: int = 1
+    parts: int = 1
     # What it needs besides in a league of its own, whose level is not known beforehand.
     needs_elsewhere: tuple[str, ...] = ()
     # Why it can't be had outside the majors, if it can't.

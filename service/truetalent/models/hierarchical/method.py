@@ -91,11 +91,7 @@ class Hierarchical:
         }
         likelier = "mlb" if league.majors > 0.5 else "own"
         taken_for = likelier if choice == "auto" else choice
-        worth = (
-            worth_form(players, when, taken_for == "mlb", shipped_worth())
-            if players.side is BATTING
-            else None
-        )
+        worth = worth_form(players, when, taken_for == "mlb", shipped_worth(players.side))
         group: Group = {
             "group": "all",
             "fitted": len(players),

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from truetalent.models.worth.batting_time import MOST_IN_A_GAME
+from truetalent.models.worth.batting_time import BattingJob
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import History, Players
 from truetalent.sides.roster import clubs_in_order
@@ -109,6 +109,6 @@ def _clubs_now(players: Players) -> list[str]:
 
 
 def _high_in_order(players: Players) -> Floats:
-    share = plate_appearances(players) / (MOST_IN_A_GAME * np.fmax(players["games"], 1.0))
+    share = plate_appearances(players) / (BattingJob.most_in_a_game * np.fmax(players["games"], 1.0))
     above = np.clip(share, _BOTTOM, 1.0) - _MIDDLE
     return np.nan_to_num(above * players["games"] / (players["games"] + _FEW_GAMES))

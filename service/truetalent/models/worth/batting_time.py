@@ -1,35 +1,19 @@
-"""What tells of a batter's plate appearances to come: the terms of `playing_time`'s regressions."""
-
-from dataclasses import dataclass
-from functools import cached_property
+"""What tells of a batter's plate appearances to come."""
 
 import numpy as np
 
-from truetalent.models.filter.usage import FULL_SEASON, Roles, over_usual_age
-from truetalent.models.worth.schedule import GAMES, Pace, Schedule
+from truetalent.models.worth.job import Job, Terms
+from truetalent.models.worth.playing_time import Bands
+from truetalent.models.worth.schedule import GAMES, Club, Played, regulars_among, second_largest
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import Players
 from truetalent.sides.roster import positions_named
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Floats
 
-# The most plate appearances that anybody has for each of his club's games.
-MOST_IN_A_GAME = 4.8
-PACE = Pace(of_club=37.7, of_busiest=4.62, by_the_end=0.2, by_rank=1.45)
-# A club's games in the days that `recent_plate_appearances` covers.
-_RECENT_GAMES = 26.5
-# The games after which this season's pace is half settled, and those left at which a span is half short.
-_SETTLING, _SHORT = 15.0, 20.0
-# A difference in wOBA that counts for 1, and the most of those that are believed.
-_QUALITY_UNIT, _MOST_QUALITY = 0.03, 3.0
+# The busiest regulars' plate appearances a game: on opening day, how much less at the season's end, and how
+# much less for each share of the regulars who are busier.
+_OF_BUSIEST, _BY_THE_END, _BY_RANK = 4.62, 0.2, 1.45
 _UP_THE_MIDDLE = ("SS", "2B", "CF")
-# The terms whose slopes change with the years until a season.
-_FADING = (
-    *("one", "settled", "pace", "starting", "games known", "last", "last known"),
-    *("quality", "age", "age squared", "age known", "pitcher"),
-)
-_ON_OPENING_DAY = ("one", "last root", "quality", "age", "pitcher")
-
-Terms = dict[str, Floats]
 
 
 def main_positions(players: Players) -> list[str]:
@@ -41,140 +25,47 @@ def main_positions(players: Players) -> list[str]:
     return [main[text] for text in players.position]
 
 
-@dataclass(frozen=True)
-class Job:
-    """What is known of each batter's hold on a place in the order. Paces are shares of the most."""
+class BattingJob(Job):
+    # Narrower at the bottom, where most of the bench is.
+    bands = Bands((0.02, 0.05, 0.1, 0.16, 0.24, 0.32, 0.4, 0.48, 0.56, 0.63, 0.7, 0.76, 0.82, 0.88, 0.94))
+    club = Club(time_in_a_game=37.7, regulars=10)
+    most_in_a_game = 4.8
+    unit_of_quality = 0.03
+    recent_field, projected_field = "recent_plate_appearances", "projected_plate_appearances"
+    fading, pressing = ("starting", "games known"), ("starting",)
+    time_in = staticmethod(plate_appearances)
 
-    players: Players
-    # This season's, as of the fit.
-    trials: Floats
-    games: Floats
-    recent: Floats
-    # His neutral wOBA, less the league's.
-    above_league: Floats
-    is_pitcher: Floats
-    schedule: Schedule
-    roles: Roles
+    @classmethod
+    def played(cls, players: Players, is_majors: bool) -> Played:
+        trials = plate_appearances(players)
+        return Played(trials, players.team, _games_by_busiest(trials), second_largest(players["games"]))
 
-    @cached_property
-    def _played(self) -> float:
-        return self.schedule.played or 0.0
+    @property
+    def recent(self) -> Floats:
+        return self.now[self.recent_field]
 
-    @cached_property
-    def _settled(self) -> float:
-        return self._played / (self._played + _SETTLING)
-
-    def _pace_of(self, trials: Floats, games: Floats | float) -> Floats:
-        most = MOST_IN_A_GAME * self.schedule.game_length * np.maximum(games, 1.0)
-        return np.minimum(trials / most, 1.0)
-
-    @cached_property
-    def _pace(self) -> Floats:
-        return self._pace_of(self.trials, self._played)
-
-    def _earlier(self, ago: int) -> tuple[Floats, Floats]:
-        """His pace in that season, and how surely that is known."""
-        history, count = self.players.history, len(self.players)
-        chosen = (history.seasons_ago == ago) & ~history.in_minors
-        trials = np.bincount(history.player, plate_appearances(history) * chosen, count)
-        games = GAMES * self.roles.regular[ago] / FULL_SEASON
-        pace = np.minimum(trials / (MOST_IN_A_GAME * max(games, 1.0)), 1.0)
-        return pace, np.maximum(trials > 0, self.roles.covered[ago - 1])
-
-    @cached_property
-    def _is_newcomer(self) -> Bools:
-        history = self.players.history
-        is_new: Bools = np.bincount(history.player, ~history.in_minors, len(self.players)) == 0
-        return is_new
-
-    @cached_property
-    def _standing(self) -> Terms:
-        """The terms that every span has."""
-        pace, settled = self._pace, self._settled
-        (last, has_last), (before, has_before) = self._earlier(1), self._earlier(2)
-        has_games = ~np.isnan(self.games) * (self.trials > 0) * settled
-        starting = np.nan_to_num(self._pace_of(self.trials, self.games)) * has_games
-        older = np.nan_to_num(over_usual_age(self.players["age"]))
-        quality = np.clip(self.above_league / _QUALITY_UNIT, -_MOST_QUALITY, _MOST_QUALITY)
-        quality = quality * (1.0 - self.is_pitcher)
+    def own_terms(self, shared: Terms) -> Terms:
+        games = self.now["games"]
+        has_games = ~np.isnan(games) * (self.time > 0) * self.settled
+        starting = np.nan_to_num(self.pace_of(self.time, games)) * has_games
         positions = np.array(main_positions(self.players), object)
         catcher = (positions == "C").astype(np.float64)
         return {
-            "one": np.ones(len(pace)),
-            "settled": np.full(len(pace), settled),
-            "pace": settled * pace,
-            "pace squared": settled * pace**2,
-            "pace root": settled * np.sqrt(pace),
             "games known": has_games,
             "starting": starting,
-            "starting squared": starting**2 / max(settled, 1e-9),
-            "starting by pace": starting * pace,
-            "last known": has_last,
-            "last known early": has_last * (1.0 - settled),
-            "last known by pace": has_last * settled * pace,
-            "last": last,
-            "last root": np.sqrt(last),
-            "last early": last * (1.0 - settled),
-            "last by pace": last * settled * pace,
-            "before known": has_before,
-            "before": before,
-            "quality": quality,
-            "quality squared": quality**2,
-            "quality by pace": quality * settled * pace,
-            "quality early": quality * (1.0 - settled),
-            "age known": 1.0 - np.isnan(self.players["age"]),
-            "age": older,
-            "age squared": older**2,
-            "age by pace": older * settled * pace,
+            "starting squared": starting**2 / max(self.settled, 1e-9),
+            "starting by pace": starting * self.pace,
             "position known": (positions != "").astype(np.float64),
             "catcher": catcher,
-            "catcher by pace": catcher * settled * pace,
+            "catcher by pace": catcher * shared["pace"],
             "up the middle": np.isin(positions, _UP_THE_MIDDLE).astype(np.float64),
-            "pitcher": self.is_pitcher,
-            "pitcher by pace": self.is_pitcher * settled * pace,
-        }
-
-    def terms_of_the_rest(self) -> Terms:
-        """For the rest of this season."""
-        terms, pace, played = self._standing, self._pace, self._played
-        progress, opening = played / max(played + (self.schedule.left or 0.0), 1.0), 1.0 / (1.0 + played)
-        short = _SHORT / (_SHORT + (self.schedule.left or 0.0))
-        # It adds nothing until the season is longer than the days that it covers.
-        beyond = max(1.0 - _RECENT_GAMES / max(played, 1.0), 0.0) ** 0.5 * self.schedule.is_majors
-        has_recent = ~np.isnan(self.recent) * (self.trials > 0) * beyond
-        recent = np.nan_to_num(self._pace_of(np.minimum(self.recent, self.trials), _RECENT_GAMES))
-        return terms | {
-            # Until the games begin, nothing shows who has retired or been let go.
-            **{f"{name} on opening day": terms[name] * opening for name in _ON_OPENING_DAY},
-            "newcomer on opening day": opening * self._is_newcomer,
-            "gone on opening day": opening * terms["last known"] * (terms["last"] == 0) * ~self._is_newcomer,
-            "progress": np.full(len(pace), progress),
-            "pace by progress": pace * progress,
-            "last by progress": terms["last"] * progress,
-            "short": np.full(len(pace), short),
-            "pace by short": terms["pace"] * short,
-            "starting by short": terms["starting"] * short,
-            "recent known": has_recent,
-            "recent known by pace": has_recent * pace,
-            "recent": has_recent * recent,
-            "recent root": has_recent * np.sqrt(recent),
-            "recent by pace": has_recent * recent * pace,
-            "recent by short": has_recent * (recent - pace) * short,
-        }
-
-    def terms_ahead(self, seasons: int) -> Terms:
-        """For a whole season, so many after this one."""
-        terms = self._standing
-        # The years until it starts.
-        wait = seasons - min(self._played / GAMES, 1.0)
-        return terms | {
-            "wait squared": terms["one"] * (wait / 3.0) ** 2,
-            **{f"{name} by wait": terms[name] * np.sqrt(wait + 0.25) for name in _FADING},
         }
 
 
-def terms_of_projection(projected: Floats, ours: Floats) -> Terms:
-    """Both are shares of the most. Only those who made the projection know who is hurt today."""
-    known = 1.0 - np.isnan(projected)
-    share = np.minimum(np.nan_to_num(projected), 1.0)
-    return {"one": known, "theirs": share, "theirs root": np.sqrt(share), "ours": known * ours}
+def _games_by_busiest(trials: Floats) -> float:
+    if not len(regulars := regulars_among(trials)):
+        return 0.0
+    rank = min(max(len(regulars) // 20, 1), len(regulars) - 1)
+    early = _OF_BUSIEST - _BY_RANK * (rank + 1) / (len(regulars) + 1)
+    progress = min(regulars[rank] / early / GAMES, 1.0)
+    return float(regulars[rank] / (early - _BY_THE_END * progress))

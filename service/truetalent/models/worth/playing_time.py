@@ -7,27 +7,12 @@ time, the long tail of an injury, and the chance that he never plays again.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from truetalent.stats.arrays import Bools, Floats
-
-# Narrower at the bottom, where most of the bench is.
-EDGES = np.array(
-    [0, 0.02, 0.05, 0.1, 0.16, 0.24, 0.32, 0.4, 0.48, 0.56, 0.63, 0.7, 0.76, 0.82, 0.88, 0.94, 1]
-)
-SHARES = np.concatenate([[0.0], (EDGES[:-1] + EDGES[1:]) / 2])
-_WIDTHS = np.concatenate([[0.0], np.diff(EDGES)])
-SHAPES = {
-    "none": (SHARES == 0).astype(np.float64),
-    "root": np.sqrt(SHARES),
-    "share": SHARES,
-    "square": SHARES**2,
-    "top": SHARES**8,
-}
-_SHAPES = np.array(list(SHAPES.values()))
-EVEN = np.log(np.where(SHARES > 0, _WIDTHS, 1.0))[:, None]
+from truetalent.stats.arrays import Bools, Floats, Ints
 
 # By term, and then by shape.
 Slopes = Mapping[str, Mapping[str, float]]
@@ -40,11 +25,6 @@ class PlayingTime:
     chances: Floats
     middles: Floats
     widths: Floats
-
-    @classmethod
-    def of(cls, chances: Floats, most: float) -> Self:
-        each = np.full(chances.shape[1], most)
-        return cls(chances, np.outer(SHARES, each), np.outer(_WIDTHS, each))
 
     @classmethod
     def sure(cls, trials: Floats) -> Self:
@@ -79,16 +59,51 @@ class PlayingTime:
         return chance
 
 
-def log_odds(slopes: Slopes, terms: Mapping[str, Floats]) -> Floats:
-    """What these terms add to the log of each band's chance. A term that has no slopes adds nothing."""
-    names = [name for name in terms if name in slopes]
-    table = np.array([[slopes[name].get(shape, 0.0) for name in names] for shape in SHAPES])
-    found: Floats = (_SHAPES.T @ table) @ np.array([terms[name] for name in names])
-    return found
+@dataclass(frozen=True)
+class Bands:
+    """A side's. The first is no playing time at all."""
 
+    # The shares between them, and those past which the log of a chance may take another slope.
+    inner_edges: tuple[float, ...]
+    bends: tuple[float, ...] = ()
 
-def chances_from(odds: Floats) -> Floats:
-    odds = odds + EVEN
-    weights = np.exp(odds - odds.max(axis=0))
-    chances: Floats = weights / weights.sum(axis=0)
-    return chances
+    @cached_property
+    def edges(self) -> Floats:
+        return np.array([0.0, *self.inner_edges, 1.0])
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.concatenate([[0.0], (self.edges[:-1] + self.edges[1:]) / 2])
+
+    @cached_property
+    def _widths(self) -> Floats:
+        return np.diff(self.edges, prepend=0.0)
+
+    @cached_property
+    def shapes(self) -> dict[str, Floats]:
+        shares = self.shares
+        smooth = {"root": np.sqrt(shares), "share": shares, "square": shares**2, "top": shares**8}
+        bent = {f"past {bend}": np.maximum(shares - bend, 0.0) for bend in self.bends}
+        return {"none": (shares == 0).astype(np.float64), **smooth, **bent}
+
+    def holding(self, shares: Floats) -> Ints:
+        return np.minimum(self.edges.searchsorted(shares), len(self.shares) - 1)
+
+    def log_odds(self, slopes: Slopes, terms: Mapping[str, Floats]) -> Floats:
+        """What these terms add to the log of each band's chance. A term that has no slopes adds nothing."""
+        names = [name for name in terms if name in slopes]
+        table = np.array([[slopes[name].get(shape, 0.0) for name in names] for shape in self.shapes])
+        found: Floats = (np.array([*self.shapes.values()]).T @ table) @ np.array(
+            [terms[name] for name in names]
+        )
+        return found
+
+    def chances(self, odds: Floats) -> Floats:
+        odds = odds + np.log(np.where(self.shares > 0, self._widths, 1.0))[:, None]
+        weights = np.exp(odds - odds.max(axis=0))
+        chances: Floats = weights / weights.sum(axis=0)
+        return chances
+
+    def time(self, odds: Floats, most: float) -> PlayingTime:
+        each = np.full(odds.shape[1], most)
+        return PlayingTime(self.chances(odds), np.outer(self.shares, each), np.outer(self._widths, each))

@@ -69,6 +69,7 @@ class Rate:
             talent=self.talent * trials**2,
             drift=self.drift * trials**2,
             luck=self.luck * trials if luck is None else luck,
+            follows_time=self.follows_time * trials,
             steps={name: change * trials for name, change in self.steps.items()},
         )
 

@@ -23,19 +23,14 @@ _LONGEST = 1.25
 _BREAK = ("07-12", "07-15")
 # A regular has at least this share of the second busiest's playing time.
 _REGULAR = 0.6
-_REGULARS_IN_A_CLUB = 10
 
 
 @dataclass(frozen=True)
-class Pace:
-    """A side's playing time for each game of a club's, in the majors."""
+class Club:
+    """One side of a major-league club."""
 
-    of_club: float
-    # That of the busiest regulars: on opening day, how much less at the season's end, and how much less for
-    # each share of the regulars who are busier.
-    of_busiest: float
-    by_the_end: float
-    by_rank: float
+    time_in_a_game: float
+    regulars: int
 
 
 @dataclass(frozen=True)
@@ -58,15 +53,17 @@ class Played:
     """This season's lines, as far as they tell of the calendar."""
 
     trials: Floats
-    # NaN where they are not given.
-    games: Floats
     teams: list[str | None]
+    # The majors' games in which the busiest would have played so much.
+    by_busiest: float
+    # The games that a club is seen to have played, or 0 where the lines don't show them.
+    games: float
 
 
-def of_the_majors(lines: Played, side: str, when: When, pace: Pace) -> Schedule:
+def of_the_majors(lines: Played, side: str, when: When, club: Club) -> Schedule:
     year = when.season if majors.is_year(when.season) else None
     whole = GAMES * majors.share_of_full_season(side, year) if year else GAMES
-    played, left = _by_lines(lines, pace), when.games_left
+    played, left = _by_lines(lines, club), when.games_left
     if played is not None and played > (1.0 - _doubt(lines)) * whole:
         played = whole if played < _LONGEST * GAMES else None
     passed = played
@@ -90,11 +87,11 @@ def _share_played(side: str, year: int, day: str) -> float:
     return (now - min(max(now - start, 0.0), end - start)) / (1.0 - (end - start))
 
 
-def of_own_league(lines: Played, when: When, pace: Pace) -> Schedule:
+def of_own_league(lines: Played, when: When) -> Schedule:
     """Its games may be shorter than the majors', which shows only if the players' games were sent."""
     if when.games_left is None:
         return Schedule(None, None, False)
-    as_majors, games = _by_busiest(lines.trials, pace), second_largest(lines.games)
+    as_majors, games = lines.by_busiest, lines.games
     if not (as_majors and games):
         return Schedule(as_majors, when.games_left, False)
     return Schedule(games, when.games_left, False, as_majors / games)
@@ -104,18 +101,18 @@ def _doubt(lines: Played) -> float:
     return _UNSURE + _UNSURE_OF_ONE / sqrt(max(int(np.count_nonzero(lines.trials)), 1))
 
 
-def _by_lines(lines: Played, pace: Pace) -> float | None:
+def _by_lines(lines: Played, club: Club) -> float | None:
     """Each sign falls short where too few were sent, so the largest is taken."""
-    if not (batted := np.count_nonzero(lines.trials)):
+    if not (have_played := np.count_nonzero(lines.trials)):
         return 0.0
-    if batted < _FEWEST_LINES:
+    if have_played < _FEWEST_LINES:
         return None
     in_all = float(np.minimum(lines.trials, second_largest(lines.trials)).sum())
     # Whatever their clubs are called, one holds only so many regulars.
-    regulars = np.count_nonzero(lines.trials > _REGULAR * second_largest(lines.trials))
-    clubs = max(_clubs_represented(lines.teams), min(regulars / _REGULARS_IN_A_CLUB, CLUBS))
-    by_clubs = in_all / (clubs * pace.of_club)
-    return max(by_clubs, _by_busiest(lines.trials, pace), second_largest(lines.games))
+    regulars = len(regulars_among(lines.trials))
+    clubs = max(_clubs_represented(lines.teams), min(regulars / club.regulars, CLUBS))
+    by_clubs = in_all / (clubs * club.time_in_a_game)
+    return max(by_clubs, lines.by_busiest, lines.games)
 
 
 def _clubs_represented(teams: list[str | None]) -> int:
@@ -125,14 +122,9 @@ def _clubs_represented(teams: list[str | None]) -> int:
     return min(len(clubs) + sum(count for called, count in named if len(called) != 1), CLUBS)
 
 
-def _by_busiest(trials: Floats, pace: Pace) -> float:
-    regulars = np.sort(trials[trials > _REGULAR * second_largest(trials)])[::-1]
-    if not len(regulars):
-        return 0.0
-    rank = min(max(len(regulars) // 20, 1), len(regulars) - 1)
-    early = pace.of_busiest - pace.by_rank * (rank + 1) / (len(regulars) + 1)
-    progress = min(regulars[rank] / early / GAMES, 1.0)
-    return float(regulars[rank] / (early - pace.by_the_end * progress))
+def regulars_among(trials: Floats) -> Floats:
+    """The busiest first."""
+    return np.sort(trials[trials > _REGULAR * second_largest(trials)])[::-1]
 
 
 def second_largest(values: Floats) -> float:

@@ -13,15 +13,17 @@ from truetalent.models.filter.usage import Roles
 from truetalent.models.method import Group, When
 from truetalent.models.worth import schedule
 from truetalent.models.worth.batting_runs import Scoring
-from truetalent.models.worth.batting_time import MOST_IN_A_GAME, PACE
-from truetalent.models.worth.schedule import CLUBS, Played, Schedule
-from truetalent.sides.batting import BATTING
-from truetalent.sides.batting_totals import plate_appearances
+from truetalent.models.worth.batting_time import BattingJob
+from truetalent.models.worth.job import Job
+from truetalent.models.worth.pitching_time import PitchingJob
+from truetalent.models.worth.schedule import CLUBS, Schedule
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, TOTALS
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import totals_of
 from truetalent.sides.totals import Total
 
 Constants = Mapping[str, Any]
+JOBS: dict[str, type[Job]] = {"batting": BattingJob, "pitching": PitchingJob}
 # A projection may be some days old, and its club have more games left than others.
 _LEEWAY = 1.25
 # Shares of the majors' playing time: too little to stand for the league, and enough.
@@ -29,19 +31,20 @@ _NEARLY_ALL = (0.8, 0.92)
 
 
 @cache
-def shipped_worth() -> Constants:
-    constants: Constants = orjson.loads(files(__package__).joinpath(f"{BATTING.name}.json").read_bytes())
+def shipped_worth(side: Side) -> Constants:
+    constants: Constants = orjson.loads(files(__package__).joinpath(f"{side.name}.json").read_bytes())
     return constants
 
 
 def worth_form(players: Players, when: When, is_majors: bool, constants: Constants) -> dict[str, Any]:
     """What stands under `worth` in a group's constants."""
-    lines = Played(plate_appearances(players), players["games"], players.team)
+    side, job = players.side, JOBS[players.side.name]
+    lines = job.played(players, is_majors)
     if is_majors:
-        found = schedule.of_the_majors(lines, BATTING.name, when, PACE)
+        found = schedule.of_the_majors(lines, side.name, when, job.club)
     else:
-        found = schedule.of_own_league(lines, when, PACE)
-    stats = [name for name, total in TOTALS.items() if not obstacle(total, players, is_majors)]
+        found = schedule.of_own_league(lines, when)
+    stats = [name for name, total in totals_of(side).items() if not obstacle(total, players, is_majors)]
     return {"schedule": asdict(found), "stats": stats, "measured": constants}
 
 
@@ -76,6 +79,10 @@ class WorthFit:
         return measured
 
     @property
+    def job(self) -> type[Job]:
+        return JOBS[self.players.side.name]
+
+    @property
     def stats(self) -> list[str]:
         return list(self.form["stats"])
 
@@ -88,23 +95,24 @@ class WorthFit:
         return Scoring(self.players, self.constants["scoring"], self.schedule.is_majors)
 
     @cached_property
-    def woba_so_far(self) -> tuple[float, float]:
-        """That of its hitters together, and how far they speak for the league."""
-        woba, trials = STATS["woba"].of(self.players), STATS["woba"].trials(self.players)
-        counted = ~np.isnan(woba) & ~self.players.is_pitcher
+    def level_so_far(self) -> tuple[float, float]:
+        """The stat that runs follow, for its players together; and how far they speak for the league."""
+        players = self.players
+        stat = players.side.stats[players.side.runs[0]]
+        values, trials = stat.of(players), stat.trials(players)
+        counted = ~np.isnan(values) & ~players.is_outsider
         if not counted.any():
             return 0.0, 0.0
-        whole = CLUBS * PACE.of_club * max(self.schedule.played or 0.0, 1.0)
-        trust = (
-            np.interp(trials[counted].sum() / whole, _NEARLY_ALL, (0, 1)) if self.schedule.is_majors else 1.0
-        )
-        return float(np.average(woba[counted], weights=trials[counted])), float(trust)
+        whole = CLUBS * self.job.club.time_in_a_game * max(self.schedule.played or 0.0, 1.0)
+        share = self.job.time_in(players)[counted].sum() / whole
+        trust = np.interp(share, _NEARLY_ALL, (0, 1)) if self.schedule.is_majors else 1.0
+        return float(np.average(values[counted], weights=trials[counted])), float(trust)
 
     @cached_property
     def has_whole_projections(self) -> bool:
         """Whether its players' projected playing time is more than the games left could hold."""
-        most = _LEEWAY * MOST_IN_A_GAME * self.schedule.game_length * (self.schedule.left or 0)
-        return schedule.second_largest(self.players["projected_plate_appearances"]) > most
+        most = _LEEWAY * self.job.most_in_a_game * self.schedule.game_length * (self.schedule.left or 0)
+        return schedule.second_largest(self.players[self.job.projected_field]) > most
 
     @property
     def first_season(self) -> int:
