@@ -1,11 +1,15 @@
 """The shapes of the service's replies. They describe it in OpenAPI, and the results are made of them."""
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Status = Literal["queued", "running", "succeeded", "failed"]
+
+
+# A batter is not checked as a pitcher too.
+_IN_TURN = Field(union_mode="left_to_right")
 
 
 class Reply(BaseModel):
@@ -138,21 +142,29 @@ class BacktestSummary(Job):
     options: dict[str, Any] = Field(description="The models and the other options, defaults filled in.")
 
 
-class ScoredPlayer(Reply):
+class Scored(Reply):
     id: str
     name: str | None
     season: int | None
-    at_bats: int
     observed: float | None = Field(description="The stat before the cut.")
-    later_at_bats: int
     result: float = Field(description="The stat after it.")
     predictions: dict[str, float] = Field(description="By each result's label.")
+
+
+class ScoredPlayer(Scored):
+    at_bats: int
+    later_at_bats: int
+
+
+class ScoredPitcher(Scored):
+    batters_faced: int
+    later_batters_faced: int
 
 
 class Backtest(Noted, BacktestSummary):
     summary: str | None = Field(description="Who won, by how much, and whether that may be chance.")
     results: list[Result] = Field(description="The models as asked, then the baselines; empty until done.")
-    rows: list[ScoredPlayer] | None = Field(description="With `rows`.")
+    rows: list[Annotated[ScoredPlayer | ScoredPitcher, _IN_TURN]] | None = Field(description="With `rows`.")
 
 
 class Listed(Reply):
@@ -204,7 +216,9 @@ class StatPrediction(Reply):
     prior: float
     talent_low: float | None
     talent_high: float | None
-    outcome_low: float | None = Field(description="Over the trials that go with future_at_bats.")
+    outcome_low: float | None = Field(
+        description="Over the trials that go with future_at_bats or future_innings."
+    )
     outcome_high: float | None
     final: float | None = Field(None, description="For a total: the season's, with what he has so far.")
     chance_above: float | None = Field(None, description="With a threshold for this stat.")
@@ -218,24 +232,33 @@ class StatPrediction(Reply):
     )
 
 
-class Prediction(Reply):
+class Predicted(Reply):
+    """What is said of a player on either side."""
+
     id: str
     name: str | None
     team: str | None = None
     position: str | None = None
     level: str | None = None
+    age: float | None = None
+    shrinkage_weight: float = Field(ge=0, le=1, description="The share that comes from the prior.")
+    chance_playing: float | None = Field(
+        None, description="That he plays at all; with totals, or a season ahead."
+    )
+    flags: list[str]
+
+
+class Prediction(Predicted):
     bats: str | None = None
     hits: int
     at_bats: int
     pitcher: bool | None = Field(description="Null if he is not marked and nobody is marked true.")
-    age: float | None = None
     future_at_bats: int | None = Field(None, description="His own, if he was sent with them.")
     future_plate_appearances: int | None = None
     observed_average: float | None = Field(description="Null at no at-bats.")
     predicted_average: float = Field(ge=0, le=1, description="sin²(theta).")
     theta: float
     prior_average: float = Field(ge=0, le=1, description="What this season's line is pulled toward.")
-    shrinkage_weight: float = Field(ge=0, le=1, description="The share that comes from the prior.")
     talent_low: float | None = Field(description="The interval for his true average.")
     talent_high: float | None
     outcome_low: float | None = Field(description="The interval for his average over future_at_bats.")
@@ -243,12 +266,21 @@ class Prediction(Reply):
     chance_above: float | None = Field(None, description="With `threshold`.")
     chance_talent_above: float | None = Field(None, description="With `threshold`.")
     explanation: Explanation | None = Field(None, description="With `explain`.")
-    chance_playing: float | None = Field(
-        None, description="That he bats at all; with totals, or a season ahead."
-    )
     expected_at_bats: float | None = Field(None, description="Those that his totals are over.")
     stats: dict[str, StatPrediction] | None = Field(None, description="With `stats` or `thresholds`.")
-    flags: list[str]
+
+
+class PitcherPrediction(Predicted):
+    throws: str | None = None
+    outs: int
+    batters_faced: int
+    position_player: bool | None = Field(description="Null if he is not marked and nobody is marked true.")
+    future_innings: float | None = Field(None, description="His own, if he was sent with them.")
+    expected_batters_faced: float | None = Field(None, description="Those that his totals are over.")
+    stats: dict[str, StatPrediction] = Field(description="Default: era, fip, k_rate and bb_rate.")
+
+
+AnyPrediction = Annotated[Prediction | PitcherPrediction, _IN_TURN]
 
 
 class DatedFit(Reply):
@@ -269,12 +301,12 @@ class Predictions(OfGames):
     as_of: date | None = None
     fitted_at: datetime
     labels: dict[str, list[str | None]] | None = Field(
-        None, description="Beside columns: those of `level` and `bats`, if somebody has them."
+        None, description="Beside columns: those of `level`, `bats` and `throws`, if somebody has them."
     )
     from_observed: dict[str, list[dict[str, Any]]] | None = Field(
         None, description="Beside columns, with `explain`: that of each rate."
     )
-    predictions: list[Prediction] | dict[str, list[Any] | dict[str, Any]] = Field(
+    predictions: list[AnyPrediction] | dict[str, list[Any] | dict[str, Any]] = Field(
         description="Records, or for players sent as columns an object with an array for each field."
     )
 
@@ -285,7 +317,7 @@ class Board(Predictions):
 
 class Point(DatedFit):
     fitted_at: datetime
-    prediction: Prediction
+    prediction: AnyPrediction
 
 
 class Trajectory(Noted):
@@ -294,11 +326,21 @@ class Trajectory(Noted):
     trajectory: list[Point] = Field(description="Oldest first. A fit with no date stands at `fitted_at`.")
 
 
-class Contender(Prediction):
-    future_at_bats: int = Field(description="The at-bats that his outcome and runs are over.")
+class Chances(Reply):
     chance_best: float | None = Field(description="That his talent in the stat is the best of these.")
     chance_best_outcome: float | None = Field(description="That his result is; a tie is split evenly.")
     expected_runs: float | None = Field(description="For woba: above the league's average hitter.")
+
+
+class Contender(Chances, Prediction):
+    future_at_bats: int = Field(description="The at-bats that his outcome and runs are over.")
+
+
+class PitcherContender(Chances, PitcherPrediction):
+    future_innings: float = Field(description="The innings that his outcome is over.")
+
+
+AnyContender = Annotated[Contender | PitcherContender, _IN_TURN]
 
 
 class Comparison(OfGames):
@@ -306,9 +348,9 @@ class Comparison(OfGames):
 
     fit: str
     stat: str
-    players: list[Contender] = Field(description="In the order sent.")
-    a: Contender | None = None
-    b: Contender | None = None
+    players: list[AnyContender] = Field(description="In the order sent.")
+    a: AnyContender | None = None
+    b: AnyContender | None = None
     chance_a_better: float | None = Field(None, description="a's chance_best.")
     chance_a_outhits: float | None = Field(None, description="That a gets more hits; a tie does not count.")
     expected_extra_hits: float | None = Field(None, description="a's expected hits less b's.")

@@ -14,7 +14,8 @@ from truetalent.models.registry import DEFAULT_METHOD, METHODS, resolved
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, ModelOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import ASKABLE, TOTALS, Askable, Total
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import Askable, Total, askable_of, bounds_of, totals_of
 from truetalent.sides.stats import total
 from truetalent.sides.wording import counted
 from truetalent.stats.arrays import Bools, Floats
@@ -40,8 +41,10 @@ class Plan:
 
 def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
     """A season is kept only if every model can fit it, so that scores pair."""
+    options = options.with_stat_of(players.side)
     models = _models(players, options)
-    _check_baselines(players, ASKABLE[options.stat])
+    stat = askable_of(players.side)[options.stat]
+    _check_baselines(players, stat)
     years = np.nan_to_num(players["season"], nan=-1)
     distinct = np.unique(years).astype(int).tolist()
     if len(distinct) > MAX_SEASONS:
@@ -55,7 +58,7 @@ def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
         season = CutSeason(
             None if year < 0 else year, everyone.without_later_counts(), chosen, everyone.take(chosen)
         )
-        if reason := next(_obstacles(season, meets, models, ASKABLE[options.stat]), None):
+        if reason := next(_obstacles(season, meets, models, stat), None):
             label = "The season" if season.year is None else f"Season {season.year}"
             reasons.append(replace(reason, message=f"{label} {reason.message}"))
         else:
@@ -71,7 +74,7 @@ def plan_backtest(players: Players, options: BacktestOptions) -> Plan:
         raise InvalidInputError.at("rows", message, option="rows")
     skipped = [Note(f"{reason.message.rstrip('.')}. It was skipped.") for reason in reasons]
     kept = np.isin(years, [-1 if season.year is None else season.year for season in seasons])
-    return Plan(models, seasons, [*skipped, *_unscored_notes(needs, kept)])
+    return Plan(models, seasons, [*skipped, *_unscored_notes(needs, kept, players.side)])
 
 
 def is_scored(players: Players, options: BacktestOptions) -> Bools:
@@ -91,19 +94,20 @@ class _Need:
 
 def _needs(players: Players, options: BacktestOptions) -> dict[_Need, Bools]:
     """Each need and who meets it, at-bats first."""
-    stat, least_later = ASKABLE[options.stat], options.min_later_at_bats
+    side = players.side
+    stat, least_later = askable_of(side)[options.stat], options.min_later_at_bats
     if isinstance(stat, Total) and stat.adds_up:
         # Whether he plays is part of what a total predicts.
         least_later = 0
     least_earlier = 0 if _is_opening_day(players) else options.min_earlier_at_bats
     at_bats = _Need(
-        f"{least_earlier} earlier and {least_later} later at-bats",
-        "later_at_bats",
+        f"{least_earlier} earlier and {least_later} later {side.unit_words[1]}",
+        f"later_{side.unit}",
         "split it elsewhere, or lower min_earlier_at_bats or min_later_at_bats",
         "min_later_at_bats",
     )
-    needs = {at_bats: (players.at_bats >= least_earlier) & (players["later_at_bats"] >= least_later)}
-    if later := [f"later_{name}" for name in _further_counts(stat)]:
+    needs = {at_bats: (players.trials >= least_earlier) & (players[f"later_{side.unit}"] >= least_later)}
+    if later := [f"later_{name}" for name in _further_counts(stat, side)]:
         counts = _Need(f"{', '.join(later)}, which {stat.name} needs", later[0], "add them", "stat")
         needs[counts] = ~np.isnan(_later_value(players, stat))
     if players.baselines:
@@ -113,12 +117,12 @@ def _needs(players: Players, options: BacktestOptions) -> dict[_Need, Bools]:
 
 
 def _is_opening_day(players: Players) -> bool:
-    return not players.at_bats.any()
+    return not players.trials.any()
 
 
-def _further_counts(stat: Askable) -> list[str]:
+def _further_counts(stat: Askable, side: Side) -> list[str]:
     needs = stat.shown_by if isinstance(stat, Total) else stat.needs
-    return [name for name in needs if name not in ("hits", "at_bats")]
+    return [name for name in needs if name not in side.required]
 
 
 def _later_value(players: Players, stat: Askable) -> Floats:
@@ -128,31 +132,38 @@ def _later_value(players: Players, stat: Askable) -> Floats:
     return stat.of(players.later_counts())
 
 
-def _gives(method: str, stat: str) -> bool:
-    return method == DEFAULT_METHOD if stat in TOTALS else stat in METHODS[method].stats
+def _gives(method: str, stat: str, side: Side) -> bool:
+    if stat in totals_of(side):
+        return method == DEFAULT_METHOD
+    try:
+        return stat in METHODS[method].for_side(side).stats
+    except InvalidInputError:
+        return False
 
 
 def _models(players: Players, options: BacktestOptions) -> list[Model]:
+    side = players.side
     if options.models is None:
         models = (resolved(ModelOptions(method=name)) for name in DEFAULT_METHODS)
-        return [model for model in models if _suits(model, options.stat, _is_opening_day(players))]
+        return [model for model in models if _suits(model, options.stat, players)]
     asked = [resolved(model, f"models.{number}.") for number, model in enumerate(options.models)]
     for number, model in enumerate(asked):
-        if not _gives(model["method"], options.stat):
-            givers = " or ".join(name for name in METHODS if _gives(name, options.stat))
-            gives = "no totals or value" if options.stat in TOTALS else "only averages"
+        if not _gives(model["method"], options.stat, side):
+            givers = " or ".join(name for name in METHODS if _gives(name, options.stat, side))
+            gives = "no totals or value" if options.stat in totals_of(side) else "only averages"
             message = f"{model['method']} gives {gives}; for {options.stat}, use {givers}"
             raise InvalidInputError.at(f"models.{number}.method", message, option="models")
     return asked
 
 
-def _suits(model: Model, stat: str, is_opening_day: bool) -> bool:
+def _suits(model: Model, stat: str, players: Players) -> bool:
     method = METHODS[model["method"]]
-    return _gives(method.name, stat) and ("history" in method.reads(model) or not is_opening_day)
+    is_served = "history" in method.reads(model) or not _is_opening_day(players)
+    return is_served and _gives(method.name, stat, players.side)
 
 
 def _check_baselines(players: Players, stat: Askable) -> None:
-    low, high = stat.bounds if isinstance(stat, Total) else (0, stat.ceiling)
+    low, high = bounds_of(stat)
     message = "{:g} is {} than {} can be; send that stat, with a percentage as a share, such as 0.225"
     problems = [
         Problem(
@@ -184,7 +195,7 @@ def _obstacles(
     if not (
         _has_totals(season.earlier, stat) if isinstance(stat, Total) else has_counts(season.earlier, stat)
     ):
-        counts = ", ".join(_further_counts(stat))
+        counts = ", ".join(_further_counts(stat, season.earlier.side))
         message = f"has nobody with {counts} before the cut, which {stat.name} needs; add them"
         yield Problem(None, "stat", message, "stat")
 
@@ -193,11 +204,13 @@ def _has_totals(players: Players, stat: Total) -> bool:
     return all(name in players or name in players.history for name in stat.needs)
 
 
-def _unscored_notes(needs: dict[_Need, Bools], kept: Bools) -> Iterator[Note]:
+def _unscored_notes(needs: dict[_Need, Bools], kept: Bools, side: Side) -> Iterator[Note]:
     """Those who have the at-bats, and are left out all the same."""
     (_, enough), *others = needs.items()
     left = kept & enough
     for need, has in others:
         if lacking := int(np.count_nonzero(left & ~has)):
-            yield Note(f"Left {counted(lacking, 'batting line')} out of every score for want of {need.what}.")
+            yield Note(
+                f"Left {counted(lacking, f'{side.name} line')} out of every score for want of {need.what}."
+            )
         left = left & has

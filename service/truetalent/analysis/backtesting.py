@@ -17,7 +17,7 @@ from truetalent.sides import scores
 from truetalent.sides.notes import Note
 from truetalent.sides.options import BacktestOptions, PredictOptions
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.stat_table import ASKABLE, Askable, Total
+from truetalent.sides.stat_table import Askable, Total, askable_of
 from truetalent.sides.stats import Stat
 from truetalent.sides.transform import to_theta
 from truetalent.stats.arrays import Floats
@@ -29,6 +29,7 @@ MAX_FIT_NOTES = 20
 
 @dataclass(frozen=True)
 class Scored:
+    stat: Askable
     # For each model in the order asked, then for each baseline.
     results: list[dict[str, Any]]
     # The place in `results` of the one that ranks second.
@@ -53,20 +54,21 @@ def backtest(
     players: Players, options: BacktestOptions, progress: Callable[[int, int], None] | None = None
 ) -> Scored:
     """`progress` hears (fits done, fits in all)."""
-    plan, stat = plan_backtest(players, options), ASKABLE[options.stat]
+    options = options.with_stat_of(players.side)
+    plan, stat = plan_backtest(players, options), askable_of(players.side)[options.stat]
     seasons, entrants = plan.seasons, []
     fit_notes: dict[Note, None] = {}
     facts: list[Marks] = []
     for number, model in enumerate(plan.models):
         entrants.append(entrant := _Entrant(model, [], []))
-        for season in seasons:
+        for place, season in enumerate(seasons):
             fitted = fit_population(season.earlier, model, When(season.year))
             # Methods are set side by side because they read different things, so that is no warning here.
             fit_notes |= dict.fromkeys(note for note in fitted.notes if note.code != "ignored_input")
             entrant.fitted.append(sum(group["fitted"] for group in fitted.groups))
-            marks, known = _model_marks(fitted, season, stat, options.level)
+            marks, known = _model_marks(fitted, season, stat, options.level, facts[place] if number else None)
             entrant.marks.append(marks)
-            # What came later is the same for every entrant. Value is told by the first model's league.
+            # What came later is the same for every entrant. Value and FIP are told by the first's league.
             facts += [] if number else [known]
             if progress:
                 progress(number * len(seasons) + len(entrant.marks), len(plan.models) * len(seasons))
@@ -86,6 +88,7 @@ def backtest(
     ]
     rival, may_be_chance = _rank(results, pooled, pooled_facts)
     return Scored(
+        stat,
         results,
         rival,
         may_be_chance,
@@ -94,18 +97,22 @@ def backtest(
     )
 
 
-def _model_marks(fitted: Fitted, season: CutSeason, stat: Askable, level: float) -> tuple[Marks, Marks]:
-    """With the season's facts."""
+def _model_marks(
+    fitted: Fitted, season: CutSeason, stat: Askable, level: float, facts: Marks | None
+) -> tuple[Marks, Marks]:
+    """With the season's facts, which an earlier model may have given."""
     asked = fitted.own_players.take(season.is_scored)
     if isinstance(stat, Total):
         fitted.check_stat(stat.name, "stat")
         return backtest_totals.marks_and_facts(fitted, asked, season.scored, stat, level)
     # His later at-bats only say how wide his interval should be.
-    asked = asked.with_numbers(future_at_bats=season.scored["later_at_bats"])
-    found = forecast(fitted, asked, PredictOptions(level=level, stats=[stat.name], seasons_ahead=0)).columns
-    columns = found["stats"][stat.name]
-    marks = _marks(season.scored, stat, columns["predicted"], columns["outcome_low"], columns["outcome_high"])
-    return marks, _facts(season.scored, stat)
+    unit = fitted.side.unit
+    asked = asked.with_numbers(**{f"future_{unit}": season.scored[f"later_{unit}"]})
+    found = forecast(fitted, asked, PredictOptions(level=level, stats=[stat.name], seasons_ahead=0))
+    columns = found.columns["stats"][stat.name]
+    facts = facts or _facts(season.scored, stat, found.posterior.beliefs[stat.name].added)
+    ends = columns["outcome_low"], columns["outcome_high"]
+    return _marks(season.scored, stat, facts, columns["predicted"], *ends), facts
 
 
 def _baseline_marks(name: str, season: CutSeason, stat: Askable, facts: Marks) -> Marks:
@@ -113,25 +120,30 @@ def _baseline_marks(name: str, season: CutSeason, stat: Askable, facts: Marks) -
     return (
         backtest_totals.marks(facts, predicted)
         if isinstance(stat, Total)
-        else _marks(season.scored, stat, predicted)
+        else _marks(season.scored, stat, facts, predicted)
     )
 
 
-def _marks(players: Players, stat: Stat, predicted: Floats, *interval: Floats) -> Marks:
+def _marks(players: Players, stat: Stat, facts: Marks, predicted: Floats, *interval: Floats) -> Marks:
     later = players.later_counts()
     return {
         "predicted": predicted,
-        "talent": scores.talent_losses(stat, later, predicted),
-        "covered": scores.covered(stat.of(later), interval[0], interval[1], stat.name)
+        "talent": scores.talent_losses(stat, later, predicted - facts["added"]),
+        "covered": scores.covered(facts["result"], interval[0], interval[1], stat.name)
         if interval
         else not_given(len(players)),
     } | (scores.losses(players, to_theta(predicted), predicted) if stat.name == "avg" else {})
 
 
-def _facts(players: Players, stat: Stat) -> Marks:
+def _facts(players: Players, stat: Stat, added: Floats | float) -> Marks:
     """What is the same for every entrant. For averages that includes naive's losses."""
     later = players.later_counts()
-    facts = {"observed": stat.of(players), "result": stat.of(later), "trials": stat.trials(later)}
+    facts = {
+        "observed": stat.of(players) + added,
+        "result": stat.of(later) + added,
+        "trials": stat.trials(later),
+        "added": np.full(len(players), added),
+    }
     return facts | (scores.naive_losses(players) if stat.name == "avg" else {})
 
 
@@ -191,14 +203,15 @@ def _rows(seasons: list[CutSeason], facts: Marks, pooled: list[Marks]) -> dict[s
     def joined(column: Callable[[CutSeason], Any]) -> list[Any]:
         return list(chain.from_iterable(map(column, seasons)))
 
+    unit = seasons[0].scored.side.unit
     return {
         "id": joined(lambda season: season.scored.ids),
         "name": joined(lambda season: season.scored.names),
         "season": joined(lambda season: [season.year] * len(season.scored)),
-        "at_bats": joined(lambda season: map(int, season.scored.at_bats)),
+        unit: joined(lambda season: map(int, season.scored.trials)),
         # It is stored, and a database's JSON has no NaN.
         "observed": [value if value == value else None for value in facts["observed"].tolist()],
-        "later_at_bats": joined(lambda season: map(int, season.scored["later_at_bats"])),
+        f"later_{unit}": joined(lambda season: map(int, season.scored[f"later_{unit}"])),
         "result": facts["result"],
         "predictions": [marks["predicted"] for marks in pooled],
     }

@@ -9,19 +9,20 @@ from truetalent.analysis import totals
 from truetalent.analysis.chronology import check_not_later
 from truetalent.analysis.columns import PredictionColumns, flat_columns, taken
 from truetalent.analysis.matching import as_known_to
-from truetalent.analysis.predicting import own_predictions
+from truetalent.analysis.predicting import own_predictions, with_usual_stats
 from truetalent.errors import InvalidInputError, quoted
 from truetalent.limits import MAX_SEASONS_AHEAD
 from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.sides.board_options import BoardOptions
 from truetalent.sides.clubs import clubs_called
+from truetalent.sides.fields import side_answered
 from truetalent.sides.names import fold
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions, unknown_name
 from truetalent.sides.players import Players, Texts
 from truetalent.sides.roster import positions_named, positions_of, teams_of
-from truetalent.sides.stat_table import ASKABLE
+from truetalent.sides.stat_table import askable_of
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -40,6 +41,9 @@ def board(
     columns = own_predictions(fitted, chosen, options)
     notes += totals.notes_on(fitted, options.stats_asked, options)
     if earlier is not None:
+        if earlier.side is not fitted.side:
+            message = f"is a fit of {earlier.side.name}, and this one of {fitted.side.name}; choose another"
+            raise InvalidInputError.at("since", message, option="since")
         check_not_later(earlier.when.season, fitted.when.season)
         # Everyone is matched, so that who a man was can't depend on whether his namesake is shown.
         known, matching = as_known_to(fitted.players, earlier.players)
@@ -55,13 +59,15 @@ def board(
 
 def with_implied(fitted: Fitted, options: BoardOptions, since: bool) -> BoardOptions:
     """What is sorted by is shown, and a change is of the average unless a stat is named."""
-    key = _sort_key(options.sort or "")
+    key, options = _sort_key(options.sort or ""), with_usual_stats(fitted, options)
     # One stat's name may begin another's.
-    implied = sorted((stat for stat in ASKABLE if f"{key}_".startswith(f"{stat}_")), key=len)[-1:]
+    implied = sorted((stat for stat in askable_of(fitted.side) if f"{key}_".startswith(f"{stat}_")), key=len)[
+        -1:
+    ]
     for stat in implied:
         fitted.check_stat(stat, "sort")
     if since and not implied and not options.stats_asked:
-        implied = ["avg"]
+        implied = [fitted.side.usual_stat]
     explain = options.explain or key.startswith("explanation.") or "_step_" in key or "_skill_" in key
     return options.model_copy(update={"stats": [*options.stats, *implied], "explain": explain})
 
@@ -76,7 +82,7 @@ def _chosen(players: Players, options: BoardOptions) -> tuple[Ints, list[Note]]:
             message = f"These ids are not in the fit, and are left out: {listed(unknown, quoted)}."
             notes.append(Note(message, "unmatched_players", unknown))
     if options.min_at_bats:
-        chosen = chosen[players.at_bats[chosen] >= options.min_at_bats]
+        chosen = chosen[players.trials[chosen] >= options.min_at_bats]
     teams = _as_spelled_in(players, options.team)
     positions = sorted({named for text in options.position for named in positions_named(text) or [text]})
     for what, asked, found_by in (("team", teams, _clubs), ("position", positions, positions_of)):
@@ -124,7 +130,7 @@ def _as_asked_of(earlier: Fitted, fitted: Fitted, options: BoardOptions) -> Pred
     ahead = totals.seasons_ahead(fitted, options)
     if fitted.worth and fitted.when.season and earlier.when.season:
         ahead += fitted.when.season - earlier.when.season
-    asked = options.model_dump(include={fitted.players.side.asking.span, "max_shift", *WHAT_IF}) | {
+    asked = options.model_dump(include={fitted.side.asking.span, "max_shift", *WHAT_IF}) | {
         "seasons_ahead": ahead
     }
     if ahead > MAX_SEASONS_AHEAD or any(asked[name] and not earlier.can_answer(name) for name in WHAT_IF):
@@ -151,7 +157,7 @@ def _add_changes(
                     columns[field][found] - before[name][field] if name in shared else np.nan
                 )
     if lacking := [name for name in stats if name not in shared]:
-        what = ", ".join(lacking) + ("" if asked else " for that season, park or hand")
+        what = ", ".join(lacking) + ("" if asked else " for that season, park, hand or role")
         notes.append(Note(f"The earlier fit can't give {what}, so no change is shown there."))
     if new := int(np.count_nonzero(~found)):
         notes.append(Note(f"No change is shown for {counted(new, 'player')} whom the earlier fit lacks."))
@@ -169,7 +175,9 @@ def _order(columns: PredictionColumns, sort: str) -> Ints:
     sortable = flat_columns(columns) | {stat: fields["predicted"] for stat, fields in stats.items()}
     key = _sort_key(sort)
     if key not in sortable:
-        message = unknown_name(key, list(dict.fromkeys([*ASKABLE, *sortable])), "column")
+        message = unknown_name(
+            key, list(dict.fromkeys([*askable_of(side_answered(columns)), *sortable])), "column"
+        )
         if key.endswith("_change") and key.removesuffix("_change").removesuffix("_final") in stats:
             raise InvalidInputError.at("sort", f"{key} needs an earlier fit; add `since`", option="since")
         raise InvalidInputError.at("sort", message, option="sort")

@@ -12,6 +12,7 @@ from truetalent.analysis.columns import PredictionColumns
 from truetalent.analysis.matching import as_known_to, position_named
 from truetalent.analysis.outcomes import Outcome
 from truetalent.analysis.predicting import Forecast, forecast
+from truetalent.analysis.spans import batters_in_inning
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.errors import InvalidInputError
 from truetalent.limits import MAX_AT_BATS, MAX_COMPARED, MAX_TEXT
@@ -24,12 +25,13 @@ from truetalent.sides.clubs import NEUTRAL
 from truetalent.sides.notes import Note
 from truetalent.sides.options import CompareOptions, PredictOptions
 from truetalent.sides.players import Players, not_given, stacked
-from truetalent.sides.stat_table import STATS, totals_of
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import totals_of
 from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, to_average
 from truetalent.stats.arrays import Floats
 
-_WHO = "an id in the fit, a name that only one has, or a player with hits and at_bats"
+_WHO = "an id in the fit, a name that only one has, or a player with his line"
 # A fit can be sure of a talent, and quadrature needs some width.
 _LEAST_SD = 1e-7
 
@@ -39,7 +41,7 @@ class Compared:
     stat: str
     # Their predictions, and chance_best, chance_best_outcome and expected_runs.
     columns: PredictionColumns
-    # Where there are two: chance_a_better, chance_a_outhits and expected_extra_hits.
+    # Where there are two: chance_a_better, and for batters chance_a_outhits and expected_extra_hits.
     pair: dict[str, float]
     notes: list[Note]
     # seasons_ahead and games_left.
@@ -48,7 +50,7 @@ class Compared:
 
 def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -> Compared:
     """`given` has `players`, or `a` and `b`. Chances are NaN for a method without intervals."""
-    name = options.with_stat_of(fitted.players.side).stat
+    name = options.with_stat_of(fitted.side).stat
     fitted.check_stat(name, "stat")
     players, notes = _chosen(fitted, _entries(given))
     # Runs are counted over plate appearances, which are OBP's trials.
@@ -59,22 +61,26 @@ def compare(fitted: Fitted, given: Mapping[str, Any], options: CompareOptions) -
         shown = shown.model_copy(update={"park": NEUTRAL})
     found = forecast(fitted, players, shown)
     beliefs, line = found.posterior.beliefs, found.columns["stats"][name]
-    at_bats = np.rint(found.columns.get("expected_at_bats", found.span))
-    talent, outcome = _chances_in(name, found)
+    units = found.columns.get(f"expected_{fitted.side.unit}", found.span)
+    at_bats, has_averages = np.rint(units), "avg" in beliefs
+    talent, outcome = _chances_in(name, found, fitted.side)
     runs = not_given(len(players))
     if name == "woba":
         above = line["predicted"] - beliefs["woba"].league
         runs = above / WOBA_SCALE * at_bats * beliefs["obp"].trials_per_at_bat
+    span = (
+        at_bats.astype(np.int64) if has_averages else np.round(units / batters_in_inning(found.posterior), 2)
+    )
     columns = found.columns | {
-        "future_at_bats": at_bats.astype(np.int64),
+        fitted.side.asking.span: span,
         "stats": {name: line},
         "chance_best": talent,
         "chance_best_outcome": outcome,
         "expected_runs": runs,
     }
-    pair = (
-        {"chance_a_better": float(talent[0]), **_hits(beliefs["avg"], at_bats)} if len(players) == 2 else {}
-    )
+    pair = {"chance_a_better": float(talent[0])} if len(players) == 2 else {}
+    if pair and has_averages:
+        pair |= _hits(beliefs["avg"], at_bats)
     notes += totals.notes_on(fitted, [name], options)
     return Compared(name, columns, pair, notes, totals.standing(fitted, options))
 
@@ -113,7 +119,7 @@ def player_asked(fitted: Fitted, given: Any, field: str, row: int) -> tuple[Play
 
 def _sent(fitted: Fitted, record: dict[str, Any], field: str, row: int) -> tuple[Players, list[Note]]:
     try:
-        sent = checked_players([record], side=fitted.players.side, bare_ids=True, rows=np.array([row]))
+        sent = checked_players([record], side=fitted.side, bare_ids=True, rows=np.array([row]))
         player, notes = as_known_to(sent, fitted.players)
     except InvalidInputError as error:
         problems = (replace(each, row=None, field=f"{field}.{each.field}") for each in error.errors)
@@ -127,9 +133,9 @@ def _position(players: Players, given: Any, field: str) -> int:
     return position_named(str(given)[: MAX_TEXT + 1], players, field)
 
 
-def _chances_in(name: str, found: Forecast) -> tuple[Floats, Floats]:
-    if name in STATS:
-        return _chances(STATS[name], found.posterior.beliefs[name], found.span)
+def _chances_in(name: str, found: Forecast, side: Side) -> tuple[Floats, Floats]:
+    if name in found.posterior.beliefs:
+        return _chances(side.stats[name], found.posterior.beliefs[name], found.span)
     worth = found.worth
     assert worth is not None
     total = totals_of(worth.players.side)[name]

@@ -2,18 +2,35 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from truetalent.models.method import Belief
-from truetalent.sides.batting_line import SKILLS, Rates, is_whole, line_of, rates_of
+from truetalent.sides import batting_line, pitching_rates
+from truetalent.sides.batting_line import Rates
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS
-from truetalent.sides.stats import Stat
-from truetalent.stats.arrays import Floats
+from truetalent.sides.side import Side
+from truetalent.sides.stats import Counts, Stat
+from truetalent.stats.arrays import Bools, Floats
 
 Entry = dict[str, Any]
+
+
+class _Split(Protocol):
+    """How a side's lines are told as rates, skill by skill."""
+
+    @property
+    def SKILLS(self) -> Mapping[str, tuple[str, ...]]: ...
+
+    def is_whole(self, line: Counts) -> Bools: ...
+
+    def rates_of(self, line: Counts) -> Rates: ...
+
+    def line_of(self, rates: Rates) -> Mapping[str, Floats]: ...
+
+
+_SPLITS: dict[str, _Split] = {"batting": batting_line, "pitching": pitching_rates}
 
 
 def from_observed(
@@ -23,13 +40,14 @@ def from_observed(
 
     A line that can't be split, for want of counts or of an `expected` one, has its whole move in `line`.
     """
-    observed, none = stat.of(players), np.full(len(players), np.nan)
-    is_split = is_whole(players) & bool(expected)
+    side, split = players.side, _SPLITS[players.side.name]
+    observed, none = stat.of(players) + belief.added, np.full(len(players), np.nan)
+    is_split = split.is_whole(players) & bool(expected)
     # For those whom an entry does not concern.
     nothing, limit = 0.0 * observed, belief.steps.get("max_shift")
     entries = []
     if is_split.any():
-        for skill, so_far, to_come, change in _by_skill(stat, rates_of(players), rates_of(expected)):
+        for skill, so_far, to_come, change in _by_skill(side, stat, players, expected):
             change = np.where(is_split, change + nothing, nothing)
             entries.append(_entry(skill, np.where(is_split, so_far, none), to_come, change))
     if not is_split.all():
@@ -45,25 +63,29 @@ def _entry(skill: str, so_far: Floats, expected: Floats, change: Floats) -> Entr
     return {"skill": skill, "so_far": so_far, "expected": expected, "change": change}
 
 
-def _by_skill(stat: Stat, so_far: Rates, expected: Rates) -> Iterator[tuple[str, Floats, Floats, Floats]]:
+def _by_skill(
+    side: Side, stat: Stat, line: Counts, to_come: Counts
+) -> Iterator[tuple[str, Floats, Floats, Floats]]:
+    split = _SPLITS[side.name]
+    so_far, expected = split.rates_of(line), split.rates_of(to_come)
     # A rate that he has had no chance to show plays no part in his line.
     rates = {name: np.where(np.isnan(rate), expected[name], rate) for name, rate in so_far.items()}
-    reached = stat.of(line_of(rates))
-    for skill in _skills_behind(stat.name):
-        rates |= {name: expected[name] for name in SKILLS[skill]}
-        value, familiar = stat.of(line_of(rates)), SKILLS[skill][0]
+    reached = stat.of(split.line_of(rates))
+    for skill in _skills_behind(side, stat.name):
+        rates |= {name: expected[name] for name in split.SKILLS[skill]}
+        value, familiar = stat.of(split.line_of(rates)), split.SKILLS[skill][0]
         yield skill, so_far[familiar], expected[familiar], value - reached
         reached = value
 
 
 @cache
-def _skills_behind(stat: str) -> list[str]:
-    """Found by moving each skill in turn, so that a stat need not list them."""
+def _skills_behind(side: Side, stat: str) -> list[str]:
+    """Found by moving each rate in turn, so that a stat need not list them."""
+    split = _SPLITS[side.name]
 
-    def is_moved_by(moved: tuple[str, ...]) -> bool:
-        rates = {
-            name: np.array([0.1, 0.1 + 0.01 * (name in moved)]) for each in SKILLS.values() for name in each
-        }
-        return bool(np.ptp(STATS[stat].of(line_of(rates))) > 1e-9)
+    def is_moved_by(moved: str) -> bool:
+        names = (name for each in split.SKILLS.values() for name in each)
+        rates = {name: np.array([0.1, 0.1 + 0.01 * (name == moved)]) for name in names}
+        return bool(np.ptp(side.stats[stat].of(split.line_of(rates))) > 1e-9)
 
-    return [skill for skill, names in SKILLS.items() if is_moved_by(names)]
+    return [skill for skill, names in split.SKILLS.items() if any(map(is_moved_by, names))]

@@ -6,14 +6,14 @@ from itertools import repeat
 
 import numpy as np
 
-from truetalent.sides.fields import HISTORY_FIELDS
+from truetalent.sides.fields import SIDES
 from truetalent.sides.players import Columns, History, Players, Texts, picker
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # What precedes this season's line, beside history.
-_BEFORE_NUMBERS = ("pitcher", "age")
+_BEFORE_NUMBERS = (*(side.outsider for side in SIDES.values()), "age")
 # What is said of him apart from any line, and moves no rate.
-_APART = ("fielding_runs", "projected_plate_appearances")
+_APART = ("fielding_runs", "projected_plate_appearances", "projected_innings")
 _BEFORE_MAPPINGS = ("features", "preseason_projection")
 # The labels that belong to this season's line.
 _OF_LINE = ("level",)
@@ -43,7 +43,7 @@ def inherited(players: Players, fitted: Players, found: Ints) -> Players:
     return replace(
         players,
         numbers={**players.numbers, **numbers},
-        role_trials=np.where(known, fitted.at_bats[found], players.at_bats),
+        role_trials=np.where(known, fitted.trials[found], players.trials),
         in_fit=found,
         as_fitted=same,
         history=history,
@@ -114,7 +114,6 @@ def _same_history(sent: History, before: History, count: int) -> Bools:
         same[sent.player[np.array([a != b for a, b in zip(sent.teams, before.teams, strict=True)], bool)]] = (
             False
         )
-    for name in HISTORY_FIELDS:
-        if name in sent or name in before:
-            same[sent.player[np.fmax(sent[name], -1.0) != np.fmax(before[name], -1.0)]] = False
+    for name in {*sent.numbers, *before.numbers}:
+        same[sent.player[np.fmax(sent[name], -1.0) != np.fmax(before[name], -1.0)]] = False
     return same

@@ -16,12 +16,10 @@ from truetalent.sides.roster import teams_of
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Ints
 
-_OR_HIS_LINE = "check it, or send his hits and at_bats (0 if he has none)"
-
 
 def as_known_to(players: Players, fitted: Players) -> tuple[Players, list[Note]]:
     """These players, with what the fit knows of them. One who has no line is as he was fitted."""
-    positions, bare = positions_in(players, fitted), np.isnan(players.at_bats)
+    positions, bare = positions_in(players, fitted), np.isnan(players.trials)
     if np.count_nonzero(bare):
         players = _as_fitted(players, fitted, positions, bare)
     notes: list[Note] = []
@@ -39,7 +37,7 @@ def positions_in(players: Players, fitted: Players) -> Ints:
     """Where each one's id stands in the fit, or -1. One who has no line must be there, by id or by name."""
     found = np.fromiter(map(fitted.position_of.get, players.given_ids, repeat(-1)), np.int64, len(players))
     if np.count_nonzero(lost := found < 0):
-        bare = np.flatnonzero(lost & np.isnan(players.at_bats)).tolist()
+        bare = np.flatnonzero(lost & np.isnan(players.trials)).tolist()
         if problems := list(islice(_find_bare(players, fitted, found, bare), MAX_PROBLEMS)):
             raise InvalidInputError(problems)
     return found
@@ -49,6 +47,7 @@ def _find_bare(players: Players, fitted: Players, found: Ints, bare: list[int]) 
     """Writes their positions into `found`, and yields a problem for each who has none."""
     # A bare id can only mean the player who was answered under it, so here a row number matches too.
     answered = {each: position for position, each in enumerate(fitted.ids)} if bare else {}
+    or_his_line = f"check it, or send his {' and '.join(fitted.side.required)} (0 if he has none)"
     for at in bare:
         his_id, name = players.given_ids[at], players.names[at]
         choices = [answered[his_id]] if his_id in answered else _meant_by(players, at, fitted)
@@ -57,7 +56,7 @@ def _find_bare(players: Players, fitted: Players, found: Ints, bare: list[int]) 
             continue
         field, asked = ("name", name) if name else ("id", his_id or "")
         lacking = f"no player in the fit has the {field} {quoted(asked)}{suggestion(asked, fitted)}"
-        message = several_named(asked, fitted, choices) if choices else f"{lacking}; {_OR_HIS_LINE}"
+        message = several_named(asked, fitted, choices) if choices else f"{lacking}; {or_his_line}"
         yield Problem(int(players.rows[at]), field, message)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from truetalent.analysis import totals
 from truetalent.analysis.columns import PredictionColumns, taken
 from truetalent.analysis.from_observed import from_observed
 from truetalent.analysis.matching import as_known_to, positions_in
+from truetalent.analysis.spans import span_of
 from truetalent.analysis.uncertainty import Outlook
 from truetalent.errors import TooLargeError
 from truetalent.limits import MAX_EXPLAINED_TOTALS
@@ -19,22 +20,20 @@ from truetalent.models.fitting import Fitted
 from truetalent.models.inputs import WHAT_IF
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.models.worth.valuing import Worth
-from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import PER_AT_BAT
-from truetalent.sides.fields import FIELDS, LABEL_FIELDS
+from truetalent.sides.fields import ANY_FIELD, LABEL_FIELDS
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import STATS, TOTALS, totals_of
+from truetalent.sides.stat_table import totals_of, unasked
 from truetalent.sides.stats import Stat
-from truetalent.sides.transform import bounded, observed_theta, to_average
+from truetalent.sides.transform import bounded, observed_theta, to_average, to_theta
 from truetalent.stats.arrays import Bools, Floats, Ints
 
-# These come back, as team and position do, where somebody has them.
-_ECHOED = ("age", "future_at_bats", "future_plate_appearances")
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
 _BLOCK = 10_000
+Asked = TypeVar("Asked", bound=PredictOptions)
 _asked_in = attrgetter(*PredictOptions.model_fields)
 
 
@@ -42,7 +41,7 @@ _asked_in = attrgetter(*PredictOptions.model_fields)
 class Forecast:
     columns: PredictionColumns
     posterior: Posterior
-    # The at-bats that rates' outcomes are over.
+    # The at-bats, or batters faced, that rates' outcomes are over.
     span: Floats
     # If totals, value or a season ahead were asked for.
     worth: Worth | None
@@ -86,37 +85,31 @@ def _kept(fitted: Fitted, options: PredictOptions) -> PredictionColumns:
     return columns
 
 
+def with_usual_stats(fitted: Fitted, options: Asked) -> Asked:
+    """A pitcher's prediction is nothing but stats, so it has some unasked."""
+    if options.stats or not (usual := unasked(fitted.stats, fitted.side)):
+        return options
+    return options.model_copy(update={"stats": usual})
+
+
 def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forecast:
     """For players who have been through `as_known_to`, or are taken from `fitted.own_players`."""
+    options = with_usual_stats(fitted, options)
     asked, question = options.stats_asked, _question(fitted, players, options)
     rule = partial(_answer, fitted, players, options.max_shift)
-    future, posterior = question.future_at_bats, rule(question)
+    posterior = rule(question)
+    future = question.future_at_bats if "avg" in posterior.beliefs else span_of(players, options, posterior)
     known = totals_of(players.side)
     wanted, worth = [known[name] for name in asked if name in known], None
     if fitted.worth and (wanted or question.seasons_ahead):
         # What he did in the minors is neither playing time here nor part of his season's totals.
         here = fitted.at_own_level(players)
         worth = totals.worth_of(fitted.worth, here, rule, question, wanted, options)
-    belief = posterior.beliefs["avg"]
-    average = Outlook(STATS["avg"], belief, future)
-    columns: PredictionColumns = {
-        "id": players.ids,
-        "name": players.names,
-        **{name: players.labels[name] for name in LABEL_FIELDS if name in players.labels},
-        "hits": players.hits.astype(np.int64),
-        "at_bats": players.at_bats.astype(np.int64),
-        "pitcher": as_given("pitcher", posterior.pitcher),
-        **{name: as_given(name, players[name]) for name in _ECHOED if name in players},
-        "observed_average": players.hits / np.where(players.at_bats, players.at_bats, np.nan),
-        "predicted_average": average.predicted,
-        "theta": average.theta,
-        "prior_average": to_average(belief.prior_theta),
-        "shrinkage_weight": posterior.weight,
-        **average.intervals(options.level),
-        **average.chances(options.threshold, average.predicted),
-    }
-    if options.explain:
-        columns["explanation"] = dict(posterior.explanation)
+    columns = _echoed(players, posterior)
+    if "avg" in posterior.beliefs:
+        columns |= _average_columns(players, posterior, future, options)
+    else:
+        columns["shrinkage_weight"] = posterior.weight
     found = Forecast(columns, posterior, future, worth)
     of_time, of_totals = _worth_columns(fitted, found, players, options)
     columns |= of_time
@@ -126,6 +119,36 @@ def forecast(fitted: Fitted, players: Players, options: PredictOptions) -> Forec
         }
     columns["flags"] = _flag_names(posterior.flags, len(players))
     return found
+
+
+def _echoed(players: Players, posterior: Posterior) -> PredictionColumns:
+    """Who he is. Labels, age and playing time to come are there where somebody has them."""
+    side = players.side
+    return {
+        "id": players.ids,
+        "name": players.names,
+        **{name: players.labels[name] for name in LABEL_FIELDS if name in players.labels},
+        **{name: players[name].astype(np.int64) for name in side.asking.echoed},
+        side.outsider: as_given(side.outsider, posterior.pitcher),
+        **{name: as_given(name, players[name]) for name in ("age", *sorted(side.future)) if name in players},
+    }
+
+
+def _average_columns(
+    players: Players, posterior: Posterior, span: Floats, options: PredictOptions
+) -> PredictionColumns:
+    belief = posterior.beliefs["avg"]
+    average = Outlook(players.side.stats["avg"], belief, span)
+    return {
+        "observed_average": players.hits / np.where(players.at_bats, players.at_bats, np.nan),
+        "predicted_average": average.predicted,
+        "theta": average.theta,
+        "prior_average": to_average(belief.prior_theta),
+        "shrinkage_weight": posterior.weight,
+        **average.intervals(options.level),
+        **average.chances(options.threshold, average.predicted),
+        **({"explanation": dict(posterior.explanation)} if options.explain else {}),
+    }
 
 
 def _worth_columns(
@@ -153,20 +176,24 @@ def _joined(parts: list[PredictionColumns], names: list[str]) -> PredictionColum
 
 
 def _question(fitted: Fitted, players: Players, options: PredictOptions) -> Question:
-    options.check_side(players.side)
+    side = players.side
+    options.check_side(side)
     for name in options.stats_asked:
         fitted.check_stat(name, "stats" if name in options.stats else "thresholds")
-    if options.explain and len(players) > MAX_EXPLAINED_TOTALS and TOTALS.keys() & options.stats_asked:
+    if (
+        options.explain
+        and len(players) > MAX_EXPLAINED_TOTALS
+        and totals_of(side).keys() & options.stats_asked
+    ):
         most = f"Totals and value are explained for at most {MAX_EXPLAINED_TOTALS:,} players at once"
         raise TooLargeError(f"{most}. Ask for fewer, or leave out explain.")
     for name in WHAT_IF:
         if getattr(options, name):
             fitted.check_what_if(name)
-    rates = tuple(dict.fromkeys(name for name in ("avg", *options.stats_asked) if name in STATS))
-    span = np.full(len(players), float(options.span))
-    if "future_at_bats" in players:
-        span = np.where(np.isnan(players["future_at_bats"]), span, players["future_at_bats"])
-    ahead = totals.seasons_ahead(fitted, options)
+    rates = tuple(
+        dict.fromkeys(name for name in (side.usual_stat, *options.stats_asked) if name in side.stats)
+    )
+    span, ahead = span_of(players, options), totals.seasons_ahead(fitted, options)
     question = Question(rates, options.explain, span, options.park, options.against, ahead, options.role)
     return _over_own_trials(question, fitted, players) if "future_plate_appearances" in players else question
 
@@ -189,12 +216,12 @@ def _answer(fitted: Fitted, players: Players, max_shift: float | None, question:
 
 def _stat_columns(name: str, found: Forecast, players: Players, options: PredictOptions) -> dict[str, Any]:
     threshold = options.thresholds.get(name, options.threshold if name == "avg" else None)
-    if name in STATS:
-        stat, belief, expected = STATS[name], found.posterior.beliefs[name], found.posterior.expected
+    if stat := players.side.stats.get(name):
+        belief, expected = found.posterior.beliefs[name], found.posterior.expected
         columns = _rate_columns(stat, belief, found, threshold, options)
         if options.explain:
             columns["from_observed"] = from_observed(stat, players, expected, belief, columns["predicted"])
-        return {"observed": stat.of(players), **columns}
+        return {"observed": stat.of(players) + belief.added, **columns}
     total, worth = totals_of(players.side)[name], found.worth
     assert worth is not None
     if total.adds_up:
@@ -214,7 +241,7 @@ def _rate_columns(
         "predicted": outlook.predicted,
         "prior": stat.ceiling * to_average(belief.prior_theta),
         **outlook.intervals(options.level),
-        **outlook.chances(threshold, found.columns["predicted_average"]),
+        **outlook.chances(threshold, found.columns.get("predicted_average")),
     }
     if options.explain:
         steps = belief.steps.items()
@@ -226,9 +253,11 @@ def _limited(posterior: Posterior, players: Players, max_shift: float) -> Poster
     """Efron and Morris's limited translation, stat by stat. It moves nobody who has no line to stay near."""
     beliefs, moves = {}, {}
     for name, belief in posterior.beliefs.items():
-        stat, free = BATTING.stats[name], bounded(belief.theta)
-        observed, trials = stat.of(players), np.maximum(stat.trials(players), 1)
-        own = observed_theta(observed / stat.ceiling * trials, trials)
+        stat, free = players.side.stats[name], bounded(belief.theta)
+        observed, trials = stat.of(players) + belief.added, np.maximum(stat.trials(players), 1)
+        share = observed / stat.ceiling
+        # Brown's quarter of a hit would add most of a run to the ERA of a few outings.
+        own = observed_theta(share * trials, trials) if "avg" in posterior.beliefs else to_theta(share)
         reach = max_shift * np.sqrt(0.25 * belief.luck / trials)
         held = np.where(np.isnan(observed), free, np.clip(free, own - reach, own + reach))
         moves[name] = stat.ceiling * (to_average(held) - to_average(free))
@@ -243,7 +272,7 @@ def _limited(posterior: Posterior, players: Players, max_shift: float) -> Poster
 
 def as_given(name: str, values: Floats) -> Any:
     """A field's column in the field's own type: an array, or a list if that type has no NaN for its gaps."""
-    if (kind := FIELDS[name].kind) == "number":
+    if (kind := ANY_FIELD[name].kind) == "number":
         return values.copy()
     whole = bool if kind == "flag" else np.int64
     unknown = np.isnan(values)

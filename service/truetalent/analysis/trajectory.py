@@ -14,7 +14,8 @@ from truetalent.models.fitting import Fitted
 from truetalent.sides.notes import Note
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.players import Players
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import totals_of, unasked
 
 
 @dataclass(frozen=True)
@@ -67,14 +68,22 @@ def nobody_is(asked: str, players: Players) -> NotFoundError:
 
 
 def trajectory_reply(
-    name: str | None, asked: str, found: Iterable[tuple[Stamp, dict[str, Any]]], stats: Sequence[str]
+    name: str | None,
+    asked: str,
+    found: Iterable[tuple[Stamp, dict[str, Any]]],
+    stats: Sequence[str],
+    side: Side,
 ) -> tuple[dict[str, Any], list[Note]]:
-    """`found` has his prediction, with `every_stat`, from each fit that has him, in the order submitted."""
-    entries = sorted(found, key=lambda entry: entry[0].day)
+    """`found` has his prediction, with `every_stat`, from each fit that has him, in the order submitted.
+
+    Only those of this side count: a man may both bat and pitch.
+    """
+    entries = sorted((entry for entry in found if side.unit in entry[1]), key=lambda entry: entry[0].day)
     if not entries:
         raise NotFoundError(f"None of these fits has the player {quoted(asked)}. Take his id from the board.")
+    stats, totals = stats or unasked(entries[-1][1]["stats"], side), totals_of(side)
     notes = [
-        Note(TOTALS[stat].caveat) for stat in dict.fromkeys(stats) if stat in TOTALS and TOTALS[stat].caveat
+        Note(totals[stat].caveat) for stat in dict.fromkeys(stats) if stat in totals and totals[stat].caveat
     ]
     for stat in dict.fromkeys(stats):
         lacking = sum(stat not in prediction["stats"] for _, prediction in entries)

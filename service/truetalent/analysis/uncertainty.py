@@ -48,13 +48,13 @@ class Outlook:
             "outcome_high": outcome[1],
         }
 
-    def chances(self, threshold: float | None, average: Floats) -> dict[str, Floats]:
-        """`average` is his predicted batting average."""
+    def chances(self, threshold: float | None, average: Floats | None) -> dict[str, Floats]:
+        """`average` is a batter's predicted batting average."""
         if threshold is None:
             return {}
         share = threshold / self._ceiling
         chance = chance_above(self.theta, self._future_sd, self.trials, share, self._whole)
-        if not self._whole:
+        if not self._whole and average is not None:
             # A smooth curve overlooks the likeliest result of a few at-bats, which is nothing but outs.
             all_outs = ((1.0 - average) / self._per_at_bat) ** np.rint(self._at_bats * self._per_at_bat)
             chance = np.minimum(chance, np.maximum(1.0 - all_outs, 0.0))

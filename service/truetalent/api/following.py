@@ -24,7 +24,8 @@ from truetalent.identity.following import Card, Followed, index_of, name_keys
 from truetalent.identity.names import parsed
 from truetalent.models.fitting import Fitted
 from truetalent.output.replies import as_records
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import totals_of
 from truetalent.store import catalog, snapshots
 from truetalent.store.database import AWAY
 from truetalent.store.forms import load_fit
@@ -65,10 +66,10 @@ async def predictions_of(
 
 
 async def with_totals(
-    service: Service, found: list[tuple[Stamp, Prediction]], stats: Sequence[str]
+    service: Service, found: list[tuple[Stamp, Prediction]], stats: Sequence[str], side: Side
 ) -> list[tuple[Stamp, Prediction]]:
     """A snapshot holds only rates, so for a total each fit is loaded in its turn."""
-    if TOTALS.keys().isdisjoint(stats):
+    if totals_of(side).keys().isdisjoint(stats):
         return found
     fuller = []
     for stamp, his in found:

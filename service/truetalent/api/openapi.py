@@ -143,7 +143,7 @@ def build_openapi(app: FastAPI) -> Schema:
     for name in ("FitRequest", "ModelOptions"):
         schemas[name]["properties"]["method"]["anyOf"][0] = {"type": "string", "enum": list(METHODS)}
     side = {
-        "anyOf": [{"type": "string"}, {"type": "integer"}, reference("Player")],
+        "anyOf": [{"type": "string"}, {"type": "integer"}, reference("Player"), reference("Pitcher")],
         "description": "An id in the fit, a name that only one has, or a player.",
     }
     several = {

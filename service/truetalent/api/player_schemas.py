@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from truetalent.limits import MAX_FEATURES, MAX_HISTORY_LINES, MAX_PLAYERS, MAX_TEXT
-from truetalent.sides.fields import FIELDS, HISTORY_FIELDS, LEVELS, MAPPING_FIELDS
-from truetalent.sides.side import Field
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.fields import LEVELS, MAPPING_FIELDS, SIDES, fields_of, history_fields_of
+from truetalent.sides.side import Field, Side
 
 Schema = dict[str, Any]
+# Of a player, and of a line in his history.
+_TITLES = {"batting": ("Player", "EarlierSeason"), "pitching": ("Pitcher", "EarlierPitching")}
 
 
 def reference(name: str) -> Schema:
@@ -16,37 +17,43 @@ def reference(name: str) -> Schema:
 
 
 def players_schema(*, backtest: bool) -> Schema:
-    player = "BacktestPlayer" if backtest else "Player"
-    records = {"type": "array", "items": reference(player), "maxItems": MAX_PLAYERS}
-    return {
-        "anyOf": [records, reference(f"{player}Columns")],
-        "description": "Records, or equal-length columns.",
-    }
+    shapes = []
+    for title, _ in _TITLES.values():
+        player = f"Backtest{title}" if backtest else title
+        records = {"type": "array", "items": reference(player), "maxItems": MAX_PLAYERS}
+        shapes += [records, reference(f"{player}Columns")]
+    return {"anyOf": shapes, "description": "Records, or equal-length columns, of the fit's side."}
 
 
 def player_components() -> dict[str, Schema]:
-    components = {"EarlierSeason": _object(HISTORY_FIELDS.values())}
+    return {title: schema for side in SIDES.values() for title, schema in _components(side).items()}
+
+
+def _components(side: Side) -> dict[str, Schema]:
+    every, (player, season) = fields_of(side), _TITLES[side.name]
+    components = {season: _object(history_fields_of(side).values(), side)}
     for title, fields in (
-        ("Player", [field for field in FIELDS.values() if not field.backtest_only]),
-        ("BacktestPlayer", list(FIELDS.values())),
+        (player, [field for field in every.values() if not field.backtest_only]),
+        (f"Backtest{player}", list(every.values())),
     ):
-        record = _object(fields)
+        record = _object(fields, side)
         columns: Schema = {name: _array(each) for name, each in record["properties"].items()}
         for name in columns.keys() & MAPPING_FIELDS:
-            columns[name] = {"anyOf": [columns[name], _mapping(FIELDS[name], _array)]}
+            columns[name] = {"anyOf": [columns[name], _mapping(every[name], _array, side)]}
         components |= {title: record, f"{title}Columns": record | {"properties": columns}}
     # /predict also takes a bare id.
-    for title in "Player", "PlayerColumns":
-        line = {"required": components[title].pop("required")}
-        components[title]["anyOf"] = [line, {"required": ["id"]}]
+    for title in player, f"{player}Columns":
+        schema = components[title]
+        schema["anyOf"] = [*schema.get("anyOf", [{"required": schema["required"]}]), {"required": ["id"]}]
+        del schema["required"]
     return components
 
 
-def _value(field: Field) -> Schema:
+def _value(field: Field, side: Side) -> Schema:
     text = {"type": "string", "maxLength": MAX_TEXT}
     within = {"minimum": field.low, "maximum": field.high}
     if field.name in MAPPING_FIELDS:
-        return _mapping(field, dict)
+        return _mapping(field, dict, side)
     schemas: dict[str, Schema] = {
         "id": {"anyOf": [text, {"type": "integer"}]},
         "text": {"enum": list(field.choices)} if field.choices else text,
@@ -55,7 +62,7 @@ def _value(field: Field) -> Schema:
         "whole": {"type": "integer", **within},
         "number": {"type": "number", **within},
         "level": {"enum": list(LEVELS)},
-        "history": _array(reference("EarlierSeason")) | {"maxItems": MAX_HISTORY_LINES},
+        "history": _array(reference(_TITLES[side.name][1])) | {"maxItems": MAX_HISTORY_LINES},
     }
     return schemas[field.kind]
 
@@ -64,26 +71,32 @@ def _array(items: Schema) -> Schema:
     return {"type": "array", "items": items}
 
 
-def _mapping(field: Field, shaped: Callable[[Schema], Schema]) -> Schema:
+def _mapping(field: Field, shaped: Callable[[Schema], Schema], side: Side) -> Schema:
     def number(high: float) -> Schema:
         return shaped({"type": ["number", "null"], "minimum": field.low, "maximum": high})
 
     if field.kind == "named":
         return {"type": "object", "additionalProperties": number(field.high), "maxProperties": MAX_FEATURES}
-    stats = {name: number(stat.ceiling) for name, stat in STATS.items()}
+    stats = {name: number(stat.ceiling) for name, stat in side.public_stats.items()}
     return {"type": "object", "properties": stats, "additionalProperties": False}
 
 
-def _object(fields: Collection[Field]) -> Schema:
+def _object(fields: Collection[Field], side: Side) -> Schema:
     properties = {
-        field.name: (_value(field) if field.required else {"anyOf": [_value(field), {"type": "null"}]})
+        field.name: (
+            _value(field, side) if field.required else {"anyOf": [_value(field, side), {"type": "null"}]}
+        )
         | {"description": field.meaning}
         for field in fields
     }
+    required = [field.name for field in fields if field.required]
+    # Of those that can be worked out from each other, one will do.
+    either = [{"required": [name]} for name in side.required if name not in required]
     return {
         "type": "object",
         "properties": properties,
-        "required": [field.name for field in fields if field.required],
+        "required": required,
+        **({"anyOf": either} if either else {}),
         "additionalProperties": False,
     }
 

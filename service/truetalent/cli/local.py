@@ -45,6 +45,7 @@ def predict(
       truetalent predict batting.csv --stats woba,k_rate --thresholds woba:0.34 --explain
       truetalent predict batting.xlsx --threshold 0.3 --output predictions.csv
       truetalent predict 2026.csv --history 2025.csv --history 2024.csv --statcast expected.csv
+      truetalent predict pitching.csv --role reliever --future-innings 25
       truetalent predict batting.csv --report deadline.html
       truetalent predict Batting.csv --season 2002 --method gmleb --format json
       truetalent predict monday.csv --players call_ups.csv
@@ -77,7 +78,7 @@ def compare(
 ) -> None:
     """Fit a file's players, and say which of some is likeliest to be best.
 
-    Unless --stat is given, the table is by wOBA where the file has the counts.
+    Unless --stat is given, the table is by wOBA where the file has the counts, or by ERA.
 
     \b
     Examples:
@@ -86,9 +87,8 @@ def compare(
     """
     delivery = Delivery.asked_in(context)
     with progress("reading and fitting"):
-        # CSV and JSON are as the route gives them.
-        asked = given.asked if delivery.format == "table" else {"stat": "avg"} | given.asked
-        comparison = truetalent.fit(source(file), **given.of_fit).compare(who, **asked)
+        fit = truetalent.fit(source(file), **given.of_fit)
+        comparison = fit.compare(who, **delivery.default_stat(fit) | given.asked)
     delivery.show(comparison)
 
 

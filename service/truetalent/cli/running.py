@@ -58,9 +58,16 @@ class Delivery:
 
     def default_stats(self, fit: "Fit") -> dict[str, Any]:
         """A table shows the slash line and wOBA unasked. CSV and JSON are as the routes give them."""
+        from truetalent.sides.fields import SIDES
         from truetalent.sides.stat_table import in_a_table
 
-        return {"stats": in_a_table(fit.stats)} if self.format == "table" else {}
+        return {"stats": in_a_table(fit.stats, SIDES[fit.side])} if self.format == "table" else {}
+
+    def default_stat(self, fit: "Fit") -> dict[str, Any]:
+        """To compare by. A table's is the library's, and that of CSV and JSON the route's."""
+        from truetalent.sides.fields import SIDES
+
+        return {} if self.format == "table" else {"stat": SIDES[fit.side].usual_stat}
 
     def report_on(self, result: "DrawnResult", title: str | None) -> None:
         if self.report:

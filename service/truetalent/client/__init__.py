@@ -24,6 +24,7 @@ from truetalent.results.fits import Fit
 from truetalent.results.predictions import Predictions
 from truetalent.results.trades import Trade, sides_given
 from truetalent.sides.board_options import BoardOptions
+from truetalent.sides.fields import SIDES
 from truetalent.sides.options import PredictOptions, Shaped, with_models
 from truetalent.sides.stat_table import leading_stat
 from truetalent.sides.values import plain
@@ -109,7 +110,8 @@ class Client:
     def compare(self, fit: str | schemas.FitSummary, *players: Any, **options: Any) -> Comparison:
         """Unless `stat` is given, it is the one by which tables rank: wOBA if the fit gives that."""
         if options.get("stat") is None:
-            options["stat"] = leading_stat((self.get_fit(fit) if isinstance(fit, str) else fit).stats)
+            known = self.get_fit(fit) if isinstance(fit, str) else fit
+            options["stat"] = leading_stat(known.stats, SIDES[known.side])
         body = request_body(None, plain(comparison_request(players, options) | {"fit": _reference(fit)}))
         response = self._send("POST", "/compare", **body)
         with understood(response):

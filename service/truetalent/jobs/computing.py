@@ -72,7 +72,7 @@ def compute(task: Task) -> Outcome:
         if task.kind == "backtest":
             options = BacktestOptions.read(task.options)
             scored = backtest(players, options)
-            return Outcome(findings(scored, options.stat), scored.notes)
+            return Outcome(findings(scored), scored.notes)
         fitted = fit_population(players, resolved(ModelOptions.read(task.options)), task.when)
         snapshot = _snapshot(fitted, task.id) if task.named else {}
         return Outcome(fitted.groups, fitted.notes, dict(fitted.model), snapshot)

@@ -37,7 +37,7 @@ def backtest(players: Any, *, progress: Callable[[int, int], None] | None = None
     scored = scoring.backtest(population, asked, progress)
     chosen = asked.model_dump(include=set(BacktestOptions.model_fields))
     chosen["models"] = [result["model"] for result in scored.results if "method" in result["model"]]
-    reply = local_job(asked.name, len(population)) | {"options": chosen} | findings(scored, asked.stat)
+    reply = local_job(asked.name, len(population)) | {"options": chosen} | findings(scored)
     return Backtest.of(reply, [*notes, *scored.notes]).kept_in(_Scored(population, asked))
 
 

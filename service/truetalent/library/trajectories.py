@@ -34,13 +34,15 @@ def trajectory(fits: Iterable[Fit], player: str | int, **options: Any) -> Trajec
     followed = Followed(home.players, position)
     found = []
     for fit, fitted in zip(fits, populations, strict=True):
+        if fitted.side is not home.side:
+            continue
         at = position if fitted is home else followed.position_in(fitted.players)
         if at is not None:
             (prediction,) = as_records(
                 own_predictions(fitted, np.array([at]), every_stat(fitted, asked.stats))
             )
             found.append((Stamp(fit.id, fit["as_of"], fit["finished_at"]), prediction))
-    return Trajectory.of(*trajectory_reply(fits[-1].name, str(player), found, asked.stats))
+    return Trajectory.of(*trajectory_reply(fits[-1].name, str(player), found, asked.stats, home.side))
 
 
 def _last_to_have(asked: str, populations: list[Fitted]) -> tuple[Fitted, int]:

@@ -8,13 +8,13 @@ from truetalent.analysis.backtesting import Scored
 from truetalent.limits import MAX_TEXT
 from truetalent.models.registry import METHODS
 from truetalent.output.replies import as_records
-from truetalent.output.written import model_text
-from truetalent.sides.stat_table import ASKABLE, Askable, Total
+from truetalent.output.written import in_points, model_text
+from truetalent.sides.stat_table import Askable
 
 Json = dict[str, Any]
 
 
-def findings(scored: Scored, stat: str) -> Json:
+def findings(scored: Scored) -> Json:
     """`summary`, `results` and `rows`, as they are stored and answered."""
     results, rows = _labelled(scored.results), None
     if scored.rows:
@@ -23,7 +23,7 @@ def findings(scored: Scored, stat: str) -> Json:
     rival = None if scored.rival is None else results[scored.rival]
     winner = min(results, key=lambda result: result["rank"])
     return {
-        "summary": _summary(winner, rival, scored.may_be_chance, ASKABLE[stat]),
+        "summary": _summary(winner, rival, scored.may_be_chance, scored.stat),
         "results": results,
         "rows": rows,
     }
@@ -64,20 +64,20 @@ def _label(model: Mapping[str, Any]) -> str:
 
 
 def points_unit(stat: Askable) -> str:
-    if isinstance(stat, Total):
+    if not in_points(stat):
         return stat.label
     return f"{'percentage points' if stat.is_rate else 'points'} of {stat.label}"
 
 
 def points_scale(stat: Askable) -> int:
-    return 1 if isinstance(stat, Total) else 100 if stat.is_rate else 1000
+    return 1 if not in_points(stat) else 100 if stat.is_rate else 1000
 
 
 def points_text(value: float | None, stat: Askable) -> str:
     """As baseball counts them: .0213 is 21.3 points, and in a rate 2.13 percentage points."""
     if value is None:
         return "-"
-    places = stat.decimals + 1 if isinstance(stat, Total) else 2 if stat.is_rate else 1
+    places = stat.decimals + 1 if not in_points(stat) else 2 if stat.is_rate else 1
     return f"{value * points_scale(stat):.{places}f}"
 
 

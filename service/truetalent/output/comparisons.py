@@ -6,9 +6,10 @@ from typing import Any
 from truetalent.analysis.comparing import Compared
 from truetalent.output.display import Display
 from truetalent.output.replies import as_records
-from truetalent.output.written import chance_text, span_text, stat_text
+from truetalent.output.written import chance_text, span_text, stat_text, time_so_far
+from truetalent.sides.fields import side_answered
 from truetalent.sides.notes import Note, told
-from truetalent.sides.stat_table import ASKABLE, Askable
+from truetalent.sides.stat_table import Askable, askable_of
 
 
 def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dict[str, Any]:
@@ -18,7 +19,8 @@ def comparison_reply(fit: str, notes: Sequence[Note], compared: Compared) -> dic
 
 
 def comparison_display(reply: Mapping[str, Any], top: int | None) -> Display:
-    stat, players = ASKABLE[reply["stat"]], reply["players"]
+    players, side = reply["players"], side_answered(reply["players"][0])
+    stat = askable_of(side)[reply["stat"]]
     names = [player["name"] or player["id"] for player in players]
     # Namesakes go by their ids too.
     who = [
@@ -33,7 +35,7 @@ def comparison_display(reply: Mapping[str, Any], top: int | None) -> Display:
         title = f"{who[best]} is likeliest to be the best by {stat.label} (chance: {chance_text(chance)})."
     legend = (
         f"Best: the chance that his true {stat.label} is the {'highest' if sign > 0 else 'lowest'}. "
-        "Best result: that he does best over the at-bats to come."
+        f"Best result: that he does best over the {side.asking.span_words} to come."
     )
     if "final" in players[0]["stats"][stat.name]:
         legend = (
@@ -54,13 +56,14 @@ def _cells(player: Mapping[str, Any], stat: Askable) -> dict[str, str]:
     line = player["stats"][stat.name]
     ranged = "outcome" if "final" in line else "talent"
     cells = {"Team": player["team"] or ""} if "team" in player else {}
+    unit, time, write = time_so_far(player)
     cells |= {
-        "AB": str(player["at_bats"]),
+        unit: write(time),
         f"{stat.label} so far": stat_text(line["observed"], stat),
         "Predicted": stat_text(line["predicted"], stat),
         ranged.title(): span_text(line[f"{ranged}_low"], line[f"{ranged}_high"], stat),
         "Best": chance_text(player["chance_best"]),
-        "AB to come": str(player["future_at_bats"]),
+        f"{unit} to come": f"{player[side_answered(player).asking.span]:.0f}",
         "Best result": chance_text(player["chance_best_outcome"]),
     }
     return cells | ({} if player["expected_runs"] is None else {"Runs": f"{player['expected_runs']:+.1f}"})

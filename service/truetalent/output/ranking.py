@@ -15,12 +15,17 @@ from truetalent.output.written import (
     percent_text,
     span_text,
     stat_text,
+    time_so_far,
 )
+from truetalent.sides.fields import side_answered
 from truetalent.sides.options import PredictOptions
-from truetalent.sides.stat_table import ASKABLE, Askable
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import Askable, askable_of
 
 SLASH_LINE = ("avg", "obp", "slg")
 _WORDS = ("Player", "Team", "From his line", "Why", "Flags")
+
+_OUTSIDERS = {"pitcher": " (P)", "position_player": " (position player)"}
 
 Cells = dict[str, list[str]]
 
@@ -36,22 +41,23 @@ def prediction_display(
 ) -> Display:
     """One stat leads: it sets the order, and its intervals and steps are shown."""
     stats = columns.get("stats") or {"avg": _average(columns)}
-    lead = ASKABLE["woba" if "woba" in stats else next(iter(stats))]
+    side = side_answered(columns)
+    lead = askable_of(side)[side.asking.leading[0] if side.asking.leading[0] in stats else next(iter(stats))]
     predicted = stats[lead.name]["predicted"]
     rank = -predicted if lead.higher_is_better else predicted
     rows = _Rows((np.arange(len(rank)) if already_sorted else np.argsort(rank, kind="stable"))[:top].tolist())
     alone = list(stats) == ["avg"]
-    shown = _who(rows, columns) | (
-        _hits(rows, columns) if alone else _lines(rows, stats, lead, not seasons_ahead)
+    shown = _who(rows, columns, side) | (
+        _hits(rows, columns) if alone else _lines(rows, stats, side, lead, not seasons_ahead)
     )
     is_total = "final" in stats[lead.name]
     for name in ("outcome",) if is_total else ("talent", "outcome"):
         header = name.title() if alone else f"{lead.label} {name}"
         shown[f"{header} {options.level * 100:g}%"] = _spans(rows, stats[lead.name], name, lead)
-    legend = list(_legend(stats, lead, options, seasons_ahead))
+    legend = list(_legend(stats, side, lead, options, seasons_ahead))
     if seasons_ahead and "chance_playing" in columns and not np.isnan(columns["chance_playing"]).all():
         shown["Plays"] = rows.written(columns["chance_playing"], chance_text)
-        legend.append("Plays: the chance that he bats that season. Rates are if he does.")
+        legend.append("Plays: the chance that he plays that season. Rates are if he does.")
     if alone:
         shown["Weight"] = rows.written(columns["shrinkage_weight"], percent_text)
         legend.append("Weight: the share of the prediction that comes from the prior, not from this season.")
@@ -80,11 +86,13 @@ def _season_text(ahead: int) -> str:
     return {0: "Rest-of-season", 1: "Next season's"}.get(ahead, f"{ahead} seasons ahead:")
 
 
-def _legend(stats: Mapping[str, Any], lead: Askable, options: PredictOptions, ahead: int) -> Iterator[str]:
+def _legend(
+    stats: Mapping[str, Any], side: Side, lead: Askable, options: PredictOptions, ahead: int
+) -> Iterator[str]:
     if "final" not in stats[lead.name]:
         yield (
-            f"Talent: his true {lead.label}. Outcome: what he does over the at-bats to come "
-            f"({options.span} unless he has his own)."
+            f"Talent: his true {lead.label}. Outcome: what he does over the {side.asking.span_words} to come "
+            f"({options.span_of(side):g} unless he has his own)."
         )
     if any("final" in each for each in stats.values()):
         final = "" if ahead else " Final: with what he has so far."
@@ -110,15 +118,16 @@ def _average(columns: PredictionColumns) -> dict[str, Any]:
     return {**columns, "predicted": columns["predicted_average"], "steps": steps}
 
 
-def _who(rows: _Rows, columns: PredictionColumns) -> Cells:
-    who = zip(*(rows.of(columns[name]) for name in ("name", "id", "pitcher")), strict=True)
+def _who(rows: _Rows, columns: PredictionColumns, side: Side) -> Cells:
+    who = zip(*(rows.of(columns[name]) for name in ("name", "id", side.outsider)), strict=True)
     shown = {
         "#": list(map(str, range(1, len(rows.order) + 1))),
-        "Player": [(name or player) + " (P)" * bool(pitcher) for name, player, pitcher in who],
+        "Player": [(name or player) + _OUTSIDERS[side.outsider] * bool(out) for name, player, out in who],
     }
     if "team" in columns:
         shown["Team"] = [team or "" for team in rows.of(columns["team"])]
-    return shown | {"AB": rows.written(columns["at_bats"], str)}
+    header, time, write = time_so_far(columns)
+    return shown | {header: rows.written(time, write)}
 
 
 def _hits(rows: _Rows, columns: PredictionColumns) -> Cells:
@@ -129,14 +138,15 @@ def _hits(rows: _Rows, columns: PredictionColumns) -> Cells:
     }
 
 
-def _lines(rows: _Rows, stats: Mapping[str, Any], lead: Askable, with_final: bool) -> Cells:
+def _lines(rows: _Rows, stats: Mapping[str, Any], side: Side, lead: Askable, with_final: bool) -> Cells:
     """His slash line so far, or else the leading stat's, and then each prediction."""
+    askable = askable_of(side)
     so_far = SLASH_LINE if stats.keys() >= set(SLASH_LINE) else (lead.name,)
-    observed = (rows.written(stats[name]["observed"], stat_text, ASKABLE[name]) for name in so_far)
+    observed = (rows.written(stats[name]["observed"], stat_text, askable[name]) for name in so_far)
     header = "So far" if len(so_far) > 1 else f"{lead.label} so far"
     shown = {header: list(map("/".join, zip(*observed, strict=True)))}
     for name, each in stats.items():
-        stat = ASKABLE[name]
+        stat = askable[name]
         shown[stat.label] = rows.written(each["predicted"], stat_text, stat)
         if "final" in each and with_final:
             shown[f"Final {stat.label}"] = rows.written(each["final"], stat_text, stat)
@@ -155,10 +165,10 @@ def _chances_and_changes(
     options: PredictOptions,
     with_final: bool,
 ) -> Cells:
-    shown = {}
-    chances = [(ASKABLE[name], value, stats[name]) for name, value in options.thresholds.items()]
+    shown, askable = {}, askable_of(side_answered(columns))
+    chances = [(askable[name], value, stats[name]) for name, value in options.thresholds.items()]
     if options.threshold is not None:
-        chances.insert(0, (ASKABLE["avg"], options.threshold, columns))
+        chances.insert(0, (askable["avg"], options.threshold, columns))
     for stat, value, holder in chances:
         header = f"{stat.label} above {stat_text(value, stat)}"
         shown[header] = rows.written(holder["chance_above"], chance_text)
@@ -166,20 +176,24 @@ def _chances_and_changes(
             shown[f"Final {header}"] = rows.written(holder["chance_final_above"], chance_text)
     for name, each in stats.items():
         if "final_change" in each and with_final:
-            shown[f"Final {ASKABLE[name].label} change"] = rows.written(
-                each["final_change"], change_text, ASKABLE[name]
+            shown[f"Final {askable[name].label} change"] = rows.written(
+                each["final_change"], change_text, askable[name]
             )
         elif "change" in each:
-            shown[f"{ASKABLE[name].label} change"] = rows.written(each["change"], change_text, ASKABLE[name])
+            shown[f"{askable[name].label} change"] = rows.written(each["change"], change_text, askable[name])
     return shown
 
 
 def _moves_from_his_line(rows: _Rows, skills: Sequence[Mapping[str, Any]], stat: Askable) -> list[str]:
     """As in "balls in play -.053 (.419 to .340), power +.004 (0.7% to 1.4%)", the largest first."""
 
+    def rate_text(skill: str, rate: float) -> str:
+        if skill == "line":
+            return stat_text(rate, stat)
+        return average_text(rate) if skill == "balls_in_play" else f"{rate:.1%}"
+
     def text(skill: str, so_far: float, expected: float, change: float) -> str:
-        is_share = stat.is_rate if skill == "line" else skill != "balls_in_play"
-        ends = [f"{each:.1%}" if is_share else average_text(each) for each in (so_far, expected)]
+        ends = [rate_text(skill, each) for each in (so_far, expected)]
         between = "" if np.isnan(so_far) else f" ({' to '.join(ends)})"
         return f"{skill.replace('_', ' ')} {change_text(change, stat)}{between}"
 

@@ -1,10 +1,13 @@
 """Numbers as baseball writes them, and a model on one line."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from truetalent.sides.stat_table import Askable, Total
+from truetalent.sides.wording import innings_text
+
+_PLACES = 3
 
 
 def average_text(average: float | None) -> str:
@@ -25,9 +28,21 @@ def chance_text(chance: float | None) -> str:
     return {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
+def in_points(stat: Askable) -> bool:
+    """Whether it is written to a thousandth, as an average or a percentage is."""
+    return not isinstance(stat, Total) and stat.decimals == _PLACES
+
+
+def time_so_far(prediction: Mapping[str, Any]) -> tuple[str, Any, Callable[[Any], str]]:
+    """The header of a table's column of playing time, its value or values here, and what writes one."""
+    if "outs" in prediction:
+        return "IP", prediction["outs"], innings_text
+    return "AB", prediction["at_bats"], str
+
+
 def stat_text(value: float | None, stat: Askable) -> str:
-    """.342, for a rate 21.5%, and for a total 31 or 2.4."""
-    if isinstance(stat, Total) and value is not None and not math.isnan(value):
+    """.342, for a rate 21.5%, for ERA 3.87, and for a total 31 or 2.4."""
+    if not in_points(stat) and value is not None and not math.isnan(value):
         return f"{value:z.{stat.decimals}f}"
     if not stat.is_rate or value is None or math.isnan(value):
         return average_text(value)
@@ -44,7 +59,7 @@ def span_text(low: float | None, high: float | None, stat: Askable) -> str:
 
 def is_shown(change: float, stat: Askable) -> bool:
     """Whether it is more than nothing, as it is written."""
-    return bool(round(change, stat.decimals if isinstance(stat, Total) else 3))
+    return bool(round(change, stat.decimals))
 
 
 def change_text(change: float | None, stat: Askable) -> str:

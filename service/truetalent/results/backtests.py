@@ -11,7 +11,9 @@ from truetalent.output.backtests import flat_findings, points_text, points_unit
 from truetalent.output.display import Display
 from truetalent.output.written import percent_text, stat_text
 from truetalent.results.base import DrawnResult, TableResult
-from truetalent.sides.stat_table import ASKABLE, Askable
+from truetalent.sides.fields import SIDES
+from truetalent.sides.side import Side
+from truetalent.sides.stat_table import Askable, askable_of
 from truetalent.sides.wording import counted
 
 if TYPE_CHECKING:
@@ -47,9 +49,11 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
     def display(self, top: int | None = None) -> Display:
         if not self.results:
             return Display(f"The backtest is {self.status}", [], [], (), self.notes)
-        stat, first = ASKABLE[self.options.get("stat", "avg")], self.results[0]
+        side = SIDES[self.options.get("side") or "batting"]
+        stat, first = askable_of(side)[self.options.get("stat", "avg")], self.results[0]
         legend = [
-            f"{counted(first.scored, 'batting line')} scored, in {counted(len(first.seasons), 'season')}.",
+            f"{counted(first.scored, f'{side.name} line')} scored, "
+            f"in {counted(len(first.seasons), 'season')}.",
             f"Miss: the typical miss of talent, in {points_unit(stat)}. RMSE has luck in it too.",
             _OF_TSE if stat.name == "avg" else "SE is that of the gap in Miss to the best.",
         ]
@@ -57,7 +61,7 @@ class Backtest(TableResult, DrawnResult, schemas.Backtest):
         rows = [_cells(result, stat, self.options["level"]) for result in ranked]
         table = [list(row.values()) for row in rows[:top]]
         shown = Display(self.summary or "", list(rows[0]), table, (1,), self.notes, "\n".join(legend))
-        return replace(shown, below=_players(self.rows[:top], stat)) if self.rows else shown
+        return replace(shown, below=_players(self.rows[:top], stat, side)) if self.rows else shown
 
 
 def _cells(result: schemas.Result, stat: Askable, level: float) -> dict[str, str]:
@@ -73,17 +77,20 @@ def _cells(result: schemas.Result, stat: Askable, level: float) -> dict[str, str
     }
 
 
-def _players(rows: Sequence[schemas.ScoredPlayer], stat: Askable) -> Display:
+def _players(
+    rows: Sequence[schemas.ScoredPlayer | schemas.ScoredPitcher], stat: Askable, side: Side
+) -> Display:
     table = [
         [
             row.name or row.id,
             str(row.season or ""),
-            str(row.at_bats),
+            str(getattr(row, side.unit)),
             stat_text(row.observed, stat),
-            str(row.later_at_bats),
+            str(getattr(row, f"later_{side.unit}")),
             *(stat_text(value, stat) for value in (row.result, *row.predictions.values())),
         ]
         for row in rows
     ]
-    header = ["Player", "Season", "AB", stat.label, "Later AB", "Result", *rows[0].predictions]
+    unit = {"at_bats": "AB", "batters_faced": "BF"}[side.unit]
+    header = ["Player", "Season", unit, stat.label, f"Later {unit}", "Result", *rows[0].predictions]
     return Display("Each player's result and predictions", header, table, (0,), ())

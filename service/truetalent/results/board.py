@@ -6,10 +6,11 @@ from typing import Any
 from truetalent import schemas
 from truetalent.output.display import Display
 from truetalent.output.flat import trajectory_columns
-from truetalent.output.written import average_text, stat_text
+from truetalent.output.written import average_text, stat_text, time_so_far
 from truetalent.results.base import TableResult
 from truetalent.results.predictions import Predictions
-from truetalent.sides.stat_table import ASKABLE
+from truetalent.sides.fields import side_answered
+from truetalent.sides.stat_table import askable_of
 from truetalent.sides.wording import counted
 
 
@@ -32,11 +33,13 @@ class Trajectory(TableResult, schemas.Trajectory):
     def display(self, top: int | None = None) -> Display:
         """The latest `top` entries."""
         points, flat = self.trajectory, self._flat()
+        unit, times, write = time_so_far(flat)
+        askable = askable_of(side_answered(flat)).values()
         shown = {
             "As of": [str(point.as_of or "-") for point in points],
-            "AB": list(map(str, flat["at_bats"])),
+            unit: list(map(write, times)),
         }
-        if not (stats := [stat for stat in ASKABLE.values() if f"{stat.name}_predicted" in flat]):
+        if not (stats := [stat for stat in askable if f"{stat.name}_predicted" in flat]):
             shown["AVG so far"] = list(map(average_text, flat["observed_average"]))
             shown["AVG"] = list(map(average_text, flat["predicted_average"]))
         for stat in stats:

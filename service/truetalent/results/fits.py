@@ -13,6 +13,7 @@ from truetalent.results.board import Board
 from truetalent.results.comparisons import Comparison
 from truetalent.results.predictions import Predictions
 from truetalent.results.trades import Trade
+from truetalent.sides.fields import SIDES
 from truetalent.sides.stat_table import leading_stat
 
 if TYPE_CHECKING:
@@ -61,9 +62,9 @@ class Fit(DrawnResult, schemas.Fit):
     def compare(self, *players: Any, **options: Any) -> Comparison:
         """2 to 20 players, each an id, a name that only one has, or a record. `options` are `/compare`'s.
 
-        Unless `stat` is given, it is the one by which tables rank: wOBA if the fit gives that.
+        Unless `stat` is given, it is the one by which tables rank: wOBA if the fit gives that, or ERA.
         """
-        stat = options.pop("stat", None) or leading_stat(self.stats)
+        stat = options.pop("stat", None) or leading_stat(self.stats, SIDES[self.side])
         return self._home.compare(self, *players, stat=stat, **options)
 
     def trade(self, *sides: Any, **options: Any) -> Trade:

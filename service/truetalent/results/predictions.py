@@ -13,6 +13,7 @@ from truetalent.output.display import Display
 from truetalent.output.ranking import prediction_display
 from truetalent.output.replies import as_records, in_shape, to_json
 from truetalent.results.base import DrawnResult, TableResult
+from truetalent.sides.fields import side_answered
 from truetalent.sides.notes import Note, told
 from truetalent.sides.options import PredictOptions
 from truetalent.sides.stat_table import in_a_table
@@ -20,7 +21,7 @@ from truetalent.sides.stat_table import in_a_table
 if TYPE_CHECKING:
     from truetalent.plots.figure import Figure
 
-_RECORDS = TypeAdapter(list[schemas.Prediction], config={"defer_build": True})
+_RECORDS = TypeAdapter(list[schemas.AnyPrediction], config={"defer_build": True})
 
 
 class Predictions(TableResult, DrawnResult, schemas.Predictions):
@@ -80,7 +81,7 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
     def __len__(self) -> int:
         return len(self._columns["id"])
 
-    def __iter__(self) -> Iterator[schemas.Prediction]:  # type: ignore[override]
+    def __iter__(self) -> Iterator[schemas.AnyPrediction]:  # type: ignore[override]
         return iter(_RECORDS.validate_json(to_json(as_records(self._columns))))
 
     def to_json(self) -> bytes:
@@ -102,7 +103,7 @@ class Predictions(TableResult, DrawnResult, schemas.Predictions):
             return self._columns
         if self._shown is None:
             try:
-                stats = in_a_table(self._fit()["stats"])
+                stats = in_a_table(self._fit()["stats"], side_answered(self._columns))
                 asked = self._options.model_copy(update={"stats": stats})
                 self._shown = self._again(asked) if len(stats) > 1 else self._columns
             except TruetalentError:

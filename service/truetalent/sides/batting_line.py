@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from truetalent.sides.batting import PLATE_APPEARANCES
-from truetalent.sides.stats import Counts, total
+from truetalent.sides.stats import Counts, share, total
 from truetalent.stats.arrays import Bools, Floats
 
 Rates = Mapping[str, Floats]
@@ -33,9 +33,6 @@ def rates_of(line: Counts) -> dict[str, Floats]:
 
     def count(name: str) -> Floats:
         return total({name: 1}, line, (*_NEEDED, "doubles"))
-
-    def share(part: Floats, whole: Floats) -> Floats:
-        return part / np.where(whole > 0, whole, np.nan)
 
     trials = total(PLATE_APPEARANCES, line)
     in_play = count("at_bats") + count("sacrifice_flies") - count("strikeouts") - count("home_runs")

@@ -4,6 +4,7 @@ The table drives the checks, the OpenAPI schemas, storage and intake.
 """
 
 import copyreg
+from collections.abc import Container
 from functools import cache
 
 from truetalent.limits import MAX_AT_BATS, MAX_FEATURE_SIZE
@@ -43,6 +44,11 @@ _OF_HISTORY = (
 )
 
 
+def side_answered(prediction: Container[str]) -> Side:
+    """That of a prediction, a scored player or columns of them, each of which has its side's unit."""
+    return next(side for side in SIDES.values() if side.unit in prediction)
+
+
 def side_named(name: str) -> Side:
     return SIDES[name]
 
@@ -74,6 +80,7 @@ def _of_kind(*kinds: FieldKind) -> tuple[str, ...]:
     return tuple(dict.fromkeys(field.name for field in fields if field.kind in kinds))
 
 
+ANY_FIELD = {name: field for side in SIDES.values() for name, field in fields_of(side).items()}
 NUMBER_FIELDS = _of_kind("flag", "count", "whole", "number")
 MAPPING_FIELDS = _of_kind("stats", "named")
 LABEL_FIELDS = tuple(name for name in _of_kind("text") if name != "name")

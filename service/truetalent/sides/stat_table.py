@@ -45,11 +45,17 @@ def bounds_of(stat: Askable) -> tuple[float, float]:
     return stat.bounds if isinstance(stat, Total) else (0, stat.ceiling)
 
 
-def in_a_table(stats: Collection[str], side: Side = BATTING) -> list[str]:
+def in_a_table(stats: Collection[str], side: Side) -> list[str]:
     """Of those that a fit gives, the ones that a table shows unasked."""
     return [name for name in side.asking.in_a_table if name in stats]
 
 
-def leading_stat(stats: Collection[str], side: Side = BATTING) -> str:
-    """Of those that a fit gives, the one by which a table ranks and compares unless it is told."""
-    return next((name for name in side.asking.leading if name in stats), side.usual_stat)
+def unasked(stats: Collection[str], side: Side) -> list[str]:
+    """Of those that a fit gives, the ones that a prediction holds when none is named."""
+    usual = side.asking.unasked
+    return [name for name in usual if name in stats] or (list(stats) if usual else [])
+
+
+def leading_stat(stats: Collection[str], side: Side) -> str:
+    """Of these, the one by which a table ranks and compares unless it is told."""
+    return next((name for name in side.asking.leading if name in stats), next(iter(stats)))

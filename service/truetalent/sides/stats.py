@@ -65,6 +65,11 @@ def total(weights: Weights, counts: Counts, needs: tuple[str, ...] = ()) -> Floa
     return summed
 
 
+def share(part: Floats, whole: Floats) -> Floats:
+    """NaN where there is no whole."""
+    return part / np.where(whole > 0, whole, np.nan)
+
+
 def _shape_of(counts: Counts) -> tuple[int, ...]:
     return np.shape(next(iter(counts.values()))) if isinstance(counts, Mapping) else (len(counts),)
 

@@ -91,7 +91,7 @@ async def _board(request: Request, reference: str, options: BoardRequest) -> Res
             stored, columns, notes + found, options.wants_columns(False), views.wants_csv(request), **more
         )
 
-    return await compute(weighed(size, with_implied(stored.fitted, options, bool(earlier))), respond)
+    return await compute(weighed(size, with_implied(stored.fitted, options, bool(earlier)), stored), respond)
 
 
 @dataclass(frozen=True)
@@ -140,8 +140,8 @@ async def _since(fits: FitCache, day: str, league: _League) -> tuple[StoredFit, 
 async def _trajectory(request: Request, player: str, options: TrajectoryOptions, league: _League) -> Response:
     stored, stamps = league.stored, unreplaced(league.stamps, lambda stamp: stamp.as_of)
     found = await predictions_of(service_of(request), player, stored, stamps)
-    found = await with_totals(service_of(request), found, options.stats)
-    reply, notes = trajectory_reply(league.name, player, found, options.stats)
+    found = await with_totals(service_of(request), found, options.stats, stored.fitted.side)
+    reply, notes = trajectory_reply(league.name, player, found, options.stats, stored.fitted.side)
     if views.wants_csv(request):
         return views.csv_response(columns_csv(trajectory_columns(reply["trajectory"])), stored.id, notes)
     return views.json_response(reply | told(notes))

@@ -23,7 +23,7 @@ from truetalent.output.pieces import bytes_held, csv_pieces, json_pieces
 from truetalent.output.replies import in_shape, prediction_head
 from truetalent.sides.notes import Note, of_sent_file
 from truetalent.sides.options import PredictOptions
-from truetalent.sides.stat_table import TOTALS
+from truetalent.sides.stat_table import totals_of
 
 router = APIRouter(tags=["predictions"])
 
@@ -38,7 +38,7 @@ async def predict(request: Request) -> Response:
     request.scope["job_id"] = stored.id
     size = max(body.size, _work(sent.given, len(stored.fitted.players)))
     return await compute(
-        weighed(size, sent.options), _predictions, stored, sent, notes, views.wants_csv(request)
+        weighed(size, sent.options, stored), _predictions, stored, sent, notes, views.wants_csv(request)
     )
 
 
@@ -57,9 +57,9 @@ class Shortcut:
             await self._app(scope, receive, send)
 
 
-def weighed(size: int, options: PredictOptions) -> int:
+def weighed(size: int, options: PredictOptions, stored: StoredFit) -> int:
     """Totals are several times a rate's work, so they are kept off the event loop."""
-    has_totals = not TOTALS.keys().isdisjoint(options.stats_asked)
+    has_totals = not totals_of(stored.fitted.side).keys().isdisjoint(options.stats_asked)
     return max(size, FEW_PLAYERS + 1) if has_totals else size
 
 

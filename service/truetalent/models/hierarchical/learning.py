@@ -133,7 +133,7 @@ def prepared(
 def _with_own_slopes(measured: Labelled, league: League) -> Labelled:
     changed = league.constants.stored(only=growth.CHANGED)
     return {**measured} | {
-        name: {**measured[name], **{link: table.get(link, {}) for link in league.chain.links}}
+        name: {**measured.get(name, {}), **{link: table.get(link, {}) for link in league.chain.links}}
         for name, table in changed.items()
     }
 
