@@ -50,3 +50,7 @@ def as_csv(players):
     writer.writeheader()
     writer.writerows(players)
     return text.getvalue().encode()
+
+
+def wins_text(wins):
+    return f"{wins:z.1f}".replace("-", "−")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.clubs import THIS_WEEK, this_week
+from tests.page.clubs import THIS_WEEK, this_week, wins_text
 from truetalent.output.written import average_text
 
 
@@ -118,7 +118,7 @@ def test_a_left_hander_is_found_by_his_wins_and_seen_in_another_park_next_season
     ] == [
         (
             each["name"],
-            f"{each['stats']['war']['predicted']:z.1f}".replace("-", "−"),
+            wins_text(each["stats"]["war"]["predicted"]),
             f"{each['stats']['pa']['predicted']:.0f}",
         )
         for each in lefties

@@ -90,7 +90,7 @@ def test_from_three_files_to_a_comparison(tab, server, tmp_path):
     tab.click(".table a.name")
     assert tab.text(".reasons strong") == f"Expect {average_text(best['stats']['woba']['predicted'])}."
     assert "on Jul 27" in tab.text(".trajectory p")
-    tab.click(".sheet-head button")
+    tab.click(".his button")
     tab.find(".tray .chip")
     for player in others[:2]:
         tab.click(f".pick input[value={player['id']}]")

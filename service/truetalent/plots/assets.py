@@ -15,8 +15,8 @@ from truetalent.limits import MAX_SEASONS_AHEAD
 from truetalent.models.registry import described_methods
 from truetalent.output.replies import to_json
 from truetalent.plots.form import form_fields
+from truetalent.plots.sides import described_sides
 from truetalent.sides.clubs import club_names
-from truetalent.sides.stat_table import STATS, TOTALS
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -27,20 +27,8 @@ def plotly_script() -> Path:
 
 def document(name: str, title: str, given: Mapping[str, Any], **parts: str) -> str:
     """One of the HTML templates, with `given` in it as JSON for its scripts."""
-    stats = [
-        {field: getattr(stat, field) for field in ("name", "label", "ceiling", "higher_is_better", "is_rate")}
-        for stat in STATS.values()
-    ]
-    totals = [
-        {
-            field: getattr(total, field)
-            for field in ("name", "label", "decimals", "higher_is_better", "caveat")
-        }
-        for total in TOTALS.values()
-    ]
     given = {
-        "stats": stats,
-        "totals": totals,
+        "sides": described_sides(),
         "clubs": club_names(),
         "mostSeasonsAhead": MAX_SEASONS_AHEAD,
         "methods": described_methods(),

@@ -10,9 +10,7 @@ from truetalent.plots.roster import Roster
 from truetalent.plots.shrinkage import shrinkage, weights
 from truetalent.plots.talent import talent
 from truetalent.sides.options import PredictOptions
-from truetalent.sides.stat_table import STATS
 
-MARKS = {name: stat.mark for name, stat in STATS.items()}
 USUAL = PredictOptions()
 
 Predict = Callable[[PredictOptions], PredictionColumns]

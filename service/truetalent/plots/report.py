@@ -10,7 +10,8 @@ from truetalent.analysis.columns import REASONS
 from truetalent.plots.assets import STATIC, digest, document, plotly_script, policy
 from truetalent.plots.backtests import backtest_plots
 from truetalent.plots.figure import Json
-from truetalent.plots.fits import MARKS, USUAL, Predict, explained, plots_of
+from truetalent.plots.fits import USUAL, Predict, explained, plots_of
+from truetalent.plots.sides import side_of
 from truetalent.sides.options import BacktestOptions, PredictOptions
 from truetalent.sides.players import Players
 
@@ -20,7 +21,9 @@ _NOT_SHOWN = ("theta", "prior_average", "explanation")
 
 def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> bytes:
     """It takes what `fit_plots` does."""
-    marks = MARKS | ({} if options.threshold is None else {"avg": options.threshold}) | options.thresholds
+    side = side_of(job)
+    marks = {name: stat.mark for name, stat in side.public_stats.items()}
+    marks |= ({} if options.threshold is None else {"avg": options.threshold}) | options.thresholds
     thresholds = {name: marks[name] for name in job["stats"]}
     shown = explained(job, options).model_copy(update={"thresholds": thresholds})
     predictions = predict(shown)
@@ -35,8 +38,8 @@ def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> 
     }
     # Only a season ahead has a chance of playing, and a finished season's fit gives the next unasked.
     ahead = shown.seasons_ahead or int("chance_playing" in predictions)
-    used = shown.model_dump(include={"level", "thresholds", "park", "against"})
-    used |= {"future_at_bats": shown.span, "seasons_ahead": ahead}
+    used = shown.model_dump(include={"level", "thresholds", "park", "against", "role"})
+    used |= {"span": shown.span_of(side), "seasons_ahead": ahead}
     return _report("fit", job, plots, predictions=held, reasons=reasons, options=used)
 
 
@@ -65,7 +68,7 @@ def _shortened(columns: Any) -> Any:
 
 def backtest_report(job: Json, players: Players, options: BacktestOptions) -> bytes:
     """`job` has the backtest's name, notes and results."""
-    job = job | {"options": options.model_dump(include={"level", "stat"})}
+    job = job | {"options": options.model_dump(include={"level", "stat", "side"})}
     return _report("backtest", job, backtest_plots(job["results"], players, options))
 
 

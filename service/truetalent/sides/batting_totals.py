@@ -47,6 +47,6 @@ BATTING_TOTALS = (
         _WHOLE_LINE,
         only_majors="the worth of a position and of a replacement are the majors'",
         decimals=1,
-        caveat="Fielding is not measured: wins take each player's fielding_runs as sent, and 0 without.",
+        caveat="Fielding is not measured: wins take your own figure for it (fielding_runs), or 0.",
     ),
 )

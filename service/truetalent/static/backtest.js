@@ -4,24 +4,25 @@ import { el, simpleTable } from "./dom.js";
 import { figureCard } from "./figures.js";
 import { NONE, count, decimals, levelText, percent } from "./format.js";
 import { heading } from "./heading.js";
-import { STATS } from "./stats.js";
+import { sideOf } from "./sides.js";
 
 export function backtestView({ job, plots }, actions) {
-  const stat = STATS[job.options.stat ?? "avg"];
+  const side = sideOf(job);
+  const stat = side.stats[job.options.stat ?? side.usualStat];
   const ranked = job.results
     .map((result, at) => ({ ...result, label: plots.labels[at] }))
     .sort((a, b) => a.rank - b.rank);
   const [best] = ranked;
-  const facts = [stat.label, `${count(best.scored, "batting line")} scored`, count(best.seasons.length, "season")];
+  const facts = [stat.label, `${count(best.scored, side.line)} scored`, count(best.seasons.length, "season")];
   const ofRate = stat.isRate ? [100, 2, "percentage points of "] : [1000, 1, "points of "];
-  const [scale, places, unit] = stat.isTotal ? [1, stat.decimals + 1, ""] : ofRate;
+  const [scale, places, unit] = stat.isRate || stat.isAverage ? ofRate : [1, stat.decimals + 1, ""];
   const points = (miss) => (miss == null ? NONE : (miss * scale).toFixed(places));
   // With few players, luck alone may account for all of the error.
   const typical = (miss) => (miss === 0 ? "lost in luck" : points(miss));
   const paper = stat.name === "avg";
   const columns = [
     ["talent_error", "Typical miss", typical, `in ${unit}${stat.label}, once luck is taken out.`],
-    ["rmse", "With luck", points, "the same, against what the players went on to hit."],
+    ["rmse", "With luck", points, "the same, against what the players went on to do."],
     [
       "tse",
       "Error ratio",

@@ -1,11 +1,11 @@
 // The view of a finished fit, for the page and the report. It draws what the address asks for.
 //
-// `source` has the fit's `job`, `predictions`, `options` and `plots`, and `explained`, which gives one player with his
+// `source` has the fit's `job`, `side`, `predictions`, `options` and `plots`, and `explained`, which gives one player with his
 // steps. With a server behind it (`isLive`) it also has what served.js gives, and `settle` (see matching.js).
 
 import { address, enter, enterFrom, watch } from "./address.js";
 import { boardColumns } from "./columns.js";
-import { COMPARISON_CLOSED, comparisonSheet, picking } from "./compare.js";
+import { comparisonClosed, comparisonSheet, picking } from "./compare.js";
 import { tableCsv } from "./csv.js";
 import { el, fill, onChange, problem, progress, save } from "./dom.js";
 import { figureCard } from "./figures.js";
@@ -18,24 +18,23 @@ import { modelCard } from "./model.js";
 import { moversSince, moversToCome } from "./movers.js";
 import { PLAYER_CLOSED, playerSheet } from "./player.js";
 import { Roster } from "./roster.js";
-import { STATS } from "./stats.js";
 import { ordering, playerTable } from "./table.js";
 import { readView, rowsInView } from "./view.js";
 import { gamesText, worthShown } from "./whatif.js";
 
 /** Puts the board in `within`, and keeps it true to the address until `left` is aborted. */
 export function showBoard(within, source, actions, left) {
-  const { job, plots, options } = source;
-  const roster = new Roster(source.predictions, plots.groups);
+  const { job, side, plots, options } = source;
+  const roster = new Roster(side, source.predictions, plots.groups);
   const currentView = () => readView(address().query, roster, source);
-  // The plots are of batting average.
-  const open = (row) => enter({ player: roster.columns.id[row], why: "avg" });
+  const plotted = side.stats[side.usualStat];
+  const open = (row) => enter({ player: roster.columns.id[row], why: plotted.name });
   const [table, moved, toCome, absent] = ["div.table", "div.moved", "div.pair.movers", "div.absent"].map((tag) =>
     el(tag),
   );
   const [printed, games, remarks] = ["p.printed", "h2.games", "p.hint.remarks"].map((tag) => el(tag));
   const tally = el("span.tally", { role: "status" });
-  const picks = source.compare && picking(roster, table);
+  const picks = source.compare && picking(roster, table, source.trade);
   const controls = filters(roster, source, () => table.querySelector("a.name")?.click());
   const worth = source.isLive ? worthShown(job) : [];
   const usualQuestion = questionOf({ whatIf: {} });
@@ -72,8 +71,8 @@ export function showBoard(within, source, actions, left) {
   const showTable = onChange((stat) => {
     const view = currentView();
     const shown = contents(view);
-    fill(table, playerTable(shown, picks?.box));
-    const howMany = `${shown.rows.length > view.rows ? `${view.rows} of ` : ""}${count(shown.rows.length, "player")}`;
+    fill(table, playerTable(side, shown, picks?.box));
+    const howMany = `${shown.rows.length > view.rows ? `${view.rows} of ` : ""}${count(shown.rows.length, side.player)}`;
     fill(tally, howMany);
     fill(
       printed,
@@ -81,8 +80,8 @@ export function showBoard(within, source, actions, left) {
         howMany,
         view.team,
         view.position,
-        view.bats && `bats ${view.bats}`,
-        view.leastAtBats && `${view.leastAtBats}+ at-bats`,
+        view.hand && `${side.hand} ${view.hand}`,
+        view.leastTime && `${view.leastTime}+ ${side.asking.span_words}`,
         view.search && `“${view.search}”`,
       ]),
     );
@@ -96,7 +95,7 @@ export function showBoard(within, source, actions, left) {
   function showGames(whatIf, notes = []) {
     fill(games, `Predicted for ${gamesText(source, whatIf)}`);
     // The table's own legend speaks of fielding.
-    const own = notes.filter((note) => !job.notes.includes(note) && note !== STATS.war.caveat);
+    const own = notes.filter((note) => !job.notes.includes(note) && note !== side.stats.war?.caveat);
     fill(remarks, own.map(inFormWords).join(" "));
   }
 
@@ -136,12 +135,12 @@ export function showBoard(within, source, actions, left) {
   function show(query) {
     const view = currentView();
     controls.show(view, query);
-    const { stat, search, team, position, bats, leastAtBats, sort, rows } = view;
+    const { stat, search, team, position, hand, leastTime, sort, rows } = view;
     const question = questionOf(view);
     loadPredictions(question);
     loadChanges(stat, view.since, question);
     if (answered === question)
-      showTable(stat, search, team, position, bats, leastAtBats, sort, rows, changes, roster.columns);
+      showTable(stat, search, team, position, hand, leastTime, sort, rows, changes, roster.columns);
     showToCome(stat, answered === usualQuestion);
     const lacking = listed(view.absent.map((id) => `“${id}”`));
     fill(absent, lacking ? problem(new Error(`The link names ${lacking}, but this fit has no such player.`)) : null);
@@ -156,7 +155,7 @@ export function showBoard(within, source, actions, left) {
     heading(
       "fit",
       job,
-      [count(roster.rows.length, "player")],
+      [count(roster.rows.length, side.player)],
       [el("button", { onclick: download }, "Download CSV"), actions],
     ),
     absent,
@@ -174,7 +173,7 @@ export function showBoard(within, source, actions, left) {
     ),
     toCome,
     figures.length > 0 && [
-      el("h2.part", "Batting average across the league"),
+      el("h2.part", `${plotted.label} across the league`),
       el("p.hint", `Predicted for ${gamesText(source, {})}. A dot opens its player.`),
       el("div.pair", figures),
     ],
@@ -182,6 +181,6 @@ export function showBoard(within, source, actions, left) {
   );
   showGames({}, source.notes);
   const { player, comparing } = currentView();
-  if (player != null || comparing) enterFrom({ ...PLAYER_CLOSED, ...COMPARISON_CLOSED });
+  if (player != null || comparing) enterFrom({ ...PLAYER_CLOSED, ...comparisonClosed(side) });
   watch(show, left);
 }

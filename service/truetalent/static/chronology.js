@@ -4,9 +4,9 @@ import { day, moment, shortDay } from "./format.js";
 
 /**
  * Those that stand: of two for one day, the later sent. An undated one follows all that were sent before it, unless
- * `atBats`, one busy player's by fit, tells where each belongs.
+ * `times`, one busy player's playing time by fit, tells where each belongs.
  */
-export function inSeasonOrder(fits, atBats) {
+export function inSeasonOrder(fits, times) {
   const sent = fits.toSorted((a, b) => a.created_at.localeCompare(b.created_at));
   const lastFor = new Map(sent.map((fit) => [fit.as_of, fit]));
   let reached = "";
@@ -19,8 +19,7 @@ export function inSeasonOrder(fits, atBats) {
     .map(({ fit }) => fit)
     .filter((fit) => !fit.as_of || lastFor.get(fit.as_of) === fit);
   const oneSeason = new Set(ordered.map(({ season }) => season).filter(Boolean)).size <= 1;
-  if (oneSeason && ordered.every(({ id }) => atBats?.has(id)))
-    ordered.sort((a, b) => atBats.get(a.id) - atBats.get(b.id));
+  if (oneSeason && ordered.every(({ id }) => times?.has(id))) ordered.sort((a, b) => times.get(a.id) - times.get(b.id));
   return withWords(ordered);
 }
 

@@ -3,9 +3,8 @@
 
 import { addressWith, enter } from "./address.js";
 import { el } from "./dom.js";
-import { NONE, count, levelText } from "./format.js";
+import { NONE, dotted, levelText } from "./format.js";
 import { scaleOver, talentTrack } from "./ranges.js";
-import { FIELDING, SLASH_LINE, STATS } from "./stats.js";
 
 // The columns that are of the chosen stat.
 const OF_THE_STAT = /^-?(observed|predicted|final|gap|change|talent|outcome)$/;
@@ -18,6 +17,7 @@ export function sortAfter({ sort, stat }, next) {
 
 /** `changes` has the `text` of an earlier date and each player's move since then, as `values`. */
 export function boardColumns(roster, stat, { options, games, isAhead, worth }, changes) {
+  const { side } = roster;
   const line = roster.columns.stats[stat.name];
   const { observed, predicted } = line;
   const ofStat = (...names) =>
@@ -47,18 +47,18 @@ export function boardColumns(roster, stat, { options, games, isAhead, worth }, c
   const toCome = (row) => stat.gap(observed[row], predicted[row]);
   const addsUp = "final" in line;
   const hasRanges = line.talent_low.some((value) => value != null);
-  const hasSlashLine = !stat.isTotal && SLASH_LINE.every((name) => name in roster.columns.stats);
+  const hasSlashLine = !stat.isTotal && side.slashLine.every((name) => name in roster.columns.stats);
   const level = levelText(options.level);
   return [
     playerColumn(roster),
     roster.has("team") && fact("team", "Team", ".words.wraps.wide4"),
     roster.has("position") && fact("position", "Pos", ".words.wraps.wide4", (row) => roster.position(row)),
     roster.has("age") && fact("age", "Age", ".wide2"),
-    fact("at_bats", "AB", ""),
+    timeColumn(roster),
     { title: "So far", classes: changes ? ".spare.wide4" : ".spare", best: stat.up, ...number("observed") },
     {
       title: `Predicted ${stat.label}`,
-      about: `for ${games}.${stat.name === "war" ? ` ${FIELDING}` : ""}`,
+      about: `for ${games}. ${stat.caveat ?? ""}`,
       classes: ".main",
       best: stat.up,
       ...number("predicted"),
@@ -104,16 +104,16 @@ export function boardColumns(roster, stat, { options, games, isAhead, worth }, c
       ...interval("outcome"),
     },
     hasRanges && !worth.length && barColumn(line),
-    hasSlashLine && slashColumn(roster.columns.stats, worth.length > 0 && changes),
+    hasSlashLine && slashColumn(roster, worth.length > 0 && changes),
     hasRanges &&
       !hasSlashLine && {
         title: "Results",
-        about: `the same for what he hits in his next ${count(options.future_at_bats, "at-bat")}, or in his own number of them.`,
+        about: `the same for what he does in his next ${side.spanText(options.span)}, or in his own number of them.`,
         classes: ".wide2",
         best: stat.up,
         ...interval("outcome"),
       },
-    ...worth.filter((name) => name !== stat.name).map((name) => worthColumn(STATS[name], roster.columns.stats[name])),
+    ...worth.filter((name) => name !== stat.name).map((name) => worthColumn(roster, name)),
   ]
     .filter(Boolean)
     .map((column) => ({ classes: "", best: 1, ...column }));
@@ -140,23 +140,30 @@ export function playerLink(roster, row) {
 function playerColumn(roster) {
   const tag = (row) =>
     roster.isPitcher(row) && !roster.columns.position[row] && el("abbr.tag", { title: "Pitcher" }, "P");
-  const listed = (row) => roster.columns.team[row] || roster.columns.position[row];
+  const place = (row) => dotted([roster.columns.team[row], roster.position(row)]);
   return {
     key: "name",
     title: "Player",
     classes: ".words.who",
     value: (row) => roster.name(row),
-    cell: (row) => [playerLink(roster, row), tag(row), listed(row) && el("small.narrow", roster.facts(row))],
+    cell: (row) => [playerLink(roster, row), tag(row), el("small.narrow", place(row))],
     fields: { id: (row) => roster.columns.id[row], name: (row) => roster.columns.name[row] },
   };
 }
 
-function worthColumn(stat, { predicted }) {
+function timeColumn({ side, columns }) {
+  const { field, label } = side.time;
+  const value = (row) => columns[field][row];
+  return { key: field, title: label, value, cell: (row) => side.timeText(value(row)), fields: { [field]: value } };
+}
+
+function worthColumn({ side, columns }, name) {
+  const [stat, { predicted }] = [side.stats[name], columns.stats[name]];
   const isWins = stat.name === "war";
   return {
     key: stat.name,
     title: `${stat.label} to\u00a0come`,
-    about: isWins ? `wins in those games. ${FIELDING}` : null,
+    about: isWins ? `wins in those games. ${stat.caveat}` : null,
     classes: isWins ? ".brief.wide4" : ".brief.wide2",
     value: (row) => predicted[row],
     cell: (row) => stat.text(predicted[row]),
@@ -175,15 +182,18 @@ function barColumn({ talent_low, talent_high, predicted }) {
   };
 }
 
-function slashColumn(stats, isCrowded) {
-  const of = (name) => (row) => stats[name].predicted[row];
+/** It sorts by the sum of its last two, which for a batter is OPS. */
+function slashColumn({ side, columns }, isCrowded) {
+  const { slashLine, stats } = side;
+  const of = (name) => (row) => columns.stats[name].predicted[row];
   return {
     key: "line",
     title: "Predicted line",
-    about: `${SLASH_LINE.map((name) => STATS[name].label).join("/")}.`,
+    about: `${slashLine.map((name) => stats[name].label).join("/")}.`,
     classes: isCrowded ? ".wide1" : ".wide2",
-    value: (row) => of("obp")(row) + of("slg")(row),
-    cell: (row) => SLASH_LINE.map((name) => STATS[name].text(of(name)(row))).join("/"),
-    fields: Object.fromEntries(SLASH_LINE.map((name) => [`${name}_predicted`, of(name)])),
+    best: stats[slashLine[0]].up,
+    value: (row) => of(slashLine[1])(row) + of(slashLine[2])(row),
+    cell: (row) => slashLine.map((name) => stats[name].text(of(name)(row))).join("/"),
+    fields: Object.fromEntries(slashLine.map((name) => [`${name}_predicted`, of(name)])),
   };
 }

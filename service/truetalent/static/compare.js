@@ -2,13 +2,13 @@
 
 import { address, change, enter } from "./address.js";
 import { el, fill, filler, onChange, options, simpleTable } from "./dom.js";
-import { NONE, chance, count, levelText, sign } from "./format.js";
+import { NONE, capitalised, chance, count, levelText, sign } from "./format.js";
 import { scaleOver, talentTrack } from "./ranges.js";
 import { openSheet, sheetHead } from "./sheet.js";
 import { MOST_COMPARED } from "./view.js";
 import { answersWhatIf, gamesText } from "./whatif.js";
 
-export const COMPARISON_CLOSED = { compare: null, why: null, at_bats: null };
+export const comparisonClosed = (side) => ({ compare: null, why: null, [side.spanKey]: null });
 
 function pick(id, wanted) {
   const others = address()
@@ -17,8 +17,8 @@ function pick(id, wanted) {
   change({ pick: wanted ? [...others, id] : others });
 }
 
-/** The checkboxes in `table`, and the tray that lists who is picked. */
-export function picking(roster, table) {
+/** The checkboxes in `table`, and the tray that lists who is picked. `trade` gives buttons that trade them. */
+export function picking(roster, table, trade) {
   const tray = el("div.tray", { role: "region", "aria-label": "Picked to compare" });
   const chip = (id) => {
     const name = roster.fullName(roster.row(id));
@@ -32,9 +32,12 @@ export function picking(roster, table) {
       tray,
       el("div.chips", picked.map(chip)),
       el("button.link", { onclick: () => change({ pick: null }), "data-focus": "clear" }, "Clear"),
-      picked.length > 1
-        ? el("button.primary", { onclick: () => enter({ compare: 1 }) }, `Compare ${picked.length}`)
-        : el("span.hint", "Pick another"),
+      trade?.(picked),
+      el(
+        "button.primary",
+        { onclick: () => enter({ compare: 1 }), disabled: picked.length < 2 && "" },
+        picked.length > 1 ? `Compare ${picked.length}` : "Compare",
+      ),
     );
   });
 
@@ -60,6 +63,7 @@ export function picking(roster, table) {
 }
 
 export function comparisonSheet(source, roster, { picked, whatIf }) {
+  const { side } = source;
   const outcome = el("div.verdict", { "aria-live": "polite" });
   const fillOutcome = filler(outcome);
   const write = ({ target }) => target.reportValidity() && change({ [target.name]: target.value });
@@ -69,33 +73,38 @@ export function comparisonSheet(source, roster, { picked, whatIf }) {
     options(roster.stats.map(({ name, label }) => [name, label])),
   );
   const neutral = answersWhatIf(source) && { park: "neutral" };
-  const toCome = el("input", { type: "number", name: "at_bats", min: 1, onchange: write });
-  const remove = openSheet(source.job, ".comparison", COMPARISON_CLOSED, (close) => [
+  const toCome = el("input", { type: "number", name: side.spanKey, min: 1, onchange: write });
+  const remove = openSheet(source.job, ".comparison", comparisonClosed(side), (close) => [
     sheetHead(
-      `Comparing ${count(picked.length, "player")}`,
+      `Comparing ${count(picked.length, side.player)}`,
       `For ${gamesText(source, { ...neutral, ...whatIf })}`,
       close,
     ),
-    el("div.menus", roster.stats.length > 1 && el("label", "Stat", stats), el("label", "At-bats to come", toCome)),
+    el(
+      "div.menus",
+      roster.stats.length > 1 && el("label", "Stat", stats),
+      el("label", `${capitalised(side.asking.span_words)} to come`, toCome),
+    ),
     outcome,
   ]);
-  const compare = onChange((stat, atBats) => {
+  const compare = onChange((stat, span) => {
     stats.value = stat.name;
-    toCome.value = atBats;
+    toCome.value = span;
     fillOutcome(
       source
-        .compare(picked, stat, atBats, whatIf)
-        .then((players) => verdict(roster, stat, players, atBats, source.options.level)),
+        .compare(picked, stat, span, whatIf)
+        .then((players) => verdict(roster, stat, players, span, source.options.level)),
     );
   });
-  return { show: ({ explained, atBats }) => compare(explained, atBats), remove };
+  return { show: ({ explained, span }) => compare(explained, span), remove };
 }
 
-function verdict(roster, stat, compared, atBats, level) {
+function verdict(roster, stat, compared, span, level) {
+  const { side } = roster;
   const players = compared
     .map((player) => ({
       ...player,
-      future_at_bats: player.future_at_bats ?? atBats,
+      span: player[side.asking.span] ?? span,
       row: roster.row(player.id),
       line: player.stats[stat.name],
     }))
@@ -105,9 +114,9 @@ function verdict(roster, stat, compared, atBats, level) {
     runs == null ? NONE : `${sign(+runs.toFixed(1))}${Math.abs(runs).toFixed(1)}`;
   const [best] = players;
   const hasRuns = best.expected_runs != null;
-  const who = ({ row, hits, at_bats }) => [
-    el("strong.name", roster.fullName(row)),
-    el("small", roster.facts(row) || `${hits} for ${at_bats}`),
+  const who = (player) => [
+    el("strong.name", roster.fullName(player.row)),
+    el("small", roster.facts(player.row) || side.lineText(player)),
   ];
   const columns = [
     ["Player", ".words.who", who],
@@ -119,7 +128,7 @@ function verdict(roster, stat, compared, atBats, level) {
       ({ line }) => [talentTrack(place, line), el("small", stat.span(line.talent_low, line.talent_high))],
     ],
     ["Best talent", "", (player) => chance(player.chance_best)],
-    ["AB to come", "", (player) => player.future_at_bats],
+    [`${side.time.label} to come`, "", (player) => player.span],
     ["Best results", "", (player) => chance(player.chance_best_outcome)],
     hasRuns && ["Runs", "", runs],
   ].filter(Boolean);
@@ -132,15 +141,15 @@ function verdict(roster, stat, compared, atBats, level) {
         : [
             name,
             ` is the likeliest to have the best true ${stat.label} (${chance(best.chance_best)}). `,
-            `Over his next ${count(best.future_at_bats, "at-bat")}, his chance of the best results is ${chance(best.chance_best_outcome)}.`,
+            `Over his next ${side.spanText(best.span)}, his chance of the best results is ${chance(best.chance_best_outcome)}.`,
           ],
     ),
     simpleTable(columns, players),
     el(
       "p.hint",
       `Best talent and best results are his chances of leading this group, without luck and with it. Ranges are ${levelText(level)}. `,
-      hasRuns && "Runs are above a league-average hitter's. ",
-      "A player with his own at-bats to come keeps them.",
+      hasRuns && "Runs are what he is worth beyond the league's average. ",
+      `A player with his own ${side.asking.span_words} to come keeps them.`,
     ),
   ];
 }

@@ -3,11 +3,12 @@
 import { change } from "./address.js";
 import { sortAfter } from "./columns.js";
 import { el, options, showValue } from "./dom.js";
-import { STATS } from "./stats.js";
+import { capitalised } from "./format.js";
 import { HITTERS, PITCHERS, totalsGiven } from "./view.js";
 import { answersWhatIf, whatIfMenus } from "./whatif.js";
 
 export function filters(roster, source, openFirst) {
+  const { side } = source;
   let shown;
   const narrow = ({ target }) => change({ [target.name]: target.value, rows: null });
   const menu = (name, label, all, choices) =>
@@ -39,14 +40,14 @@ export function filters(roster, source, openFirst) {
   const totals = totalsGiven(source);
   const totalMenu = el(
     "select",
-    { onchange: ({ target }) => choose(STATS[target.value] ?? shown.explained) },
+    { onchange: ({ target }) => choose(side.stats[target.value] ?? shown.explained) },
     options([["", "Rates"], ...totals.map(({ name, label }) => [name, label])]),
   );
   const hands = [
     ["L", "Left"],
     ["R", "Right"],
     ["S", "Switch"],
-  ];
+  ].filter(([hand]) => roster.columns[side.hand].includes(hand));
   const element = el(
     "div.filters",
     el("div.finding", search, stats.length > 1 && el("div.segments", { role: "group", "aria-label": "Stat" }, stats)),
@@ -60,11 +61,11 @@ export function filters(roster, source, openFirst) {
         team.menu.map((each) => [each]),
       ),
       menu("position", "Position", "All", positions),
-      menu("bats", "Bats", "All", roster.has("bats") ? hands : []),
+      menu(side.hand, capitalised(side.hand), "All", hands),
       el(
         "label",
-        "Min. AB",
-        el("input", { type: "number", name: "min_at_bats", min: 0, step: 10, placeholder: 0, oninput: narrow }),
+        `Min. ${side.time.label}`,
+        el("input", { type: "number", name: side.leastKey, min: 0, step: 10, placeholder: 0, oninput: narrow }),
       ),
       menu("since", "Moves since", "No date", source.dates ?? []),
       answersWhatIf(source) && whatIfMenus(source).element,

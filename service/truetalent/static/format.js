@@ -12,6 +12,7 @@ export const levelText = (level) => `${+(level * 100).toFixed(4)}%`;
 export const decimals = (value, places) => (value == null ? NONE : value.toFixed(places));
 export const count = (number, noun) => `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 export const sign = (number) => (number > 0 ? "+" : number < 0 ? "−" : "");
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 export const listed = (words) => new Intl.ListFormat("en").format(words);
 export const dotted = (facts) => facts.filter(Boolean).join(" · ");
 

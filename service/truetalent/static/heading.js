@@ -3,7 +3,7 @@
 import { el, given } from "./dom.js";
 import { count, day, dotted, moment } from "./format.js";
 import { inFormWords, optionText } from "./labels.js";
-import { STATS } from "./stats.js";
+import { sideOf } from "./sides.js";
 
 export const jobTitle = (kind, job) => job.name ?? `Unnamed ${kind}`;
 export const isUnfinished = (job) => job.status === "queued" || job.status === "running";
@@ -16,7 +16,7 @@ function jobFacts(job, more) {
   const chosen = Object.entries(options).filter(
     ([name, value]) => value != null && String(value) !== String(usual?.options[name]),
   );
-  const { season, through_date, ...read } = job.file_options ?? {};
+  const { season, through_date, side, ...read } = job.file_options ?? {};
   const dated = job.as_of ?? through_date;
   if (dated) delete read.through_month;
   return dotted([
@@ -30,11 +30,12 @@ function jobFacts(job, more) {
 }
 
 export function storedFacts(kind, job) {
-  if (kind === "fit") return jobFacts(job, [count(job.submitted, "player")]);
-  const { stat = "avg", models } = job.options;
+  const side = sideOf(job);
+  if (kind === "fit") return jobFacts(job, [count(job.submitted, side.player)]);
+  const { stat = side.usualStat, models } = job.options;
   const methods = [...new Set(models?.map(({ method }) => method))];
   const scored = methods.length > 3 ? count(methods.length, "method") : methods.join(", ");
-  return jobFacts(job, [STATS[stat].label, scored, count(job.submitted, "line")]);
+  return jobFacts(job, [side.stats[stat].label, scored, count(job.submitted, "line")]);
 }
 
 const messageList = (lines) =>

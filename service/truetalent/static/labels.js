@@ -9,6 +9,7 @@ const OPTION_LABELS = new Map([["name", "Name"], ...given.fields.map(({ name, la
 const OTHER_WORDS = new Map([
   ["future_at_bats", "at-bats to come"],
   ["future_plate_appearances", "plate appearances to come"],
+  ["future_innings", "innings to come"],
   ["seasons_ahead", "Games"],
 ]);
 // A user's own text, which stands in quotes; a route; or a name that may be an option's, perhaps with a value to come.

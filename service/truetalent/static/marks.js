@@ -15,8 +15,8 @@ function readMark(stat, text) {
   // For a percentage, .08 may be 8% and .8 may be 0.8%.
   if (stat.isRate) return percentSign || number >= 1 ? number / 100 : null;
   if (percentSign) return null;
-  // People say "340" for .340.
-  return /^\d{3,4}$/.test(digits) ? number / 1000 : number;
+  // People say "340" for .340, or for an ERA of 3.40.
+  return /^\d{3,4}$/.test(digits) ? stat.amount(number) : number;
 }
 
 /** The field, and after it `chances`, which give way to a message while what is typed can't be read. */

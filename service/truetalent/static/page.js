@@ -5,6 +5,7 @@ import { el, fill, problem, progress } from "./dom.js";
 import { releaseFigures } from "./figures.js";
 import { showJob } from "./job.js";
 import { showStored } from "./stored.js";
+import { showTrade } from "./trade.js";
 import { setUpForm } from "./upload.js";
 
 const start = document.getElementById("start");
@@ -19,11 +20,13 @@ async function route() {
   visit = Object.assign(new AbortController(), { path });
   const left = visit.signal;
   const [, kind, reference] = path.match(/^\/(fit|backtest)s\/(.+)$/) ?? [];
-  start.hidden = Boolean(kind);
+  const isTrade = path === "/trade";
+  start.hidden = Boolean(kind) || isTrade;
   document.title = "truetalent";
   scrollTo(0, 0);
   releaseFigures(result);
-  fill(result, kind && progress("Loading…"));
+  fill(result, start.hidden && progress("Loading…"));
+  if (isTrade) return showTrade(result, left).catch((error) => left.aborted || fill(result, problem(error)));
   if (!kind) {
     showStored(document.getElementById("stored"), left);
     if (!arriving) start.querySelector("h1").focus();

@@ -2,7 +2,7 @@
 
 import { address, change } from "./address.js";
 import { el, filler, given, onChange } from "./dom.js";
-import { chance, count, dotted, levelText, percent } from "./format.js";
+import { chance, dotted, levelText, percent } from "./format.js";
 import { markField } from "./marks.js";
 import { mark, scaleOver, track } from "./ranges.js";
 import { recordAt } from "./roster.js";
@@ -29,19 +29,20 @@ const FLAG_NOTES = {
 };
 
 export function playerSheet(source, roster, { player: row, picked, whatIf: ofBoard }) {
+  const { side } = source;
   const player = recordAt(roster.columns, row);
   const menus = answersWhatIf(source) && whatIfMenus(source, HIS, ofBoard);
   const line = el("div.line");
   const sections = ["why", "from-league", "totals", "ahead", "trajectory", "sure"].map((name) => el(`section.${name}`));
   const [fillLine, fillWhy, fillSteps, fillTotals, fillAhead, fillMoved, fillSure] = [line, ...sections].map(filler);
   const canPick = source.compare && !picked.includes(player.id) && picked.length < MOST_COMPARED;
-  const facts = dotted([roster.facts(row), `${player.hits}\u00a0for\u00a0${player.at_bats}`, `id\u00a0${player.id}`]);
+  const facts = dotted([roster.facts(row), side.lineText(player), `id\u00a0${player.id}`]);
   const remove = openSheet(source.job, ".player", PLAYER_CLOSED, (close) => [
-    sheetHead(
-      roster.name(row),
-      facts,
-      close,
+    sheetHead(roster.name(row), facts, close),
+    el(
+      "div.actions.his",
       canPick && el("button", { onclick: () => close({ pick: [...picked, player.id] }) }, "Add to comparison"),
+      source.trade?.([player.id]),
     ),
     menus && menus.element,
     line,
@@ -49,30 +50,28 @@ export function playerSheet(source, roster, { player: row, picked, whatIf: ofBoa
   ]);
   const trajectory = source.trajectory?.(player.id);
 
-  const showStat = onChange((stat, threshold, atBats, asked) => {
+  const showStat = onChange((stat, threshold, span, asked) => {
     const whatIf = JSON.parse(asked);
-    const explained = source.explained(player.id, stat, threshold, atBats, whatIf);
+    const explained = source.explained(player.id, stat, threshold, span, whatIf);
     // A failure is told once, at the top.
     const once = (draw) => explained.then(draw, () => null);
     fillLine(explained.then((found) => hisLine(source, roster.stats, found, stat, whatIf)));
     fillWhy(
       once(({ stats }) => titled(`Why ${stat.text(stats[stat.name].predicted)}`, fromHisLine(stat, stats[stat.name]))),
     );
-    fillSteps(once(({ stats }) => titled("From the league to him", reasons(stat, stats[stat.name]))));
-    fillSure(once((found) => certainty(stat, found, threshold, found.future_at_bats ?? atBats, source)));
+    fillSteps(once(({ stats }) => titled("From the league to him", reasons(side, stat, stats[stat.name]))));
+    fillSure(once((found) => certainty(stat, found, threshold, found[side.asking.span] ?? span, source)));
     if (trajectory) fillMoved(trajectory.then((entries) => trajectoryChart(stat, entries, source.job.id)));
   });
   const showTotals = onChange((asked) => fillTotals(totalsTable(source, player.id, JSON.parse(asked))));
-  const showAhead = onChange((stat, park, against) =>
-    fillAhead(seasonsPicture(source, player.id, stat, { park, against })),
-  );
+  const showAhead = onChange((stat, asked) => fillAhead(seasonsPicture(source, player.id, stat, JSON.parse(asked))));
 
-  function show({ explained: stat, mark, atBats, hisWhatIf }) {
-    showStat(stat, mark ?? source.options.thresholds[stat.name], atBats, JSON.stringify(hisWhatIf));
+  function show({ explained: stat, mark, span, hisWhatIf }) {
+    showStat(stat, mark ?? source.options.thresholds[stat.name] ?? stat.mark, span, JSON.stringify(hisWhatIf));
     if (!menus) return;
     menus.show(address().query);
     showTotals(JSON.stringify(hisWhatIf));
-    showAhead(stat, hisWhatIf.park, hisWhatIf.against);
+    showAhead(stat, JSON.stringify({ ...hisWhatIf, seasons_ahead: undefined }));
   }
   return { show, remove };
 }
@@ -86,15 +85,20 @@ function hisLine(source, stats, player, chosen, whatIf) {
       "div.tiles",
       stats.map((stat) => tile(stat, player.stats[stat.name], stat === chosen)),
     ),
-    el("p.hint", `Predicted for ${gamesText(source, whatIf)}`, player.talent_low != null && range, "."),
+    el(
+      "p.hint",
+      `Predicted for ${gamesText(source, whatIf)}`,
+      player.stats[chosen.name].talent_low != null && range,
+      ".",
+    ),
     player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
   ];
 }
 
 /** Some methods move each man by a share of his own, which only his prediction tells. */
-function shareText(stat, player, { model }) {
+function shareText(stat, player, { job: { model }, side }) {
   if (given.methods.some((method) => method.default && method.name === model.method))
-    return `This season's at-bats count for ${percent(1 - player.shrinkage_weight)} of his predicted average.`;
+    return `This season's ${side.asking.span_words} count for ${percent(1 - player.shrinkage_weight)} of this prediction.`;
   const { prior, predicted, observed } = player.stats[stat.name];
   const share = stat.gap(prior, predicted) / stat.gap(prior, observed);
   const expected = `the ${stat.text(prior)} that was expected of him`;
@@ -112,12 +116,13 @@ function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
   );
 }
 
-function certainty(stat, player, threshold, atBats, { job, options, isLive }) {
+function certainty(stat, player, threshold, span, source) {
+  const { side, options, isLive } = source;
   const line = player.stats[stat.name];
-  const earned = stat.name === "avg" && player.at_bats > 0;
-  const share = earned && el("p.hint", shareText(stat, player, job));
+  const earned = stat.name === side.usualStat && player[side.time.field] > 0;
+  const share = earned && el("p.hint", shareText(stat, player, source));
   if (line.talent_low == null) return [el("p.hint", "This method gives no ranges or chances for him."), share];
-  const toCome = `next ${count(atBats, "at-bat")}`;
+  const toCome = `next ${side.spanText(span)}`;
   const place = scaleOver([line.outcome_low, line.outcome_high, line.talent_low, line.talent_high, line.observed]);
   const range = (label, low, high) => {
     const drawn = track(
@@ -127,11 +132,13 @@ function certainty(stat, player, threshold, atBats, { job, options, isLive }) {
     );
     return el("div", el("dt", label), el("dd", drawn, el("span", stat.span(low, high))));
   };
+  // To beat a mark is to stay under it, where less is better.
+  const beats = (above) => chance(stat.up > 0 || above == null ? above : 1 - above);
   const chances = el(
     "span.odds",
-    el("strong", chance(line.chance_talent_above)),
+    el("strong", beats(line.chance_talent_above)),
     " in true talent, ",
-    el("strong", chance(line.chance_above)),
+    el("strong", beats(line.chance_above)),
     ` over his ${toCome}.`,
   );
   return [
@@ -149,7 +156,7 @@ function certainty(stat, player, threshold, atBats, { job, options, isLive }) {
     ),
     el(
       "p.chances",
-      `Chance of ${stat.label} above `,
+      `Chance of ${stat.label} ${stat.up > 0 ? "above" : "at or below"} `,
       isLive ? markField(stat, threshold, chances) : [stat.text(threshold), chances],
     ),
     share,

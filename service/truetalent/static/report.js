@@ -4,6 +4,7 @@ import { backtestView } from "./backtest.js";
 import { showBoard } from "./board.js";
 import { fill, given } from "./dom.js";
 import { recordAt } from "./roster.js";
+import { sideOf } from "./sides.js";
 
 async function explainedFromReport(id, stat) {
   const row = given.predictions.id.indexOf(id);
@@ -16,5 +17,5 @@ async function explainedFromReport(id, stat) {
 }
 
 const reportRoot = document.getElementById("result");
-if (given.kind === "fit") showBoard(reportRoot, { ...given, explained: explainedFromReport });
+if (given.kind === "fit") showBoard(reportRoot, { ...given, side: sideOf(given.job), explained: explainedFromReport });
 else fill(reportRoot, backtestView(given));

@@ -1,7 +1,6 @@
 // A fit's predictions, kept as columns: naming, finding and ordering players by their rows.
 
 import { dotted } from "./format.js";
-import { STATS } from "./stats.js";
 
 // Letters that are not a plain one with an accent.
 const RESPELLED = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
@@ -29,11 +28,12 @@ export class Roster {
   #means;
 
   /** `groups` has, for team and for position, the `menu` of them and what each player's text `means`. */
-  constructor(columns, groups) {
+  constructor(side, columns, groups = {}) {
+    this.side = side;
     this.load(columns);
     this.groups = groups;
     this.rows = columns.id.map((_, row) => row);
-    this.stats = Object.values(STATS).filter(({ name, isTotal }) => !isTotal && name in columns.stats);
+    this.stats = side.rates.filter(({ name }) => name in columns.stats);
     this.#rowOf = new Map(columns.id.map((id, row) => [id, row]));
     this.#named = Map.groupBy(this.rows, (row) => this.name(row));
     this.#means = Object.fromEntries(
@@ -44,7 +44,7 @@ export class Roster {
   /** The same players, under another question. */
   load(columns) {
     const nobodys = columns.id.map(() => null);
-    this.columns = { team: nobodys, position: nobodys, age: nobodys, bats: nobodys, ...columns };
+    this.columns = { team: nobodys, position: nobodys, age: nobodys, [this.side.hand]: nobodys, ...columns };
   }
 
   row(id) {
@@ -68,8 +68,9 @@ export class Roster {
     return `${this.name(row)} (${byTeam ? team[row] : id[row]})`;
   }
 
+  /** Whether he is a pitcher among batters. */
   isPitcher(row) {
-    return Boolean(this.columns.pitcher[row]) || this.columns.flags[row].includes("likely_pitcher");
+    return Boolean(this.columns.pitcher?.[row]) || this.columns.flags[row].includes("likely_pitcher");
   }
 
   /** The teams, or the positions, that he is listed under. */
@@ -78,12 +79,22 @@ export class Roster {
   }
 
   position(row) {
-    return this.#means.position.get(this.columns.position[row])?.text ?? (this.isPitcher(row) ? "P" : null);
+    return this.#means.position?.get(this.columns.position[row])?.text ?? (this.isPitcher(row) ? "P" : null);
+  }
+
+  hand(row) {
+    return this.columns[this.side.hand][row];
+  }
+
+  /** His at-bats, or innings, so far. */
+  time(row) {
+    const { field, per } = this.side.time;
+    return this.columns[field][row] / per;
   }
 
   facts(row) {
-    const { team, age, bats } = this.columns;
-    const hand = bats[row] && `bats\u00a0${bats[row]}`;
+    const { team, age } = this.columns;
+    const hand = this.hand(row) && `${this.side.hand}\u00a0${this.hand(row)}`;
     return dotted([team[row], this.position(row), hand, age[row] && `age\u00a0${Math.floor(age[row])}`]);
   }
 

@@ -2,21 +2,29 @@
 
 import { asJson, read, withQuery } from "./api.js";
 import { fitsBefore, inSeasonOrder } from "./chronology.js";
+import { tradeButtons } from "./deal.js";
 import { given } from "./dom.js";
 import { day } from "./format.js";
-import { worthShown } from "./whatif.js";
+import { sideOf } from "./sides.js";
+import { givesWins, worthShown } from "./whatif.js";
+
+/** The reply to `asked`, with the labels among the columns of its predictions. */
+export async function predictedColumns(asked, left) {
+  const reply = await read("predict", left, asJson({ ...asked, shape: "columns" }));
+  return { ...reply, predictions: { ...reply.labels, ...reply.predictions } };
+}
 
 export async function servedFit(job, left) {
   const get = (path, query) => read(withQuery(path, query), left);
   const post = (path, body) => read(path, left, asJson({ fit: job.id, ...body }));
+  const side = sideOf(job);
   const players = `fits/${job.id}/players`;
   const usualStats = [...job.stats, ...worthShown(job)];
 
   /** The reply for everyone, with `stat` beside the usual ones. */
   async function everyone(stat, whatIf) {
-    const stats = [...new Set([...usualStats, stat ?? "avg"])];
-    const reply = await post("predict", { stats, shape: "columns", ...whatIf });
-    return { ...reply, predictions: { ...reply.labels, ...reply.predictions } };
+    const stats = [...new Set([...usualStats, stat ?? side.usualStat])];
+    return predictedColumns({ fit: job.id, stats, ...whatIf }, left);
   }
 
   const one = async (id, asked) => (await post("predict", { players: [{ id }], ...asked })).predictions[0];
@@ -30,10 +38,13 @@ export async function servedFit(job, left) {
   // The list has the last sent first.
   const fits = named.filter(({ status }) => status === "succeeded").reverse();
   const isMixed = new Set(fits.map(({ as_of }) => Boolean(as_of))).size > 1;
-  const ordered = inSeasonOrder(fits, isMixed ? await busiestAtBats(reply.predictions, entriesOf) : null);
+  const ordered = inSeasonOrder(
+    fits,
+    isMixed ? await busiestTimes(side.time.field, reply.predictions, entriesOf) : null,
+  );
 
-  function explained(id, stat, threshold, atBats, whatIf) {
-    const asked = { stats: job.stats, thresholds: { [stat.name]: threshold }, future_at_bats: atBats, explain: true };
+  function explained(id, stat, threshold, span, whatIf) {
+    const asked = { stats: job.stats, thresholds: { [stat.name]: threshold }, [side.asking.span]: span, explain: true };
     return one(id, { ...asked, ...whatIf });
   }
 
@@ -51,14 +62,15 @@ export async function servedFit(job, left) {
     return ordered.filter((fit) => byFit.has(fit.id)).map((fit) => ({ ...fit, prediction: byFit.get(fit.id) }));
   }
 
-  const compare = async (ids, stat, atBats, whatIf) =>
-    (await post("compare", { players: ids, stat: stat.name, future_at_bats: atBats, ...whatIf })).players;
+  const compare = async (ids, stat, span, whatIf) =>
+    (await post("compare", { players: ids, stat: stat.name, [side.asking.span]: span, ...whatIf })).players;
   return {
     isLive: true,
     job,
+    side,
     predictions: reply.predictions,
     notes: reply.notes,
-    options: { ...given.options, seasons_ahead: reply.seasons_ahead },
+    options: { ...given.options, span: side.asking.usual_span, seasons_ahead: reply.seasons_ahead },
     plots,
     latest: named.find((fit) => fit.holds_name && fit.id !== job.id),
     dates: fitsBefore(job, ordered).map(({ id, as_of, short, long }) => (as_of ? [as_of, short] : [id, long])),
@@ -67,12 +79,13 @@ export async function servedFit(job, left) {
     explained,
     changes,
     compare,
+    trade: givesWins(job) ? (ids) => tradeButtons(job, ids) : null,
     trajectory: ordered.length > 1 ? trajectory : null,
   };
 }
 
-/** By fit, the at-bats of the player who has most. */
-async function busiestAtBats({ id, at_bats }, entriesOf) {
-  const busiest = at_bats.reduce((best, each, row) => (each > at_bats[best] ? row : best), 0);
-  return new Map((await entriesOf(id[busiest])).map(({ fit, prediction }) => [fit, prediction.at_bats]));
+/** By fit, the playing time of the player who has most. */
+async function busiestTimes(field, { id, [field]: times }, entriesOf) {
+  const busiest = times.reduce((best, each, row) => (each > times[best] ? row : best), 0);
+  return new Map((await entriesOf(id[busiest])).map(({ fit, prediction }) => [fit, prediction[field]]));
 }

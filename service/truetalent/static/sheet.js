@@ -52,10 +52,10 @@ export function openSheet(job, classes, closing, content) {
   };
 }
 
-export function sheetHead(title, facts, close, ...buttons) {
+export function sheetHead(title, facts, close) {
   return el(
     "header.sheet-head",
     el("div", el("h2", { id: "sheet-title", tabindex: -1, autofocus: "" }, title), el("p.hint", facts)),
-    el("div.actions", buttons, el("button", { onclick: () => close() }, "Close")),
+    el("div.actions", el("button", { onclick: () => close() }, "Close")),
   );
 }

@@ -1,18 +1,22 @@
 // The stats, each of which writes its own values and knows which way is up.
 // A move is counted in units of the last digit that is shown.
 
-import { el, given } from "./dom.js";
+import { el } from "./dom.js";
 import { NONE, average, count, rate, rounded, sign } from "./format.js";
 
-export const FIELDING = "Fielding is not measured: WAR takes your own figure for it (fielding_runs), or 0.";
-
-class Stat {
-  constructor({ name, label, ceiling, higher_is_better, is_rate, caveat, decimals = 3 }) {
-    Object.assign(this, { name, label, ceiling, caveat, decimals, isRate: is_rate, up: higher_is_better ? 1 : -1 });
+export class Stat {
+  constructor({ name, label, ceiling, higher_is_better, is_rate, mark, caveat, decimals }) {
+    Object.assign(this, { name, label, ceiling, mark, caveat, decimals });
+    this.up = higher_is_better ? 1 : -1;
+    this.isRate = is_rate;
+    this.isAverage = !is_rate && decimals === 3;
   }
 
   text(value) {
-    return this.isRate ? rate(value) : average(value);
+    if (value == null) return NONE;
+    if (this.isRate) return rate(value);
+    if (this.isAverage) return average(value);
+    return this.amount(rounded(value, this.decimals)).toFixed(this.decimals).replace("-", "−");
   }
 
   span(low, high) {
@@ -31,6 +35,7 @@ class Stat {
 
   /** A move in words. */
   points(size) {
+    if (!this.isRate && !this.isAverage) return this.text(this.amount(Math.abs(size)));
     return count(Math.abs(size) / (this.isRate ? 10 : 1), this.isRate ? "percentage point" : "point");
   }
 
@@ -46,19 +51,10 @@ class Stat {
 }
 
 /** One that is worked out from rates and playing time. */
-class Total extends Stat {
+export class Total extends Stat {
   isTotal = true;
-
-  text(value) {
-    if (value == null) return NONE;
-    return this.amount(rounded(value, this.decimals)).toFixed(this.decimals).replace("-", "−");
-  }
 
   span(low, high) {
     return low == null ? NONE : `${this.text(low)} to ${this.text(high)}`;
   }
 }
-
-const everyStat = [...given.stats.map((stat) => new Stat(stat)), ...given.totals.map((total) => new Total(total))];
-export const STATS = Object.fromEntries(everyStat.map((stat) => [stat.name, stat]));
-export const SLASH_LINE = ["avg", "obp", "slg"];

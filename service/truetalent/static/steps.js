@@ -48,7 +48,7 @@ const BETTER_FOR = {
   balls_in_play: ["avg", "obp", "slg", "ops", "woba"],
 };
 
-function worded(stat, move) {
+function worded(side, stat, move) {
   const [label, better, worse] = stepWords(move.step);
   if (!worse) return { ...move, label, words: better };
   const plain = `his ${label.toLowerCase()} this season`;
@@ -65,10 +65,10 @@ export function movesFrom(stat, start, changes, end) {
     .filter(({ size }) => size);
 }
 
-export function reasons(stat, { steps: [league, ...others], predicted }) {
+export function reasons(side, stat, { steps: [league, ...others], predicted }) {
   // A report holds where each step leads, and a reply what it changes.
   const start = league.to ?? league.change;
-  const moves = movesFrom(stat, start, others, predicted).map((move) => worded(stat, move));
+  const moves = movesFrom(stat, start, others, predicted).map((move) => worded(side, stat, move));
   return [
     el("p.reasons", sentence(stat, start, moves, predicted)),
     waterfall(stat, ["League", start], moves, predicted),
@@ -76,7 +76,7 @@ export function reasons(stat, { steps: [league, ...others], predicted }) {
 }
 
 function sentence(stat, league, moves, predicted) {
-  const side = (verb, way) => {
+  const clause = (verb, way) => {
     const among = moves.filter(({ size }) => size * way > 0).sort((a, b) => (b.size - a.size) * way);
     // The unit is said once.
     const amount = (size, at) => (at ? stat.points(size).split(" ")[0] : stat.points(size));
@@ -84,10 +84,10 @@ function sentence(stat, league, moves, predicted) {
       ? `${verb} ${listed(among.map(({ size, words }, at) => `${amount(size, at)} for ${words}`))}. `
       : "";
   };
-  const sides = [side("Add", 1), side("Take off", -1)];
-  // The side that wins comes first.
-  if (predicted < league) sides.reverse();
-  const moved = sides.join("") || "Nothing known of him moves that. ";
+  const clauses = [clause("Add", 1), clause("Take off", -1)];
+  // The one that wins comes first.
+  if (predicted < league) clauses.reverse();
+  const moved = clauses.join("") || "Nothing known of him moves that. ";
   return [
     `The league's ${stat.label} from here should be ${stat.text(league)}. ${moved}`,
     el("strong", `Expect ${stat.text(predicted)}.`),

@@ -22,7 +22,7 @@ function withSortedInView(columns, sorted) {
 }
 
 /** `pickBox`, if given, makes a row's checkbox. */
-export function playerTable({ columns: all, order, rows, most }, pickBox) {
+export function playerTable(side, { columns: all, order, rows, most }, pickBox) {
   const columns = withSortedInView(all, order.column);
   const shown = rows.slice(0, most);
   const cells = columns.map((column) => column.cellsFor?.(shown) ?? column.cell);
@@ -37,6 +37,8 @@ export function playerTable({ columns: all, order, rows, most }, pickBox) {
     pickBox && el("th.pick", el("span.unseen", "Compare")),
     columns.map((column) => header(column, order)),
   );
+  const clearFilters = () =>
+    change({ search: null, team: null, position: null, [side.hand]: null, [side.leastKey]: null });
   const more = () => change({ rows: most + MORE_ROWS });
   return [
     el("table", { onkeydown: moveByArrow }, el("thead", head), el("tbody", shown.map(line))),
@@ -70,10 +72,6 @@ function header(column, order) {
     { scope: "col", "aria-sort": sorted && (order.descending ? "descending" : "ascending") },
     el("button", { onclick: sort, "data-focus": `sort ${key}` }, title),
   );
-}
-
-function clearFilters() {
-  change({ search: null, team: null, position: null, bats: null, min_at_bats: null });
 }
 
 function moveByArrow(event) {

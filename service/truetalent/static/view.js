@@ -1,6 +1,5 @@
 // What a fit's address asks to see, with defaults for whatever it leaves out or gets wrong.
 
-import { STATS } from "./stats.js";
 import { HIS, answersWhatIf, readWhatIf } from "./whatif.js";
 
 const FIRST_ROWS = 25;
@@ -10,24 +9,24 @@ export const HITTERS = "hitters";
 export const PITCHERS = "pitchers";
 
 export const totalsGiven = (source) =>
-  answersWhatIf(source) ? source.job.further_stats.map((name) => STATS[name]) : [];
+  answersWhatIf(source) ? source.job.further_stats.map((name) => source.side.stats[name]) : [];
 
 export function readView(query, roster, source) {
-  const { options, isLive } = source;
+  const { side, options, isLive } = source;
   const text = (name) => query.get(name) ?? "";
   const number = (name) => (/^\d*\.?\d+$/.test(text(name)) ? Number(text(name)) : null);
   const statNamed = (name) => roster.stats.find((stat) => stat.name === name);
-  const rate = statNamed(text("stat")) ?? statNamed("woba") ?? statNamed("avg");
-  const whatIf = isLive ? readWhatIf(query) : {};
+  const rate = statNamed(text("stat")) ?? side.asking.leading.map(statNamed).find(Boolean) ?? roster.stats[0];
+  const whatIf = isLive ? readWhatIf(side, query) : {};
   return {
     stat: totalsGiven(source).find(({ name }) => name === text("stat")) ?? rate,
     whatIf,
-    hisWhatIf: { ...whatIf, ...(isLive && readWhatIf(query, HIS)) },
-    bats: text("bats"),
+    hisWhatIf: { ...whatIf, ...(isLive && readWhatIf(side, query, HIS)) },
+    hand: text(side.hand),
     search: text("search"),
     team: text("team"),
     position: text("position"),
-    leastAtBats: number("min_at_bats"),
+    leastTime: number(side.leastKey),
     since: text("since"),
     sort: text("sort"),
     rows: number("rows") ?? FIRST_ROWS,
@@ -36,14 +35,14 @@ export function readView(query, roster, source) {
     player: roster.row(query.get("player")),
     absent: [...query.getAll("player"), ...query.getAll("pick")].filter((id) => roster.row(id) == null),
     explained: statNamed(text("why")) ?? rate,
-    // A report holds the chances for its own marks and at-bats only.
+    // A report holds the chances for its own marks and playing time only.
     mark: isLive ? number("mark") : null,
-    atBats: (isLive ? number("at_bats") : null) ?? options.future_at_bats,
+    span: (isLive ? number(side.spanKey) : null) ?? options.span,
   };
 }
 
 /** The rows that pass the view's search and filters. */
-export function rowsInView(roster, { search, team, position, bats, leastAtBats }) {
+export function rowsInView(roster, { search, team, position, hand, leastTime }) {
   const plays = (row) =>
     [HITTERS, PITCHERS].includes(position)
       ? roster.isPitcher(row) === (position === PITCHERS)
@@ -51,7 +50,7 @@ export function rowsInView(roster, { search, team, position, bats, leastAtBats }
   const passes = (row) =>
     (!team || roster.under("team", row).includes(team)) &&
     (!position || plays(row)) &&
-    (!bats || roster.columns.bats[row] === bats) &&
-    roster.columns.at_bats[row] >= leastAtBats;
+    (!hand || roster.hand(row) === hand) &&
+    roster.time(row) >= leastTime;
   return roster.matching(search, roster.rows.filter(passes));
 }

@@ -10,8 +10,9 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
 from truetalent.api.service import service_of
+from truetalent.limits import MAX_TRADED_SEASONS
 from truetalent.plots.assets import STATIC, document, plotly_script, policy
-from truetalent.plots.fits import MARKS, USUAL
+from truetalent.plots.fits import USUAL
 from truetalent.plots.form import file_roles
 from truetalent.resources import shipped
 
@@ -51,9 +52,10 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
     given = {
         "needsKey": needs_key,
         "maxBytes": max_bytes,
-        "options": USUAL.model_dump() | {"thresholds": MARKS, "future_at_bats": USUAL.span},
+        "options": USUAL.model_dump(include={"level", "thresholds"}),
         "example": _EXAMPLE,
         "roles": file_roles(),
+        "mostTradedSeasons": MAX_TRADED_SEASONS,
     }
     return document("page.html", "truetalent", given)
 
