@@ -44,8 +44,7 @@ def derive(seasons: Seasons) -> None:
     write(Path(population.__file__).with_name(f"{side.name}_parks.json"), parks.parks_by_season(seasons))
     constants = Derivation(seasons).constants(FITTED_YEARS)
     write(Path(hierarchical.__file__).with_name(f"{side.name}.json"), constants)
-    if side.name == "batting":
-        worth.write(seasons, Hierarchical(constants, side))
+    worth.write(seasons, Hierarchical(constants, side))
 
 
 def main() -> None:

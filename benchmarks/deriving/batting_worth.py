@@ -62,7 +62,8 @@ def _scoring(seasons: Seasons, years, cuts: list[Cut]) -> dict:
 
 def _scoring_sample(cut: Cut, constants: dict) -> dict[str, np.ndarray]:
     trials = cut.later_time
-    batters = replace(cut.worth(constants), given_time=np.maximum(trials, 1.0))
+    batters = cut.worth(constants)
+    batters = replace(batters, given={**batters.given, "future_plate_appearances": np.maximum(trials, 1.0)})
     woba, levels = Rate.believed(batters.in_park["woba"], STATS["woba"].ceiling), batters.fit.scoring.levels
     sample = {name: term.mean for name, term in batters.scoring_terms().items()}
     sample |= {f"later {name}": cut.players[f"later_{name}"] / levels[name] for name in COUNTED}

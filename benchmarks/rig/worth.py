@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 import numpy as np
 import pandas as pd
 
-from benchmarks.rig.seasons import EVERY_COUNT, OPENING_DAY, Inputs, Seasons
+from benchmarks.rig.seasons import OPENING_DAY, Inputs, Seasons
 from truetalent.analysis.totals import WORTH
 from truetalent.intake.players.recent import RECENT_DAYS
 from truetalent.models.fitting import Fitted
@@ -14,13 +14,14 @@ from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.method import Question, When
 from truetalent.models.worth.job import Job
 from truetalent.models.worth.schedule import GAMES
-from truetalent.models.worth.valuing import Worth
-from truetalent.sides.batting import PLATE_APPEARANCES
-from truetalent.sides.batting_totals import plate_appearances
+from truetalent.models.worth.stored import JOBS
+from truetalent.models.worth.valuing import Worth, fields_of_time
+from truetalent.sides.batting import BATTING, PLATE_APPEARANCES
 from truetalent.sides.players import Players, not_given
 from truetalent.sides.stat_table import totals_of
+from truetalent.sides.stats import total
 
-WHOLE_LINES = Inputs(counts=EVERY_COUNT, clubs=True)
+WHOLE_LINES = Inputs(clubs=True)
 # What an earlier season's export holds on opening day.
 WITH_ABSENT = replace(WHOLE_LINES, absent=3)
 THIS_SEASON = replace(WHOLE_LINES, depth=0)
@@ -83,7 +84,8 @@ class Cut:
         fit, none = self.under(constants, *dropped), not_given(len(self.players))
         rule, question = partial(self.fitted.rule, self.fitted.own_players), Question((), False, none)
         side, totals = self.players.side, totals_of(self.players.side).values()
-        return WORTH[side.name](fit.worth, fit.own_players, rule, question, totals, none, none, 250.0)
+        given = dict.fromkeys(fields_of_time(side), none)
+        return WORTH[side.name](fit.worth, fit.own_players, rule, question, totals, given)
 
     @cached_property
     def _whole_job(self) -> Job:
@@ -102,20 +104,24 @@ class Cut:
 
 
 def cut_on(seasons: Seasons, day: str, inputs: Inputs = WHOLE_LINES, method=HIERARCHICAL, dated=True) -> Cut:
+    """With every count of these seasons' side, whatever `inputs` names."""
     key = seasons, day, inputs, id(method), dated
     if key not in _CUTS:
-        _CUTS[key] = method, _cut_on(seasons, day, inputs, method, dated)
+        _CUTS[key] = method, _cut_on(seasons, day, replace(inputs, counts=seasons.side.counts), method, dated)
     return _CUTS[key][1]
 
 
 def _cut_on(seasons: Seasons, day: str, inputs: Inputs, method, dated: bool) -> Cut:
-    """Everyone has his position, and his recent plate appearances if he has played."""
+    """A batter has his position, and everyone his recent play if the season has begun."""
     players, year = seasons.players(day, inputs), int(day[:4])
-    latest = _positions(seasons).loc[:year].groupby("player_id").last()
-    positions = latest.reindex(players.ids).fillna("").tolist()
-    players = replace(players, labels={**players.labels, "position": positions})
+    if seasons.side is BATTING:
+        latest = _positions(seasons).loc[:year].groupby("player_id").last()
+        positions = latest.reindex(players.ids).fillna("").tolist()
+        players = replace(players, labels={**players.labels, "position": positions})
     if not day.endswith(OPENING_DAY):
-        players = players.with_numbers(recent_plate_appearances=_recent(seasons, day, players))
+        players = players.with_numbers(
+            **{JOBS[seasons.side.name].recent_field: _recent(seasons, day, players)}
+        )
     model, known = {"method": method.name, **method.options}, players.without_later_counts()
     when = When(year, day if dated else None)
     return Cut(seasons, day, players, Fitted(model, *method.fit(known, model, when), known, when=when))
@@ -133,5 +139,6 @@ def _recent(seasons: Seasons, day: str, players: Players) -> np.ndarray:
     else:
         days = seasons.table("days")
         rows = days[days.date.between(f"{date - pd.Timedelta(days=RECENT_DAYS - 1):%F}", day)]
-    sums = rows.groupby("player_id")[list(PLATE_APPEARANCES)].sum().sum(axis=1)
-    return np.minimum(sums.reindex(players.ids, fill_value=0).to_numpy(float), plate_appearances(players))
+    counts = PLATE_APPEARANCES if seasons.side is BATTING else {seasons.side.unit: 1}
+    sums = rows.groupby("player_id")[list(counts)].sum().sum(axis=1)
+    return np.minimum(sums.reindex(players.ids, fill_value=0).to_numpy(float), total(counts, players))

@@ -12,7 +12,7 @@ from truetalent.models.population.majors import is_year
 from truetalent.models.worth.batting import Batters
 from truetalent.models.worth.pitching import Pitchers
 from truetalent.models.worth.stored import WorthFit
-from truetalent.models.worth.valuing import Index, Worth
+from truetalent.models.worth.valuing import Index, Worth, fields_of_time
 from truetalent.sides.fields import SIDES
 from truetalent.sides.notes import Note
 from truetalent.sides.options import SpanOptions
@@ -49,10 +49,13 @@ def worth_of(
 ) -> Worth:
     """A player's own playing time comes first, then the request's, and then what is predicted."""
     side = players.side
-    time, units = (_own(name, fit, players, question) for name in (side.future[0], f"future_{side.unit}"))
-    if options.future_at_bats is not None:
-        units = np.where(np.isnan(units), options.future_at_bats, units)
-    return WORTH[side.name](fit, players, rule, question, totals, time, units, options.span)
+    given, span = (
+        {name: _own(name, fit, players, question) for name in fields_of_time(side)},
+        side.asking.span,
+    )
+    if (asked := getattr(options, span)) is not None:
+        given[span] = np.where(np.isnan(given[span]), asked, given[span])
+    return WORTH[side.name](fit, players, rule, question, totals, given)
 
 
 def _own(name: str, fit: WorthFit, players: Players, question: Question) -> Floats:
@@ -149,19 +152,19 @@ def _on_next_season(fitted: Fitted) -> Note:
 
 
 def _on_playing_time(fitted: Fitted, fit: WorthFit, options: SpanOptions) -> Iterator[Note]:
-    ahead, schedule = seasons_ahead(fitted, options), fit.schedule
+    ahead, schedule, asking = seasons_ahead(fitted, options), fit.schedule, fit.players.side.asking
     if options.against:
         hand = "left" if options.against == "L" else "right"
         yield Note(f"Totals are as if every pitcher that he faced were {hand}-handed.")
-    if options.future_at_bats is not None:
+    if getattr(options, asking.span) is not None:
         return
     if schedule.left and not ahead and fit.has_whole_projections:
         time = fit.job.projected_field.removeprefix("projected_").replace("_", " ")
         yield Note(f"The projection has more {time} than the games left hold, so they were not used.")
-    units = fit.players.side.unit_words[1]
-    usual = f"Totals are over {options.span} {units}, for a player with no playing time of his own"
+    span = f"{asking.usual_span} {asking.span_words}"
+    usual = f"Totals are over {span}, for a player with no playing time of his own"
     if ahead and not schedule.is_majors:
-        yield Note(f"{usual}: seasons ahead are predicted only in the majors.", option="future_at_bats")
+        yield Note(f"{usual}: seasons ahead are predicted only in the majors.", option=asking.span)
     elif schedule.left is None:
         yield Note(f"{usual}. To have it predicted, fit again with games_left.", option="games_left")
     elif schedule.played and not ahead and fitted.when.games_left is None:

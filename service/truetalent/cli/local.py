@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -21,7 +21,9 @@ from truetalent.cli.running import (
 )
 from truetalent.errors import InvalidInputError
 
-_OF_PLAYERS = "players_"
+_OF_PLAYERS, _PITCHER = "players_", "P:"
+# The options that say when and where a trade's two files are of.
+_OF_BOTH_SIDES = ("season", "as_of", "through_month", "through_date", "games_left", "league", "park_factors")
 
 
 def predict(
@@ -103,6 +105,12 @@ def trade(
             help="What each side gets: ids or names, with commas between. NAME:3 is three seasons.",
         ),
     ],
+    pitching: Annotated[
+        str | None, Option(metavar="FILE", help="A pitching table, whose players are named as P:NAME.")
+    ] = None,
+    pitching_history: Annotated[
+        list[str] | None, Option(metavar="FILE", help="As --history, for the --pitching file.")
+    ] = None,
     format: Format = None,
     output: Output = None,
     quiet: Quiet = False,
@@ -112,16 +120,27 @@ def trade(
     \b
     Examples:
       truetalent trade batting.csv "Juan Soto:3" "Bo Bichette:2,Luis Arraez"
+      truetalent trade batting.csv "Juan Soto" "P:Paul Skenes:4" --pitching pitching.csv
       truetalent trade 2026.csv sotoju01 judgeaa01 --seasons 4 --history 2025.csv
     """
     delivery = Delivery.asked_in(context)
     gets = [[_traded(each.strip()) for each in side.split(",") if each.strip()] for side in sides]
+    pitchers = [each for side in gets for each in side if each["player"].startswith(_PITCHER)]
+    if bool(pitchers) != bool(pitching) or (pitching_history and not pitching):
+        message = f"goes with players who are named as {_PITCHER}NAME; give both, or neither"
+        raise InvalidInputError.at("--pitching", message)
     with progress("reading and fitting"):
-        weighed = truetalent.fit(source(file), **given.of_fit).trade(gets, **given.asked)
+        fit = truetalent.fit(source(file), **given.of_fit)
+        if pitching:
+            shared = {name: value for name, value in given.of_fit.items() if name in _OF_BOTH_SIDES}
+            theirs = truetalent.fit(source(pitching), side="pitching", history=pitching_history, **shared)
+            for each in pitchers:
+                each |= {"player": each["player"].removeprefix(_PITCHER).strip(), "fit": theirs}
+        weighed = truetalent.trade(gets, fit=fit, **given.asked)
     delivery.show(weighed)
 
 
-def _traded(text: str) -> dict[str, str | int]:
+def _traded(text: str) -> dict[str, Any]:
     who, colon, seasons = text.rpartition(":")
     return (
         {"player": who.strip(), "seasons": int(seasons)}

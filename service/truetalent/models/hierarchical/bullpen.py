@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from truetalent.sides.players import Columns, History, Players
+from truetalent.sides.stats import Counts
 from truetalent.stats.arrays import Floats
 
 # The share of all batters who are faced in relief. Each man's is counted from this.
@@ -12,7 +13,7 @@ USUAL_RELIEF = 0.38
 ROLES = {"starter": -USUAL_RELIEF, "reliever": 1.0 - USUAL_RELIEF}
 _USES = ("games", "games_started", "saves")
 # The batters faced in a usual start, and in a usual game in relief.
-_START, _RELIEF = 23.0, 4.6
+IN_A_START, _RELIEF = 23.0, 4.6
 # In what he will be used for, a season counts this share of the one after it, and the minors this share.
 _DECAY, _MINORS_SHARE = 0.2, 0.25
 # So many batters at the usual use are added to each man's, in his share of relief and in the rest.
@@ -23,25 +24,31 @@ def has_bullpen(players: Players) -> bool:
     return "games_started" in players.side.counts
 
 
-def _games(lines: Players | History) -> tuple[Floats, Floats]:
+def games_in(lines: Counts) -> tuple[Floats, Floats]:
     """Starts and games in relief. Either follows roughly from the other and his batters; NaN with neither."""
-    faced, games, started = (lines[name] for name in ("batters_faced", "games", "games_started"))
-    by_length = np.clip((faced - _RELIEF * games) / (_START - _RELIEF), 0.0, games)
+    faced = lines["batters_faced"]
+    games, started = (lines[name] if name in lines else np.nan * faced for name in ("games", "games_started"))
+    by_length = np.clip((faced - _RELIEF * games) / (IN_A_START - _RELIEF), 0.0, games)
     # One who opens a game for an inning is a reliever.
     starts = np.where(np.isnan(started), by_length, np.fmin(started, 2.0 * by_length))
     return starts, np.where(
-        np.isnan(games), np.maximum(faced - _START * starts, 0.0) / _RELIEF, games - starts
+        np.isnan(games), np.maximum(faced - IN_A_START * starts, 0.0) / _RELIEF, games - starts
     )
 
 
 def _share(starts: Floats, in_relief: Floats) -> Floats:
-    batters = _START * starts + _RELIEF * in_relief
+    batters = IN_A_START * starts + _RELIEF * in_relief
     return _RELIEF * in_relief / np.where(batters > 0, batters, np.nan)
+
+
+def relief_share(lines: Counts) -> Floats:
+    """Of each line's batters faced; NaN where its games are not known."""
+    return _share(*games_in(lines))
 
 
 def relief_in(lines: Players | History, otherwise: Floats) -> Floats:
     """Each line's share of batters faced in relief, less the usual one."""
-    share = _share(*_games(lines))
+    share = relief_share(lines)
     return np.where(np.isnan(share), otherwise, share - USUAL_RELIEF)
 
 
@@ -66,9 +73,9 @@ def traits_of(players: Players) -> Columns:
 
 def _uses(lines: Players | History) -> Floats:
     """Batters faced, those in relief, those usual in his games, and saves; 0 where games are unknown."""
-    starts, in_relief = _games(lines)
+    starts, in_relief = games_in(lines)
     faced, share = lines["batters_faced"], _share(starts, in_relief)
-    uses = [faced, faced * share, _START * starts + _RELIEF * in_relief, np.fmax(lines["saves"], 0.0)]
+    uses = [faced, faced * share, IN_A_START * starts + _RELIEF * in_relief, np.fmax(lines["saves"], 0.0)]
     return np.where(np.isnan(share), 0.0, uses)
 
 

@@ -78,13 +78,14 @@ class Job(ABC):
     def recent(self) -> Floats:
         """His playing time of late; NaN where it is not known."""
 
-    def stretch(self, lines: Counts) -> Numbers:
-        """The playing time that these lines would have been in the role asked, over what they were."""
-        return 1.0
-
     @cached_property
     def time(self) -> Floats:
-        return self.time_in(self.now) * self.stretch(self.now)
+        return self.time_in(self.now)
+
+    @cached_property
+    def earlier_time(self) -> Floats:
+        """That of each line of the history."""
+        return self.time_in(self.players.history)
 
     @property
     def projected(self) -> Floats:
@@ -110,22 +111,18 @@ class Job(ABC):
     def pace(self) -> Floats:
         return self.pace_of(self.time, self.games_played)
 
-    def in_season(self, ago: int, of_each_line: Floats) -> Floats:
-        """Each one's sum over his lines of that season, the minors aside."""
+    def pace_in(self, ago: int, time: Floats) -> Floats:
+        """In an earlier season, the minors aside, from the playing time of each line of the history."""
         history = self.players.history
         chosen = (history.seasons_ago == ago) & ~history.in_minors
-        sums = np.bincount(history.player, np.nan_to_num(of_each_line) * chosen, len(self.players))
-        return sums.astype(np.float64)
-
-    def pace_in(self, ago: int, time: Floats) -> Floats:
-        """From that of each line of the history."""
-        games = GAMES * self.roles.regular[ago] / self.players.side.full_season
-        return np.minimum(self.in_season(ago, time) / (self.most_in_a_game * max(games, 1.0)), 1.0)
+        games = max(GAMES * self.roles.regular[ago] / self.players.side.full_season, 1.0)
+        had = np.bincount(history.player, time * chosen, len(self.players))
+        pace: Floats = np.minimum(had / (self.most_in_a_game * games), 1.0)
+        return pace
 
     def _earlier(self, ago: int) -> tuple[Floats, Floats]:
         """His pace in that season, and how surely that is known."""
-        history = self.players.history
-        pace = self.pace_in(ago, self.time_in(history) * self.stretch(history))
+        pace = self.pace_in(ago, self.earlier_time)
         return pace, np.maximum(pace > 0, self.roles.covered[ago - 1])
 
     @cached_property

@@ -41,8 +41,8 @@ class Pitchers(Worth):
         return runs_allowed.times(-1.0).plus(replacement).times(self._wins_in_a_run)
 
     def _value_in(self, total: Total, counts: Counts, league_above: Numbers) -> Floats:
-        started, time = started_in(counts), innings(counts)
+        time = innings(counts)
         runs = Rate.known(self.above_league_in(counts, league_above) * OUTS_IN_INNING / OUTS_IN_GAME)
-        wins = self._wins(runs, np.where(np.isnan(started), self.starting, started)).mean * time
+        wins = self._wins(runs, started_in(counts, self.starting)).mean * time
         # Without an out he has no ERA, but his runs count.
         return np.where(time > 0, wins, -counts["earned_runs"] * self._wins_in_a_run)

@@ -1,46 +1,39 @@
 """What tells of a pitcher's innings to come."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from truetalent.models.hierarchical import bullpen
 from truetalent.models.worth.job import Job, Terms
 from truetalent.models.worth.playing_time import Bands
 from truetalent.models.worth.rates import Numbers
 from truetalent.models.worth.schedule import GAMES, Club, Played, second_largest
 from truetalent.sides.pitching_totals import innings
-from truetalent.sides.players import Players
+from truetalent.sides.players import Columns, Players
 from truetalent.sides.stats import Counts
 from truetalent.stats.arrays import Floats
 
-# The usual innings of a start and of a game in relief, and a reliever's season over a starter's.
-_IN_A_START, _IN_RELIEF, RELIEVERS_LOAD = 5.4, 1.15, 0.37
-# A club's games for each start of its busiest starters, and for each game of its busiest relievers.
-_TURN_OF_A_STARTER, _TURN_OF_A_RELIEVER = 4.8, 1.9
-# The busiest starters' innings for each of their club's games.
-_OF_BUSIEST = 1.3
-# Without games or starts: the paces of one who only relieves and of one who only starts.
+# A reliever's innings over those of a starter who has as firm a hold on his job.
+RELIEVERS_LOAD = 0.37
+# A club's games from one start to the next, and from one of its busiest relievers' games to the next.
+_TURN_OF_A_STARTER, _TURN_OF_A_RELIEVER = 4.8, 1.85
+# The innings in a start of the busiest starters'.
+_LONG_START = 6.6
+# A whole staff's innings are this near to those of the games that it started, and its starts at most so many
+# times those that its busiest starters tell of. Any more are of two clubs.
+_WHOLE_STAFF, _ONE_STAFF = 0.02, 1.5
+# The paces below which a pitcher only relieves, and above which he only starts.
 _PACES_OF_ROLES = (0.3, 0.55)
-# In his role, a season counts this share of the one after it. With no line, he starts this share of innings.
-_ROLE_DECAY, _USUAL_STARTING, _FEW_INNINGS = 0.1, 0.5, 0.1
-# The starts and the games in relief after which their length is half believed.
-_FEW_STARTS, _FEW_GAMES = 3.0, 5.0
+# The innings have been shared among ever more pitchers over these seasons. Any other stands at the nearer.
+_ERA = (2005, 2023)
 
 
-def starts_in(lines: Counts) -> Floats:
-    """As given, or else as the innings in his games tell; NaN without either."""
-    games = lines["games"]
-    told = np.clip((innings(lines) - _IN_RELIEF * games) / (_IN_A_START - _IN_RELIEF), 0.0, games)
-    return np.where(np.isnan(lines["games_started"]), told, lines["games_started"])
-
-
-def started_in(lines: Counts) -> Floats:
-    """The share of each line's innings that were a starter's; NaN where nothing tells."""
-    starts = starts_in(lines)
-    rest = np.maximum(innings(lines) - _IN_A_START * starts, 0.0)
-    in_relief = np.where(np.isnan(lines["games"]), rest, _IN_RELIEF * (lines["games"] - starts))
-    share: Floats = _IN_A_START * starts / np.maximum(_IN_A_START * starts + in_relief, 1e-9)
-    return share
+def started_in(lines: Counts, otherwise: Floats) -> Floats:
+    """The share of each line that was a starter's."""
+    share = 1.0 - bullpen.relief_share(lines)
+    return np.where(np.isnan(share), otherwise, share)
 
 
 class PitchingJob(Job):
@@ -59,40 +52,49 @@ class PitchingJob(Job):
     @classmethod
     def played(cls, players: Players, is_majors: bool) -> Played:
         """The majors' rotations are known. In another league only a whole staff's starts tell its games."""
-        time, starts = innings(players), starts_in(players)
-        by_innings, games = second_largest(time) / _OF_BUSIEST, second_largest(players["games"])
+        time, (starts, _) = innings(players), bullpen.games_in(players)
+        turns = second_largest(time) / _LONG_START
         if not is_majors:
             clubs, club = np.unique([team or "" for team in players.team], return_inverse=True)
             of_staffs = np.bincount(club, np.nan_to_num(starts))[clubs != ""]
-            return Played(
-                time, players.team, by_innings, float(np.median(of_staffs)) if of_staffs.any() else 0.0
-            )
-        by_starts = _TURN_OF_A_STARTER * second_largest(starts) if np.isfinite(starts).any() else by_innings
-        return Played(time, players.team, by_starts, _TURN_OF_A_RELIEVER * games)
+            games = float(np.median(of_staffs)) if len(of_staffs) else 0.0
+            return Played(time, players.team, _TURN_OF_A_STARTER * turns, games)
+        # The busiest are those whose turn came in the first game, and has only just come again.
+        turns = second_largest(starts) or turns
+        by_starters = max(1.0 + _TURN_OF_A_STARTER * (turns - 1.0), 0.0)
+        by_relievers = _TURN_OF_A_RELIEVER * (second_largest(players["games"]) - 1.0)
+        started = float(np.nansum(players["games_started"]))
+        is_whole = abs(time.sum() / cls.club.time_in_a_game - started) < _WHOLE_STAFF * started
+        of_staff = started * (is_whole and started < _ONE_STAFF * by_starters)
+        return Played(time, players.team, by_starters, max(by_relievers, of_staff))
+
+    @cached_property
+    def _used(self) -> Players:
+        """With this season as of the fit. A line that has no games is a starter's if it is a busy one."""
+        history = self.players.history
+        now = self._with_starts(self.now, self.now, self.games_played)
+        earlier = replace(history, numbers=self._with_starts(history, history.numbers, GAMES))
+        return replace(self.players.with_numbers(**now), history=earlier)
+
+    def _with_starts(self, lines: Counts, numbers: Columns, games: float) -> Columns:
+        started = np.interp(self.pace_of(innings(lines), games), _PACES_OF_ROLES, (0, 1))
+        told = started * lines["batters_faced"] / bullpen.IN_A_START
+        is_untold = np.isnan(lines["games"]) & np.isnan(lines["games_started"])
+        return {**numbers, "games_started": np.where(is_untold, told, lines["games_started"])}
 
     @cached_property
     def _started(self) -> tuple[Floats, Floats]:
-        """`started_in` this season's lines and those of the history. Failing that, only starters are busy."""
-        history = self.players.history
-        paces = self.pace_of(innings(self.now), self.games_played), self.pace_of(innings(history), GAMES)
-        now, earlier = (
-            np.where(np.isnan(share), np.interp(pace, _PACES_OF_ROLES, (0, 1)), share)
-            for share, pace in zip((started_in(self.now), started_in(history)), paces, strict=True)
-        )
+        """This season's lines, and those of the history."""
+        now, earlier = (started_in(each, np.zeros(len(each))) for each in (self._used, self._used.history))
         return now, earlier
 
     @cached_property
+    def _traits(self) -> Columns:
+        return bullpen.traits_of(self._used)
+
+    @cached_property
     def _own_starting(self) -> Floats:
-        history, (now, earlier) = self.players.history, self._started
-        weights = innings(history) * _ROLE_DECAY ** np.maximum(history.seasons_ago, 1.0 * history.in_minors)
-        started, before = (
-            np.bincount(history.player, each, len(self.players)) for each in (weights * earlier, weights)
-        )
-        time = innings(self.now)
-        share: Floats = (time * now + started + _FEW_INNINGS * _USUAL_STARTING) / (
-            time + before + _FEW_INNINGS
-        )
-        return share * (1.0 - self.is_outsider)
+        return (1.0 - bullpen.USUAL_RELIEF - self._traits["relief"]) * (1.0 - self.is_outsider)
 
     @cached_property
     def starting(self) -> Floats:
@@ -103,13 +105,19 @@ class PitchingJob(Job):
         return np.full(len(started), float(self.role == "starter")) if self.role else started
 
     def _stretch(self, started: Floats) -> Numbers:
+        """The innings that he would have had in the role asked, over those that he had."""
         if self.role is None:
             return 1.0
         as_reliever = 1.0 - (1.0 - RELIEVERS_LOAD) * started
         return as_reliever if self.role == "reliever" else as_reliever / RELIEVERS_LOAD
 
-    def stretch(self, lines: Counts) -> Numbers:
-        return self._stretch(self._started[0 if lines is self.now else 1])
+    @cached_property
+    def time(self) -> Floats:
+        return innings(self.now) * self._stretch(self._started[0])
+
+    @cached_property
+    def earlier_time(self) -> Floats:
+        return innings(self.players.history) * self._stretch(self._started[1])
 
     @property
     def projected(self) -> Floats:
@@ -120,13 +128,15 @@ class PitchingJob(Job):
         return self.time * self.now[self.recent_field] / np.maximum(self.now["batters_faced"], 1.0)
 
     def own_terms(self, shared: Terms) -> Terms:
-        history, starter = self.players.history, self.starting
-        now, earlier = map(self._in_role, self._started)
-        last = self.pace_in(1, innings(history) * self.stretch(history) * earlier)
-        return self._terms_of_outings() | {
+        starter, (now, earlier) = self.starting, map(self._in_role, self._started)
+        last, early = self.pace_in(1, self.earlier_time * earlier), 1.0 - self.settled
+        era = np.interp(self.schedule.season or _ERA[1], _ERA, (-1.0, 0.0)) * self.schedule.is_majors
+        # How he was used in one role says nothing of the other.
+        as_starter, as_reliever = self.role != "reliever", self.role != "starter"
+        return {
             "starter": starter,
             "swingman": starter * (1.0 - starter),
-            "starter early": starter * (1.0 - self.settled),
+            "starter early": starter * early,
             "starter by quality": starter * shared["quality"],
             "starter by age": starter * shared["age"],
             "starts' pace": now * shared["pace"],
@@ -134,19 +144,11 @@ class PitchingJob(Job):
             "starts' pace squared": now * shared["pace squared"],
             "starts' last": last,
             "starts' last root": np.sqrt(last),
-            "starts' last early": last * (1.0 - self.settled),
-        }
-
-    def _terms_of_outings(self) -> Terms:
-        """How long his games are, and whether he closes them. Only those of the role asked count."""
-        starts, time, started = starts_in(self.now), innings(self.now), self._started[0]
-        in_relief, length = self.now["games"] - starts, self.schedule.game_length
-        of_starts = (time * started / length - _IN_A_START * starts) / (starts + _FEW_STARTS)
-        of_relief = (time * (1.0 - started) / length - _IN_RELIEF * in_relief) / (in_relief + _FEW_GAMES)
-        closing = self.now["saves"] / (self.now["games"] + _FEW_GAMES)
-        return {
-            "games known": ~np.isnan(starts) * self.settled,
-            "long starts": np.clip(np.nan_to_num(of_starts), -2.0, 2.0) * (self.role != "reliever"),
-            "long relief": np.clip(np.nan_to_num(of_relief), -1.0, 1.0) * (self.role != "starter"),
-            "closer": np.nan_to_num(closing) * (self.role != "starter"),
+            "starts' last early": last * early,
+            "games known": ~np.isnan(self.now["games"]) * self.settled,
+            "deep starts": self._traits["deep starts"] * as_starter,
+            "long relief": self._traits["long relief"] * as_reliever,
+            "closer": self._traits["closer"] * as_reliever,
+            "era": era * shared["one"],
+            "starter by era": era * starter,
         }

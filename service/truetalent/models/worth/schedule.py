@@ -42,6 +42,8 @@ class Schedule:
     is_majors: bool
     # Playing time in one of its games, over that in one of the majors'.
     game_length: float = 1.0
+    # In the majors, its year if that is known.
+    season: int | None = None
 
     @property
     def is_finished(self) -> bool:
@@ -72,8 +74,8 @@ def of_the_majors(lines: Played, side: str, when: When, club: Club) -> Schedule:
         # However early the date, nobody's pace is more than his games could hold.
         passed, played = by_date, max(by_date, (played or 0.0) / _LONGEST)
     if left is not None:
-        return Schedule(max(whole - left, 0.0) if played is None else played, left, True)
-    return Schedule(played, None if passed is None else round(whole - passed), True)
+        return Schedule(max(whole - left, 0.0) if played is None else played, left, True, season=year)
+    return Schedule(played, None if passed is None else round(whole - passed), True, season=year)
 
 
 def _share_played(side: str, year: int, day: str) -> float:

@@ -15,11 +15,17 @@ from truetalent.models.worth.rates import Numbers, Rate
 from truetalent.models.worth.schedule import GAMES
 from truetalent.models.worth.stored import WorthFit
 from truetalent.sides.clubs import NEUTRAL
-from truetalent.sides.players import Players
+from truetalent.sides.players import Columns, Players
+from truetalent.sides.side import Side
 from truetalent.sides.stats import Counts, Stat
 from truetalent.sides.stats import total as added
 from truetalent.sides.totals import Total
 from truetalent.stats.arrays import Bools, Floats
+
+
+def fields_of_time(side: Side) -> tuple[str, str]:
+    """Those in which playing time is given: as it is predicted, which wins, and in the side's unit."""
+    return side.future[0], f"future_{side.unit}"
 
 
 class Index(NamedTuple):
@@ -45,11 +51,8 @@ class Worth(ABC):
     rule: Callable[[Question], Posterior]
     question: Question
     totals: Collection[Total]
-    # Playing time that the user gave, NaN where he did not; or failing that, in the side's unit.
-    given_time: Floats
-    given_units: Floats
-    # For whoever has neither, where playing time can't be predicted.
-    usual_units: float
+    # For each of `fields_of_time`, what the user gave, and NaN where he did not.
+    given: Columns
 
     @abstractmethod
     def _own_rate(self, total: Total) -> Rate:
@@ -137,13 +140,16 @@ class Worth(ABC):
 
     @property
     def is_given(self) -> Bools:
-        return ~(np.isnan(self.given_time) & np.isnan(self.given_units))
+        return ~np.logical_and(*map(np.isnan, self.given.values()))
 
     @cached_property
     def time(self) -> PlayingTime:
-        units, given = self.given_units, self.given_time
+        side, figures = self.players.side, dict(self.given)
         if not self.is_predicted:
-            units = np.where(np.isnan(units), self.usual_units, units)
+            figures[side.asking.span] = np.where(
+                self.is_given, figures[side.asking.span], side.asking.usual_span
+            )
+        given, units = map(figures.__getitem__, fields_of_time(side))
         if not np.isnan(units).all():
             given = np.where(np.isnan(given), units * self.per_unit, given)
         if (is_given := ~np.isnan(given)).all():
