@@ -188,7 +188,7 @@ def test_one_players_nameless_rows(data):
     ],
 )
 def test_what_is_no_batters_season_is_refused(data, cause):
-    assert cause in refusal(data).message
+    assert cause in refusal(data, side="batting").message
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ import pytest
 from tests.data import data_file
 from tests.intake.files import notes, read, reading, refusal
 from tests.intake.test_interfaces import WAIT, run, saved
-from truetalent.intake.keys import SIDE_COUNTS, TRACKED
+from truetalent.intake.scorebooks.batting import BOOK
+
+SIDE_COUNTS, TRACKED = BOOK.doubtful_counts, BOOK.tracked
 
 NOW = "Name,mlbam_id,Year,AB,H\nAl Ash,1,2023,400,99\nAl Ash,1,2024,290,80\nBo Birch,2,2024,300,70\n"
 SAVANT = '"last_name, first_name",player_id,'

@@ -27,17 +27,17 @@ _SAME_AGE, _SAME_CLUB, _SAME_POSITION = 4.0, 3.0, 1.0
 # Within a season few men move. Between seasons, and between sites, many do or seem to.
 _OTHER_CLUB, _OTHER_POSITION, _OTHER_ELSEWHERE = -3.0, -4.0, -1.0
 # A two-way player is listed both ways, but it takes his club, his age and his line to show it.
-_ONLY_ONE_PITCHES = -13.0
+_ONLY_ONE_OUT_OF_PLACE = -13.0
 _LINE_GREW, _LINE_SHRANK = 1.0, -3.0
 _OTHER_OWN_ID, _SAME_MADE_ID = -3.0, 2.0
 _LONG_GONE = -8.0
 
 # Sites that give today's age are up to a year from those that give June 30's.
 _AGE_SLACK = 1
-# No pitcher bats so often, so whoever has is a hitter, however he is listed.
-_HITTERS_AT_BATS = 130
+# No pitcher bats so often, nor does a position player pitch so much, however he is listed.
+_REGULARS_TRIALS = 130
 # Nearly any line could have grown out of one much shorter than this.
-_TELLING_AT_BATS = 50
+_TELLING_TRIALS = 50
 _MOST_SEASONS_AWAY = 5
 # Short lists overlap by chance, so this many men are counted both in and out.
 _EVEN_ODDS = 10
@@ -59,13 +59,13 @@ class Pairs:
         return ~np.isnan(self.ours.hits + self.theirs.hits)
 
     @cached_property
-    def only_one_pitches(self) -> Bools:
-        differ: Bools = abs(_pitching(self.ours) - _pitching(self.theirs)) == 1
+    def only_one_is_out_of_place(self) -> Bools:
+        differ: Bools = abs(_out_of_place(self.ours) - _out_of_place(self.theirs)) == 1
         return differ
 
 
-def _pitching(roll: Roll) -> Floats:
-    return np.where(roll.at_bats >= _HITTERS_AT_BATS, 0.0, roll.pitcher)
+def _out_of_place(roll: Roll) -> Floats:
+    return np.where(roll.trials >= _REGULARS_TRIALS, 0.0, roll.outsider)
 
 
 def _name(pairs: Pairs) -> Floats:
@@ -146,7 +146,8 @@ def _position(pairs: Pairs) -> Floats:
     agree = np.fromiter(map(_share_a_position, pairs.ours.positions, pairs.theirs.positions), float)
     against = np.where(pairs.of_one_season, _OTHER_POSITION, _OTHER_ELSEWHERE)
     return np.select(
-        [pairs.only_one_pitches, agree == 1, agree == 0], [_ONLY_ONE_PITCHES, _SAME_POSITION, against]
+        [pairs.only_one_is_out_of_place, agree == 1, agree == 0],
+        [_ONLY_ONE_OUT_OF_PLACE, _SAME_POSITION, against],
     )
 
 
@@ -154,19 +155,19 @@ def _line(pairs: Pairs) -> Floats:
     ours, theirs = pairs.ours, pairs.theirs
     grew = _could_grow(ours, theirs)
     telling = (grew & _is_telling(ours, theirs)) | (_could_grow(theirs, ours) & _is_telling(theirs, ours))
-    telling &= _pitching(ours) != 1
+    telling &= _out_of_place(ours) != 1
     # A pitcher's few at-bats could grow into anybody's line.
-    is_open = grew & ((_pitching(ours) != 1) | (_pitching(theirs) == 1))
+    is_open = grew & ((_out_of_place(ours) != 1) | (_out_of_place(theirs) == 1))
     return np.select([telling, is_open | ~pairs.of_one_season], [_LINE_GREW, 0.0], _LINE_SHRANK)
 
 
 def _could_grow(earlier: Roll, later: Roll) -> Bools:
     gained = later.hits - earlier.hits
-    return (gained >= 0) & (gained <= later.at_bats - earlier.at_bats)
+    return (gained >= 0) & (gained <= later.trials - earlier.trials)
 
 
 def _is_telling(earlier: Roll, later: Roll) -> Bools:
-    return earlier.at_bats > np.minimum(_TELLING_AT_BATS, later.at_bats / 2)
+    return earlier.trials > np.minimum(_TELLING_TRIALS, later.trials / 2)
 
 
 def _seasons_away(pairs: Pairs) -> Floats:

@@ -13,6 +13,7 @@ from truetalent.identity.habits import Habits
 from truetalent.identity.names import nearest, parsed
 from truetalent.identity.pairing import MOST_NAMESAKES, one_to_one, same_named, weighed
 from truetalent.identity.roll import Roll, is_given, roll_of
+from truetalent.sides.batting import BATTING
 from truetalent.sides.players import Players
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Ints
@@ -85,6 +86,8 @@ def suggestion(asked: str, players: Players) -> str:
 def several_named(asked: str, players: Players, positions: list[int]) -> str:
     def described(at: int) -> str:
         line = f"{players.hits[at]:.0f} for {players.at_bats[at]:.0f}"
+        if players.side is not BATTING:
+            line = f"{players.trials[at]:.0f} {players.side.unit_words[1]}"
         facts = filter(None, (players.team[at], players.position[at], line))
         return f"{players.ids[at]!r} ({', '.join(facts)})"
 

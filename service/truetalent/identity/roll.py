@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from truetalent.identity.names import Name, parsed
 from truetalent.sides.players import Players, not_given
-from truetalent.sides.roster import pitches
+from truetalent.sides.roster import out_of_place
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 # Of text, with None where there is none.
@@ -42,12 +42,14 @@ class Roll:
     made_ids: Words
     teams: Words
     positions: Words
-    pitcher: Floats
+    # Whether he is out of place on the list's side, as a pitcher is among batters.
+    outsider: Floats
     # In his last season here.
     age: Floats
     first_season: Floats
     last_season: Floats
-    at_bats: Floats
+    # At-bats, or batters faced.
+    trials: Floats
     # Only where two lists are of one season on two days, so that one line must have grown from the other.
     hits: Floats
 
@@ -125,8 +127,9 @@ def roll_of(players: Players) -> Roll:
 
 def _new_roll(players: Players) -> Roll:
     ids, nothing = as_words(players.given_ids), no_words(len(players))
-    pitching = {position: pitches(position) for position in set(players.position)}
-    by_position = np.fromiter(map(pitching.__getitem__, players.position), float, len(players))
+    flag = players.side.outsider
+    is_out = {position: out_of_place(flag)(position) for position in set(players.position)}
+    by_position = np.fromiter(map(is_out.__getitem__, players.position), float, len(players))
     return Roll(
         names=as_words(players.names),
         site_ids={system: as_words(each) for system, each in players.other_ids.items()},
@@ -134,10 +137,10 @@ def _new_roll(players: Players) -> Roll:
         made_ids=np.where(players.id_from_name, ids, nothing),
         teams=as_words(players.team),
         positions=as_words(players.position),
-        pitcher=np.where(np.isnan(players.pitcher), by_position, players.pitcher),
+        outsider=np.where(np.isnan(players[flag]), by_position, players[flag]),
         age=players["age"],
         first_season=not_given(len(players)),
         last_season=not_given(len(players)),
-        at_bats=players.at_bats,
+        trials=players.trials,
         hits=players.hits,
     )

@@ -27,7 +27,7 @@ def dating(
     if options.as_of is None:
         through_month = of_file.through_month if of_file else None
         return Dating(season, _last_day_read(reading, season, through_month, today))
-    as_of, has_games = date.fromisoformat(options.as_of), bool(reading.players.at_bats.any())
+    as_of, has_games = date.fromisoformat(options.as_of), bool(reading.players.trials.any())
     if as_of > today + timedelta(1):
         raise _refusal(f"{as_of} is still to come; give the last day that was played")
     if season is None and as_of.year < FIRST_YEAR:

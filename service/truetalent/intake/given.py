@@ -1,7 +1,7 @@
 """What a caller gives: files and their options, or else records or columns."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from truetalent.errors import refusal
 from truetalent.intake.formats import Sheet
 from truetalent.intake.formats.records import frame_sheet, request_body
 from truetalent.limits import MAX_TEXT
-from truetalent.sides.fields import FIELDS, MAPPING_FIELDS
+from truetalent.sides.fields import MAPPING_FIELDS, SIDES, fields_of
 from truetalent.sides.file_options import ROLES
 from truetalent.sides.values import plain
 
@@ -46,12 +46,16 @@ def opened(players: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any
         players, given = body.pop("players"), body | given
     elif isinstance(players, Sheet) and not {"history", *MAPPING_FIELDS}.isdisjoint(players.header):
         players = dict(zip(players.header, map(plain, players.columns), strict=True))
-    elif isinstance(players, Sheet) and set(players.header) <= FIELDS.keys() - {"team", "level"}:
+    elif isinstance(players, Sheet) and _are_our_fields(players.header):
         # A frame of our own fields is a list of players: its rows are never parts of one another.
         given.setdefault("repeated_rows", "separate")
     if others or isinstance(players, bytes | Sheet) or (isinstance(players, dict) and "stats" in players):
         return Files([_file("players", players, name), *others]), given
     return list(players) if isinstance(players, tuple | Iterator) else players, given
+
+
+def _are_our_fields(header: Sequence[str]) -> bool:
+    return any(set(header) <= fields_of(side).keys() - {"team", "level"} for side in SIDES.values())
 
 
 def shown_name(name: str) -> str | None:

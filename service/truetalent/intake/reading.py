@@ -6,21 +6,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from truetalent.errors import InvalidInputError, Problem, refusal
+from truetalent.intake.choosing import table_in
 from truetalent.intake.given import File, Files
 from truetalent.intake.joins import joining, matching, people, seasons
 from truetalent.intake.joins.matching import Matching
 from truetalent.intake.lines.levels import target_level
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR
-from truetalent.intake.lines.steps import batting_table, lines_of
+from truetalent.intake.lines.steps import lines_of
 from truetalent.intake.players.absent import with_absent
 from truetalent.intake.players.adding_up import added_up, without_seasons_repeated
 from truetalent.intake.players.bare import bare_players
 from truetalent.intake.players.cutting import with_cut
 from truetalent.intake.request import Request
 from truetalent.intake.rows import Rows
-from truetalent.intake.tables.finding import find_table
+from truetalent.intake.scorebooks import SCOREBOOKS
+from truetalent.intake.scorebooks.scorebook import Scorebook
 from truetalent.limits import MAX_FILES, MAX_ROWS, check_limit
-from truetalent.sides.fields import COUNTS, LATER_COUNTS
 from truetalent.sides.file_options import FileOptions
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -33,7 +34,7 @@ class Reading(NamedTuple):
     season: int | None = None
     # The last day that counted, in a dated file.
     last_day: str | None = None
-    # The last month in which an at-bat counted, in a file by month or by day.
+    # The last month in which any play counted, in a file by month or by day.
     last_month: int | None = None
     # An entry for each further file.
     matching: Sequence[Matching] = ()
@@ -53,17 +54,20 @@ def read_files(
     """
     check_limit(len(files), MAX_FILES, "parts")
     labels = _labels(files)
-    request = Request(options, backtest, max_players, covariates, fit_level, labels, file_name=files[0].name)
+    if options.same and len(files) == 1:
+        raise refusal("joins the men of two files, and there is one; leave this out", "same")
+    book = SCOREBOOKS[options.side_of_records.name]
+    asked = Request(
+        options, book, backtest, max_players, covariates, fit_level, labels, file_name=files[0].name
+    )
+    table = table_in(files[0], asked)
+    request = table.request
     further = [
         replace(request, label=label, file_name=file.name, covariates=(), notes=[])
         for file, label in zip(files[1:], labels[1:], strict=True)
     ]
-    if options.same and not further:
-        raise refusal("joins the men of two files, and there is one; leave this out", "same")
-    table = find_table(files[0], request)
     if table.layout.header.is_bare:
         return Reading(bare_players(table), request.notes)
-    table = batting_table(table)
     target = target_level(table)
     lines = lines_of(table, target)
     dated = seasons.dated(lines, _read_further(files[1:], further, lines, target))
@@ -89,13 +93,13 @@ def _read_further(
     # Registers come last, and only those of their people are kept whom the files before may hold.
     for file, request in sorted(zip(files, requests, strict=True), key=lambda pair: pair[0].role == "people"):
         with _naming(request):
-            table = find_table(file, request)
+            table = table_in(file, request)
             if request.role == "people":
                 lines = people.register(
                     table, [players, *(it for it in others if it.request.role != "people")]
                 )
             else:
-                lines = lines_of(batting_table(table), target)
+                lines = lines_of(table, target)
         others.append(lines)
         check_limit(len(players) + sum(map(len, others)), MAX_ROWS, "rows")
     return others
@@ -128,12 +132,12 @@ def _joined_and_added(files: seasons.Dated, target: str) -> tuple[Reading, dict[
 def _added(lines: Rows, files: seasons.Dated, target: str) -> Reading:
     own, now = files.players, files.now
     lines = with_cut(lines, now)
-    counts = [name for name in (*COUNTS, *LATER_COUNTS) if name in own]
+    counts = [name for name in (*own.book.counts, *own.book.later_counts) if name in own]
     everyone = with_absent(without_seasons_repeated(lines, now), now)
     players = added_up(everyone, files, counts, target if "level_name" in own else None)
-    summary = _summary(players, 0 if own.request.backtest else now)
+    summary = _summary(players, own.book, 0 if own.request.backtest else now)
     counted_lines = lines.has("current") & lines.has("in_time")
-    last_month = int(lines["month"][counted_lines & (lines["at_bats"] > 0)].max(initial=0))
+    last_month = int(lines["month"][counted_lines & (lines.trials > 0)].max(initial=0))
     last_day = _written(int(lines["day"][counted_lines].max(initial=0)))
     return Reading(players, [summary], int(now) or None, last_day, last_month or None)
 
@@ -143,9 +147,9 @@ def _written(day: int) -> str | None:
     return f"{year:04}-{month:02}-{day % A_MONTH:02}" if year else None
 
 
-def _summary(players: Players, season: float) -> Note:
-    who = f"{counted(len(players), 'player')} ({counted(int(players.is_pitcher.sum()), 'pitcher')} marked)"
-    line = f"{counted(int(players.hits.sum()), 'hit')} in {counted(int(players.at_bats.sum()), 'at-bat')}"
+def _summary(players: Players, book: Scorebook, season: float) -> Note:
+    marked, line = counted(int(players.is_outsider.sum()), book.words.outsider), book.words.totals(players)
+    who = f"{counted(len(players), book.words.player)} ({marked} marked)"
     history = f", and history for {players.history_given.sum():,}" if len(players.history) else ""
     when = f"Season {season:.0f}. " if season > 0 else ""
     return Note(f"{when}Read {who}, with {line}{history}.")

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
-from truetalent.errors import Setting, Wording, quoted, refusal
+from truetalent.errors import InvalidInputError, Setting, Wording, quoted, refusal
+from truetalent.intake.scorebooks import SCOREBOOKS
+from truetalent.intake.scorebooks.scorebook import Scorebook
 from truetalent.sides.fields import MAPPING_FIELDS
 from truetalent.sides.file_options import ROLES, FileOptions
 from truetalent.sides.notes import Code, Note
@@ -28,6 +31,8 @@ def pairs_in(text: str | None, option: str, example: str) -> list[tuple[str, str
 @dataclass(frozen=True)
 class Request:
     options: FileOptions
+    # That of the side which it is read as.
+    book: Scorebook
     backtest: bool
     max_players: int
     covariates: Sequence[str]
@@ -40,6 +45,9 @@ class Request:
     file_name: str | None = None
     # What has been said of this file.
     notes: list[Note] = field(default_factory=list)
+
+    def for_other_side(self) -> Self:
+        return replace(self, book=SCOREBOOKS[self.book.other_side], notes=[])
 
     @property
     def role(self) -> str:
@@ -111,6 +119,14 @@ class Request:
         prefix = "" if self.is_main else f"{self.label}."
         pairs = self._columns | {prefix + name: header for name, header in headers.items()}
         return Setting("columns", ",".join(f"{name}:{header}" for name, header in pairs.items()))
+
+    def refusal_of_other_side(self, *advice: str | Setting) -> InvalidInputError:
+        side, said = self.book.side.name, self.book.words.other_table
+        if self.is_main and not self.is_sent_to_fit:
+            other = Setting("side", self.book.other_side)
+            return refusal((f"{said}; export the {side} table, or set ", other, *advice))
+        whose = "the fit" if self.is_main else "the players' file"
+        return refusal((f"{said}; {whose} is of {side}, so export the {side} table", *advice))
 
     def note(
         self, text: Wording, code: Code | None = None, ids: Iterable[str] = (), option: str = ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,9 @@ from truetalent.intake.column import Column
 from truetalent.intake.groups import Groups, Numbers
 from truetalent.intake.keys import Key, SiteId
 from truetalent.intake.request import Request
+from truetalent.intake.scorebooks.scorebook import Scorebook
 from truetalent.intake.tables.layout import Layout
+from truetalent.sides.fields import LATER
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -37,6 +40,20 @@ class Rows:
     @property
     def request(self) -> Request:
         return self.layout.header.request
+
+    @property
+    def book(self) -> Scorebook:
+        return self.request.book
+
+    @cached_property
+    def trials(self) -> Floats:
+        """Each line's at-bats or batters faced. NaN for a row of figures."""
+        return self.book.trials(self)
+
+    @property
+    def has_later(self) -> bool:
+        """Whether the lines have a backtest's later counts."""
+        return any(LATER + name in self for name in self.book.side.required)
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -2,23 +2,15 @@
 
 import re
 
-from truetalent.sides.fields import FIELDS
-from truetalent.sides.stat_table import STATS
-
 # Those that tell what a row is, and whose. Counts and figures have theirs in the side's table of fields.
-_OF_ROWS = {
-    "id": "playerid idplayer batterid id",
-    "name": "name playername player fullname playerfullname personfullname namecommon battername batter "
-    "hitter lastnamefirstname lastfirst players athlete nameascii nombre jugador bateador nom joueur nome "
-    "giocatore jogador spieler naam speler 選手 選手名 名前 선수 선수명 이름 球員 球员 姓名",
+OF_ROWS = {
+    "id": "playerid idplayer",
+    "name": "name playername player fullname playerfullname personfullname namecommon lastnamefirstname "
+    "lastfirst players athlete nameascii nombre jugador nom joueur nome giocatore jogador spieler naam "
+    "speler 選手 選手名 名前 선수 선수명 이름 球員 球员 姓名",
     "first_name": "firstname first namefirst givenname playerfirstname prenom vorname voornaam",
     "last_name": "lastname last namelast surname familyname playerlastname apellido apellidos nachname "
     "achternaam cognome",
-    "hits_and_at_bats": "hab",
-    "steals_and_attempts": "sbatt sbsba",
-    "plate_appearances": "pa plateappearances",
-    "future_at_bats": "futureatbats futureab",
-    "pitcher": "pitcher ispitcher pitcherflag",
     "position": "possummary positionsummary pos position positions playerposition primaryposition positie "
     "positionabbreviation primarypositionabbreviation posicion posicao posizione 守備 ポジション 포지션",
     "season": "season yearid year seasonid gameyear yr temporada ano saison annee jahr 年度 연도",
@@ -39,24 +31,12 @@ _OF_ROWS = {
     "birth_year": "birthyear",
     "birth_month": "birthmonth",
     "suffix": "namesuffix",
-    "innings": "ip inningspitched formattedip",
-    "pitching": "era xera er earnedruns earnedrun whip bf tbf battersfaced",
 }
-
-
-def _headers() -> dict[str, list[str]]:
-    headers = {name: keys.split() for name, keys in _OF_ROWS.items()}
-    for name, field in FIELDS.items():
-        if field.headers or field.in_history:
-            headers[name] = [*field.headers.split(), *headers.get(name, ()), name.replace("_", "")]
-    return {name: stat.headers.split() for name, stat in STATS.items() if stat.headers} | headers
-
-
-# Of several headers for a field the earliest listed is taken, but two of a count are ambiguous.
-HEADERS = _headers()
-FIELD_OF = {key: name for name, keys in HEADERS.items() for key in keys}
-# Beside a count's header, these words make it a pitcher's or a fielder's.
-NOT_BATTING = re.compile(r"\b(p|pitch(ing|er|eo)|allowed|against|opp|fielding|catching|defen[sc]e)\b")
+# Beside innings, the headers that only pitching has.
+OF_PITCHING = (
+    "era xera er earnedruns earnedrun whip bf tbf battersfaced bfp ipouts fip k9 so9 bb9 "
+    "fastballvelocity fastballavgspeed ffavgspeed"
+)
 # The headers with which a block of fielding starts. A catcher has SB and CS there.
 FIELDING = frozenset(["tc", "po", "putouts", "pb", "inn", "fpct", "fld%", "fldpct"])
 BATTING_GROUP = re.compile(r"(batting|hitting|offen[sc]e|bateo)(stats|statistics)?")
@@ -70,8 +50,12 @@ MONTH_OF = {word: at + 1 for at, words in enumerate(_MONTHS.split(",")) for word
 
 # The rest are matched against text as `cells.folded` gives it.
 BLANK = re.compile(r"n/?a|#n/a|nan|null|none|<na>|[-–—.:/ ]*")
-NO_LINE = re.compile(BLANK.pattern + r"|dn[pb]|did not (play|bat)|inj|injured|[id]l|inactive")
-_HANDS = {"L": "l left lefty lh lhb lhh", "R": "r right righty rh rhb rhh", "S": "s b both switch sh shb"}
+NO_LINE = re.compile(BLANK.pattern + r"|dn[pb]|did not (play|bat|pitch)|inj|injured|[id]l|inactive")
+_HANDS = {
+    "L": "l left lefty lh lhb lhh lhp",
+    "R": "r right righty rh rhb rhh rhp",
+    "S": "s b both switch sh shb",
+}
 HAND_OF = {word: hand for hand, words in _HANDS.items() for word in words.split()}
 _YES = "1 true t yes y x p pitcher si verdadero wahr vrai"
 _NO = "0 false f no n falso falsch faux"

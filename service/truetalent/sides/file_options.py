@@ -34,7 +34,7 @@ FURTHER_FILES = {
         "Register of people", "A register that links the sites' ids and gives birth dates.", several=True
     ),
 }
-# What a file can be in a fit. Only the first three hold batting lines.
+# What a file can be in a fit. Only the first three hold lines as they were played.
 ROLES = ("players", *FURTHER_FILES)
 
 _FROM_THE_FILE = "Tell from the file"

@@ -10,7 +10,7 @@ from truetalent.sides.stats import Ratio, Stat, Weights
 OUTS_IN_INNING, OUTS_IN_GAME = 3, 27
 # FIP is reckoned with this constant, and then moved until the league's is its ERA.
 _FIP_CONSTANT = 3.15
-_THROWS = "throws throwhand pitchhand pitchhandcode playerpitchhandcode pitchhanddescription t"
+_THROWS = "throws throwhand pitchhand pitchhandcode playerpitchhandcode pitchhanddescription hand t"
 
 _ABOUT = (
     Field("throws", "text", "Left or right.", headers=_THROWS, choices=("L", "R")),
@@ -37,7 +37,10 @@ _FIELDS = (
     count("pitches", "Pitches thrown.", "pitches pit np numberofpitches pitchcount", tells=False),
     count("swinging_strikes", "Within those pitches.", "swingingstrikes whiffs", tells=False),
     figure(
-        "fastball_velocity", "His fastballs' mean, in mph.", (30, 110), "fastballavgspeed ffavgspeed fbv vfa"
+        "fastball_velocity",
+        "His fastballs' mean, in mph.",
+        (30, 110),
+        "fastballavgspeed ffavgspeed fbv vfa velo",
     ),
     figure(
         "exit_velocity",

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 
 from truetalent.sides.names import WORDS, fold
 
@@ -70,6 +71,20 @@ def pitches(text: str | None) -> float:
         return float(written.lstrip("*/").startswith("1") and written not in ("10", "11", "12"))
     # One who is also a designated hitter bats as a hitter does.
     return float(bool(_PITCHERS.fullmatch(words[0])) and "dh" not in words)
+
+
+def plays_the_field(text: str | None) -> float:
+    """1 if a position is no pitcher's; 0 if it is, or is a two-way player's; NaN if there is none."""
+    positions = positions_of(text)
+    # Scorers' numbers list every position that he played, so there only the first tells.
+    if pitches(text) == 1 or ("P" in positions and "P" in (text or "").upper()):
+        return 0.0
+    return 1.0 if positions.intersection(POSITIONS) - {"P"} else math.nan
+
+
+def out_of_place(flag: str) -> Callable[[str | None], float]:
+    """What tells a side's outsiders by their position."""
+    return {"pitcher": pitches, "position_player": plays_the_field}[flag]
 
 
 def clubs_in_order(text: str | None) -> list[str]:

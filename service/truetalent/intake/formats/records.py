@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from truetalent.errors import refusal
 from truetalent.intake.formats import Sheet
 from truetalent.limits import MAX_CELLS, MAX_COLUMNS, MAX_JSON_CONTAINERS, MAX_JSON_VALUES, check_limit
-from truetalent.sides.fields import FIELDS
+from truetalent.sides.fields import SIDES, fields_of
 from truetalent.sides.values import plain
 
 JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*\]|(\[\s*)?\{\s*["}])')
@@ -25,7 +25,8 @@ def request_body(data: bytes) -> dict[str, Any] | None:
     if isinstance(body := _parsed(data), dict) and "players" in body:
         return body
     first: dict[str, Any] = next(iter(body), {}) if isinstance(body, list) else body
-    return {"players": body} if "at_bats" in first or first.keys() <= FIELDS.keys() else None
+    is_ours = any(side.unit in first or first.keys() <= fields_of(side).keys() for side in SIDES.values())
+    return {"players": body} if is_ours else None
 
 
 def json_sheet(data: bytes) -> Sheet:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice, product, zip_longest
 from typing import get_args
 
 import chardet
@@ -64,10 +64,10 @@ def delimited_sheet(text: str, request: Request) -> Sheet:
 def _separator(top: str, request: Request) -> str:
     """The one that makes a header. Titles and notes above it say nothing of the separator."""
     present = [each for each in "\t;|," if each in top]
-    for tried in (present or [","], [" "]):
+    for as_side, tried in product((request, request.for_other_side()), (present or [","], [" "])):
         readers = (csv.reader(io.StringIO(top, ""), delimiter=each, skipinitialspace=True) for each in tried)
         for rows in islice(zip_longest(*readers, fillvalue=()), HEADER_ROWS):
-            if any(scores := [Header.of(row, request).score for row in rows]):
+            if any(scores := [Header.of(row, as_side).score for row in rows]):
                 return tried[scores.index(max(scores))]
     return max(present or " ", key=top.count)
 
@@ -96,7 +96,9 @@ def _with_whole_names(rows: Iterator[list[str]], request: Request) -> Iterator[l
 
 
 def _join_name(row: list[str], header: list[str]) -> None:
-    start = next((at for at, cell in enumerate(header[:-1]) if cell in ("name", "player", "batter")), None)
+    start = next(
+        (at for at, cell in enumerate(header[:-1]) if cell in ("name", "player", "batter", "pitcher")), None
+    )
     extra_words = len(row) - (row[-1:] == [""]) - len(header)
     if start is None or extra_words < 1:
         return

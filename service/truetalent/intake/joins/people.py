@@ -11,11 +11,12 @@ from truetalent.identity.names import parsed
 from truetalent.intake import cells
 from truetalent.intake.column import Column
 from truetalent.intake.joins.rolls import Men
-from truetalent.intake.keys import OTHER_LABELS, Key, SiteId
+from truetalent.intake.keys import Key, SiteId
 from truetalent.intake.lines.naming import named
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR, days_in
 from truetalent.intake.lines.steps import note_columns
 from truetalent.intake.rows import Rows
+from truetalent.sides.roster import out_of_place
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
 
@@ -31,7 +32,8 @@ def register(table: Rows, others: Sequence[Rows]) -> Rows:
     if not table.site_ids and not table.has("id").any():
         raise refusal("The file has a header and no people with ids; export the register again")
     texts: dict[Key, Column] = {SiteId(system): ids for system, ids in table.site_ids.items()}
-    texts |= {name: table.text(name).mapped(cells.label) for name in OTHER_LABELS if name in table}
+    labels = (*table.book.labels, *table.book.from_a_register)
+    texts |= {name: table.text(name).mapped(cells.label) for name in labels if name in table}
     has_id = _hold_an_id_of(table, others)
     wanted = has_id | _hold_a_name_of(table, [lines for lines in others if not lines.has("id").all()])
     people = replace(table, texts=texts).plus(name=table.text("name"), id=table.text("id")).take(wanted)
@@ -42,6 +44,7 @@ def register(table: Rows, others: Sequence[Rows]) -> Rows:
     could_play = ~((season - born < _YOUNGEST) | (season - born > _OLDEST))
     men = people.text("id").where(people.has("id"), Column.of(people.row_numbers.tolist()))
     people = people.plus(man=men, birth_year=born, season=0, level=0, month=0, day=0)
+    people = people.plus(outsider=people.text("position").parsed(out_of_place(table.book.side.outsider)))
     return people.take(has_id[wanted] | could_play)
 
 

@@ -11,7 +11,7 @@ from truetalent.intake.rows import Rows
 from truetalent.sides.players import not_given
 from truetalent.stats.arrays import Ints
 
-# Above any season's at-bats, so that his latest season counts first.
+# Above any season's trials, so that his latest season counts first.
 _A_SEASON = 1e6
 
 
@@ -36,8 +36,8 @@ class Men:
 
 def _roll(lines: Rows, men: Groups) -> Roll:
     heads, seasons = men.heads, lines["season"]
-    at_bats = np.fmax(lines["at_bats"], lines["projected_at_bats"])
-    busiest = men.largest(seasons * _A_SEASON + np.nan_to_num(at_bats))[heads]
+    trials = np.fmax(lines.trials, lines["projected_trials"])
+    busiest = men.largest(seasons * _A_SEASON + np.nan_to_num(trials))[heads]
     last_season = men.max(seasons)
     born = seasons - lines["age"]
     site_ids = {system: men.any_of(ids).take(heads).array(None) for system, ids in lines.site_ids.items()}
@@ -53,10 +53,10 @@ def _roll(lines: Rows, men: Groups) -> Roll:
         .take(heads)
         .array(None),
         positions=lines.text("position").take(busiest).array(None),
-        pitcher=lines["pitcher"][busiest],
+        outsider=lines["outsider"][busiest],
         age=last_season[heads] - np.where(np.isnan(born[busiest]), men.max(born)[heads], born[busiest]),
         first_season=men.min(seasons)[heads],
         last_season=last_season[heads],
-        at_bats=men.max(lines.by("man", "season").sum(np.nan_to_num(at_bats)))[heads],
+        trials=men.max(lines.by("man", "season").sum(np.nan_to_num(trials)))[heads],
         hits=not_given(len(heads)),
     )

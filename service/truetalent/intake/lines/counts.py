@@ -5,20 +5,24 @@ from operator import itemgetter
 import numpy as np
 
 from truetalent.intake import cells
-from truetalent.intake.keys import PAIR, PLATE_COUNTS, SIDE_COUNTS, Key, Monthly
+from truetalent.intake.keys import Key, Monthly
 from truetalent.intake.lines import doubtful
 from truetalent.intake.lines.faults import Faults
+from truetalent.intake.lines.outs import outs_in
+from truetalent.intake.lines.rates import counts_by_rates, counts_by_shares
 from truetalent.intake.rows import Rows
-from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
+from truetalent.limits import MAX_AT_BATS
+from truetalent.sides.fields import LATER
+from truetalent.sides.line_checks import completed
 from truetalent.stats.arrays import Floats
 
-# In more at-bats than this, hardly anyone goes without one of these.
-_SHORT_LINE, _EVERYDAY = 30, ("hits", "walks", "strikeouts", "games")
+# In more trials than this, hardly anyone goes without one of these.
+_SHORT_LINE, _EVERYDAY = 30, ("hits", "walks", "strikeouts", "games", "outs", "pitches")
 # Any sheet records these, so a blank among them says something of how it writes zeros.
 _KINDS_OF_HIT = ("hits", "doubles", "triples", "home_runs")
 _DASHES = ("-", "–", "—")
-# An average is printed to three places, which settles the hits in fewer than 1,000 at-bats.
-_ROUNDING = 0.0005 + 1e-9
+# Games and starts in one cell, as in 30-28.
+_GAMES_AND_STARTS = ("gpgs", "appgs")
 
 
 def with_hits_apart(table: Rows) -> Rows:
@@ -31,34 +35,65 @@ def with_hits_apart(table: Rows) -> Rows:
 
 def counts_of(faults: Faults, month: int | None = None) -> dict[str, Floats]:
     """Of each row or, with a month, of that month's columns."""
-    table = faults.table
-    has_later = month is None and all(LATER + name in table for name in PAIR)
-    names = (*COUNTS, *LATER_COUNTS) if has_later else COUNTS
-    keys: dict[str, Key] = {name: name if month is None else Monthly(name, month) for name in names}
+    table, book = faults.table, faults.table.book
+    has_later = month is None and book.has_line(table.texts.keys(), LATER)
+    names = (*book.counts, *book.later_counts) if has_later else book.counts
+    keys = {name: _key_of(table, name, month) for name in names}
     unsure = {
         name: key
         for name, key in keys.items()
-        if name.removeprefix(LATER) in SIDE_COUNTS and not table.layout.is_chosen(name)
+        if name.removeprefix(LATER) in book.doubtful_counts and not table.layout.is_chosen(name)
     }
     sure = {name: key for name, key in keys.items() if name not in unsure}
     _refuse_rivals(table, sure)
     counts = _recorded(faults, sure)
     counts = _believed(table, unsure) | counts
+    counts = _of_a_month(table, counts) if month is not None else _of_rows(faults, counts)
+    for name in book.side.required:
+        _require(faults, counts, name, keys[name])
     if month is None:
-        counts = _steals_apart(table) | counts
-    if month is not None:
-        counts["at_bats"] = np.nan_to_num(counts["at_bats"])
-    elif "hits" not in table:
-        counts["hits"] = _hits_by_average(faults, counts["at_bats"])
-    omits_zeros = month is None and _omits_zeros(counts, table)
-    if omits_zeros:
-        table.request.note("The file writes no zeros, or few, so plausible blanks were read as 0.")
-    counts |= _with_zeros(counts, omits_zeros)
-    for name in PAIR:
-        faults.unreadable(keys[name], np.isnan(counts[name]), f"write {name} as a whole number")
-    faults.check_counts(counts, month)
-    faults.check_counts(counts, month, LATER)
+        counts |= counts_by_shares(faults, counts | completed(counts, book.side))
+    faults.check_counts(counts, keys)
+    faults.check_counts(counts, keys, LATER)
     return counts
+
+
+def _key_of(table: Rows, name: str, month: int | None) -> Key:
+    """The column that has a count. Outs may stand as innings."""
+    names = [name, name.replace("outs", "innings")] if name.removeprefix(LATER) == "outs" else [name]
+    keys = [each if month is None else Monthly(each, month) for each in names]
+    chosen = (key for key in keys if table.layout.is_chosen(str(key)))
+    return next((key for key in (*chosen, *keys) if key in table), keys[0])
+
+
+def _of_a_month(table: Rows, counts: dict[str, Floats]) -> dict[str, Floats]:
+    """One in which he did not play may be left blank."""
+    is_blank = np.isnan(table.book.trials(counts))
+    played = {name: np.where(is_blank, 0, counts[name]) for name in counts.keys() & table.book.rough_trials}
+    return _with_zeros(table, counts | played, omits_zeros=False)
+
+
+def _of_rows(faults: Faults, counts: dict[str, Floats]) -> dict[str, Floats]:
+    table = faults.table
+    counts = _steals_apart(table) | _starts_apart(table) | counts | counts_by_rates(faults, counts)
+    for name in table.layout.header.source.of(table.book.side.name).blank_zeros:
+        if name in table:
+            counts[name] = np.nan_to_num(counts.get(name, np.zeros(len(table))))
+    if omits_zeros := _omits_zeros(counts, table):
+        table.request.note("The file writes no zeros, or few, so plausible blanks were read as 0.")
+    return _with_zeros(table, counts, omits_zeros)
+
+
+def _require(faults: Faults, counts: dict[str, Floats], name: str, key: Key) -> None:
+    """Batters faced may be left blank beside outs. They are worked out once a season is added up."""
+    table, side = faults.table, faults.table.book.side
+    if name not in counts and key not in table:
+        return
+    worked_out = completed(counts, side).get(name, counts.get(name, np.full(len(table), np.nan)))
+    remedy = "write his innings, or 0" if str(key) == "innings" else f"write {name} as a whole number"
+    faults.unreadable(key, np.isnan(worked_out), remedy)
+    if name != side.unit:
+        counts[name] = worked_out
 
 
 def _refuse_rivals(table: Rows, keys: dict[str, Key]) -> None:
@@ -69,7 +104,16 @@ def _refuse_rivals(table: Rows, keys: dict[str, Key]) -> None:
 def _rivals(table: Rows, key: Key) -> list[int]:
     alike = table.layout.with_rivals(key)
     # Leaderboards repeat the column that they are sorted by, and then there is nothing to choose.
-    differ = len(alike) > 1 and len({table.text(each).parsed(cells.count).tobytes() for each in alike}) > 1
+    differ = (
+        len(alike) > 1
+        and len(
+            {
+                table.text(each).parsed(cells.number if str(key) == "innings" else cells.count).tobytes()
+                for each in alike
+            }
+        )
+        > 1
+    )
     return [table.layout.places[each] for each in alike] if differ else []
 
 
@@ -78,13 +122,13 @@ def _believed(table: Rows, keys: dict[str, Key]) -> dict[str, Floats]:
     for name, key in keys.items():
         if key not in table:
             continue
-        is_games_and_starts = table.layout.header_key_of(key) == "gpgs"
+        is_games_and_starts = table.layout.header_key_of(key) in _GAMES_AND_STARTS
         parse = (lambda cell: doubtful.halves(cell)[0]) if is_games_and_starts else cells.count
         values = table.text(key).parsed(parse, np.inf)
         if _rivals(table, key):
             values = doubtful.left_out(table, key, "another column is headed alike")
         else:
-            values = doubtful.believed(table, key, values, values > FIELDS[name].high)
+            values = doubtful.believed(table, key, values, values > table.book.fields[name].high)
         if not np.isnan(values).all():
             counts[name] = values
     return counts
@@ -97,60 +141,63 @@ def _steals_apart(table: Rows) -> dict[str, Floats]:
         return {}
     stolen = table.text(key).parsed(lambda cell: doubtful.halves(cell)[0], np.inf)
     tried = table.text(key).parsed(lambda cell: doubtful.halves(cell)[1], np.inf)
-    stolen = doubtful.believed(table, key, stolen, (stolen > tried) | (tried > FIELDS["stolen_bases"].high))
+    stolen = doubtful.believed(table, key, stolen, (stolen > tried) | (tried > MAX_AT_BATS))
     if np.isnan(stolen).all():
         return {}
     return {"stolen_bases": stolen, "caught_stealing": tried - stolen}
 
 
+def _starts_apart(table: Rows) -> dict[str, Floats]:
+    has_both = "games" in table and table.layout.header_key_of("games") in _GAMES_AND_STARTS
+    if not (has_both and "games_started" in table.book.counts):
+        return {}
+    return {"games_started": table.text("games").parsed(lambda cell: doubtful.halves(cell)[1])}
+
+
 def _recorded(faults: Faults, keys: dict[str, Key]) -> dict[str, Floats]:
-    counts = {}
+    counts, fields = {}, faults.table.book.fields
     for name, key in keys.items():
-        if key in faults.table or name in PAIR:
+        is_required = fields[name].required and not fields[name].backtest_only
+        if key not in faults.table and not is_required:
+            continue
+        if str(key).removeprefix(LATER) == "innings":
+            values = outs_in(faults, key)
+        else:
             values = faults.parsed(
-                key, cells.count, f"write {name} as a whole number", high=FIELDS[name].high
+                key, cells.count, f"write {name} as a whole number", high=fields[name].high
             )
-            # A column left empty throughout was not recorded.
-            if name in PAIR or not np.isnan(values).all():
-                counts[name] = values
+        # A column left empty throughout was not recorded.
+        if is_required or name == "outs" or not np.isnan(values).all():
+            counts[name] = values
     return counts
 
 
-def _hits_by_average(faults: Faults, at_bats: Floats) -> Floats:
-    remedy = "write his average to three places, or add a column of hits"
-    average = faults.parsed("avg", cells.number, remedy, high=1)
-    hits = np.rint(average * at_bats)
-    slack = _ROUNDING * at_bats
-    is_settled = (abs(hits - average * at_bats) <= slack) & (slack < 0.5)
-    faults.unreadable("avg", (at_bats > 0) & ~is_settled, remedy)
-    faults.table.request.note("No column has hits, so they were worked out from the average and the at-bats.")
-    return hits
-
-
-def _with_zeros(counts: dict[str, Floats], omits_zeros: bool) -> dict[str, Floats]:
+def _with_zeros(table: Rows, counts: dict[str, Floats], omits_zeros: bool) -> dict[str, Floats]:
     """The counts, with 0 for each blank that means it."""
-    at_bats, filled = counts["at_bats"], {}
-    for name in COUNTS:
-        if name in counts and name != "at_bats":
-            is_plausible = (at_bats <= _SHORT_LINE) | (name not in _EVERYDAY)
-            is_zero = np.isnan(counts[name]) & ((at_bats == 0) | (omits_zeros & is_plausible))
-            filled[name] = np.where(is_zero, 0, counts[name])
-    return filled
+    trials, filled = table.book.trials(counts), {}
+    for name in filter(counts.__contains__, table.book.counts):
+        is_plausible = ((trials <= _SHORT_LINE) | (name not in _EVERYDAY)) & (name != table.book.side.unit)
+        is_zero = np.isnan(counts[name]) & ((trials == 0) | (omits_zeros & is_plausible))
+        filled[name] = np.where(is_zero, 0, counts[name])
+    return counts | filled
 
 
 def _omits_zeros(counts: dict[str, Floats], table: Rows) -> bool:
     """Whether this is a sheet like the colleges', which has a blank or a dash for nearly every zero."""
     if not any(np.isnan(values).any() for values in counts.values()):
         return False
-    batted = counts["at_bats"] > 0
-    at_the_plate = [values for name, values in counts.items() if name.removeprefix(LATER) in PLATE_COUNTS]
+    book, trials = table.book, table.book.trials(counts)
+    batted = trials > 0
+    at_the_plate = [
+        values for name, values in counts.items() if name.removeprefix(LATER) in book.plate_counts
+    ]
     zeros = sum((values[batted] == 0).sum() for values in at_the_plate)
     dashes = batted & table.text("hits").test(lambda cell: cells.text(cell) in _DASHES)
     if table.layout.header.source.is_college or (dashes.any() and not zeros):
         return True
     # Where a long line has nothing but hits, nothing else was recorded.
-    others = [counts[name] for name in PLATE_COUNTS if name in counts and name not in PAIR]
-    if not others or (np.isnan(others).all(axis=0) & (counts["at_bats"] > _SHORT_LINE)).any():
+    others = [counts[name] for name in book.plate_counts if name in counts and name not in book.side.required]
+    if not others or (np.isnan(others).all(axis=0) & (trials > _SHORT_LINE)).any():
         return False
     blanks = sum(np.isnan(counts[name][batted]).sum() for name in _KINDS_OF_HIT if name in counts)
     # One empty cell may be a slip.

@@ -1,6 +1,6 @@
 """The impossible lines of a table, each named by its own row and header."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,9 @@ import numpy as np
 from truetalent.errors import Setting, Wording, parts_of, quoted
 from truetalent.identity.names import slug
 from truetalent.intake import cells
-from truetalent.intake.keys import Key, Monthly
+from truetalent.intake.keys import Key
 from truetalent.intake.rows import Rows
-from truetalent.sides.line_checks import check_line
+from truetalent.sides.line_checks import check_line, completed
 from truetalent.sides.values import ColumnReader
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats
@@ -59,8 +59,10 @@ class Faults:
         self.unreadable(key, outside, remedy)
         return np.where(outside, np.nan, values)
 
-    def check_counts(self, counts: dict[str, Floats], month: int | None, prefix: str = "") -> None:
-        check_line(counts, _LineReader(self, month), prefix)
+    def check_counts(self, counts: Mapping[str, Floats], keys: Mapping[str, Key], prefix: str = "") -> None:
+        """`keys` are the columns that the counts came from."""
+        side = self.table.book.side
+        check_line({**counts, **completed(counts, side, prefix)}, _LineReader(self, keys), prefix, side)
 
     def kept(self) -> Bools:
         """The wanted rows that are sound. Any other is refused, unless it may be skipped."""
@@ -79,10 +81,10 @@ class Faults:
 class _LineReader(ColumnReader):
     """Hands what the checks of a line find over to `Faults`."""
 
-    def __init__(self, faults: Faults, month: int | None) -> None:
+    def __init__(self, faults: Faults, keys: Mapping[str, Key]) -> None:
         super().__init__(faults.table.row_numbers)
-        self._faults, self._month = faults, month
+        self._faults, self._keys = faults, keys
 
     def reject(self, name: str, bad: Bools, message: Callable[[int], str]) -> bool:
-        self._faults.reject(name if self._month is None else Monthly(name, self._month), bad, message)
+        self._faults.reject(self._keys.get(name, name), bad, message)
         return bool(bad.any())

@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from truetalent.intake import cells
-from truetalent.intake.keys import MEASURES, OWN_NUMBERS, TRACKED, Figure, Key
+from truetalent.intake import cells, innings
+from truetalent.intake.keys import Figure, Key
 from truetalent.intake.lines.faults import Faults
 from truetalent.intake.lines.tracked import tracked_figure
 from truetalent.intake.rows import Rows
 from truetalent.limits import MAX_AT_BATS
-from truetalent.sides.batting_totals import plate_appearances
-from truetalent.sides.fields import COUNTS, FIELDS
-from truetalent.sides.stat_table import STATS
+from truetalent.sides.pitching import OUTS_IN_INNING
 from truetalent.stats.arrays import Floats
 
-# Projected counts are rounded, which in fewer at-bats than this spoils the rates made from them.
+# Projected counts are rounded, which in fewer trials than this spoils the rates made from them.
 _FULL_PROJECTION = 100
 
 
@@ -21,19 +19,21 @@ def figures_of(faults: Faults) -> dict[Key, Floats]:
     if faults.table.request.is_projection:
         return _projections(faults)
     figures: dict[Key, Floats] = {}
+    book = faults.table.book
     for key in faults.table.layout.places:
-        if key in TRACKED:
+        if key in book.tracked:
             figures[key] = tracked_figure(faults, str(key))
-        elif isinstance(key, Figure) or key in (*MEASURES, *OWN_NUMBERS):
-            field = FIELDS[key.field if isinstance(key, Figure) else str(key)]
+        elif isinstance(key, Figure) or key in (*book.measures, *book.own_numbers):
+            field = book.fields[key.field if isinstance(key, Figure) else str(key)]
             figures[key] = _figure(faults, key, field.low, field.high)
     return figures
 
 
 def without_empty_projections(table: Rows) -> Rows:
     """Sites print .000 for a man whom they don't expect to play."""
-    at_bats, chances = (table.text(name).parsed(cells.number) for name in ("at_bats", "plate_appearances"))
-    return table.without((at_bats == 0) | (chances == 0), "projecting no at-bats")
+    book = table.book
+    times = [table.text(name).parsed(cells.number) for name in (*book.rough_trials, book.projected_from)]
+    return table.without(np.any(np.equal(times, 0), axis=0), f"projecting no {book.side.unit_words[1]}")
 
 
 def _figure(faults: Faults, key: Key, low: float, high: float) -> Floats:
@@ -42,21 +42,23 @@ def _figure(faults: Faults, key: Key, low: float, high: float) -> Floats:
 
 
 def _projections(faults: Faults) -> dict[Key, Floats]:
-    table, role = faults.table, faults.table.request.role
-    counts = {name: table.text(name).parsed(cells.number) for name in COUNTS}
+    table, role, book = faults.table, faults.table.request.role, faults.table.book
+    counts = {name: table.text(name).parsed(cells.number) for name in book.counts}
+    if "outs" in counts and "outs" not in table:
+        counts["outs"] = OUTS_IN_INNING * table.text("innings").parsed(innings.decimal)
+    trials = book.trials(counts)
     # It tells a hitter from a pitcher of his name.
-    figures: dict[Key, Floats] = {"projected_at_bats": counts["at_bats"]}
+    figures: dict[Key, Floats] = {"projected_trials": trials}
     if role == "current_projection":
-        given_trials = table.text("plate_appearances").parsed(cells.number)
-        trials = np.where(np.isnan(given_trials), plate_appearances(counts), given_trials)
-        figures["projected_plate_appearances"] = np.where(
-            (trials >= 0) & (trials <= MAX_AT_BATS), trials, np.nan
-        )
-    for name, stat in STATS.items():
+        given_time = table.text(book.projected_from).parsed(cells.number)
+        time = np.where(np.isnan(given_time), book.projected_time(counts), given_time)
+        figures[book.projected] = np.where((time >= 0) & (time <= MAX_AT_BATS), time, np.nan)
+    for name, stat in book.side.public_stats.items():
         figure = Figure(role, name)
         if given := [key for key in (figure, name) if key in table]:
             figures[figure] = _figure(faults, given[0], 0, stat.ceiling)
-        else:
-            is_telling = (counts["at_bats"] >= _FULL_PROJECTION) | (name == "avg")
+        # A vendor's FIP has a constant that its counts don't show.
+        elif not stat.centred_on:
+            is_telling = (trials >= _FULL_PROJECTION) | (name == "avg")
             figures[figure] = np.where(is_telling, stat.of(counts), np.nan)
     return figures

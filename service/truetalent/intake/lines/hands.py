@@ -1,5 +1,6 @@
-"""The side that each man bats from: by a column, or else by Baseball-Reference's mark after his name."""
+"""Each man's hand, at bat or on the mound: by a column, or by Baseball-Reference's mark after his name."""
 
+from functools import partial
 from typing import Any
 
 from truetalent.intake import cells
@@ -10,24 +11,26 @@ from truetalent.intake.vocabulary import HAND_OF
 from truetalent.sides.names import WORDS
 
 
-def bats_of(table: Rows, marks: Column, has_bbref_ids: bool) -> Column:
+def hands_of(table: Rows, marks: Column, has_bbref_ids: bool) -> Column:
     """L, R, S or blank. `marks` are what stood after the names."""
-    written = _by_column(table)
-    if table.layout.header.chosen.get("bats") == "":
-        return written
-    return written.where(written.filled, _by_marks(table, marks, has_bbref_ids))
+    name, hands = table.book.hand, _by_column(table)
+    if table.layout.header.chosen.get(name) != "":
+        hands = hands.where(hands.filled, _by_marks(table, marks, has_bbref_ids))
+    return hands.mapped(lambda hand: hand if hand in table.book.fields[name].choices else "")
 
 
-def _hand(cell: Any) -> str:
+def _hand(place: int, cell: Any) -> str:
     """In L/R, the second is the hand that he throws with."""
     first, *rest = WORDS.findall(cells.folded(cell)) or [""]
-    is_a_hand = all(word in (*HAND_OF, "handed", "hitter") for word in rest)
-    return HAND_OF.get(first, "") if is_a_hand else ""
+    if first not in HAND_OF or not all(word in (*HAND_OF, "handed", "hitter", "pitcher") for word in rest):
+        return ""
+    return [HAND_OF[word] for word in (first, *rest) if word in HAND_OF][place]
 
 
 def _by_column(table: Rows) -> Column:
-    hands = table.text("bats").mapped(_hand)
-    others = table.text("bats").test(cells.label) & ~hands.filled
+    written = table.text(table.book.hand)
+    hands = written.mapped(partial(_hand, table.book.hand_place))
+    others = written.test(cells.label) & ~hands.filled
     # Among grades or makers of bats, a B is no switch-hitter.
     return hands if hands.filled.sum() >= others.sum() else Column.blank(len(table))
 

@@ -6,7 +6,7 @@ from truetalent.errors import Wording, quoted, refusal
 from truetalent.identity.names import slug, words_of
 from truetalent.intake.column import Column
 from truetalent.intake.groups import Groups
-from truetalent.intake.lines.namesakes import MOST_AT_BATS, separated, told_apart
+from truetalent.intake.lines.namesakes import separated, told_apart
 from truetalent.intake.lines.other_tables import TEAMS
 from truetalent.intake.rows import PERIOD, YEAR, Rows
 from truetalent.limits import MAX_TEXT
@@ -83,7 +83,7 @@ def _check_names(lines: Rows) -> None:
 def _nameless(lines: Rows) -> Column:
     """One player's own page or game log, or else a player a row."""
     if _are_one_mans(lines):
-        if (lines["at_bats"] > MOST_AT_BATS).any():
+        if (lines.trials > lines.book.most.in_a_season).any():
             raise refusal(TEAMS)
         lines.request.note("With no names, it is one player.")
         return Column.of([int(lines.row_numbers[-1])] * len(lines))
@@ -114,7 +114,7 @@ def _refuse_unless_players(lines: Rows) -> None:
     if place is not None and not layout.is_chosen("name"):
         advice = (f"if {quoted(layout.header.written[place])} does, set ", layout.header.advice(name=place))
         raise refusal(("no known header names the players; ", *advice, " (or no header)"), "columns", "name")
-    are_long = (lines["at_bats"] > MOST_AT_BATS).any()
+    are_long = (lines.trials > lines.book.most.in_a_season).any()
     if lines.has("team").any() and (are_long or (len(lines) > 1 and _stints_are_single(lines))):
         raise refusal(TEAMS)
     if lines["month"].any() and not layout.months and len(lines.by(*PERIOD).heads) > 1:

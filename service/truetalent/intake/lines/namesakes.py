@@ -7,8 +7,6 @@ from truetalent.intake.column import Column
 from truetalent.intake.rows import PERIOD, YEAR, Rows
 from truetalent.stats.arrays import Bools, Floats
 
-# Nobody has had more in a season.
-MOST_AT_BATS, _MOST_GAMES = 750, 180
 # A trade adds only a few games to the most that anyone else has.
 _TRADE_FACTOR, _TRADE_EXTRA = 1.15, 5
 # With fewer rows, the busiest of them says little of the season's length.
@@ -67,8 +65,8 @@ def _birth_years(lines: Rows) -> Floats:
 
 def _by_pitching(lines: Rows) -> Rows:
     periods = lines.by("man", *PERIOD)
-    differ = periods.differ(lines["pitcher"]) & ~periods.any(lines.has("is_total"))
-    return _marked(lines, differ, Column(["hitter", "pitcher"], lines.has("pitcher").astype(np.int64)))
+    differ = periods.differ(lines["outsider"]) & ~periods.any(lines.has("is_total"))
+    return _marked(lines, differ, Column([*lines.book.words.in_ids], lines.has("outsider").astype(np.int64)))
 
 
 def _are_never_traded(lines: Rows) -> Bools:
@@ -87,21 +85,22 @@ def _cannot_be_one_man(lines: Rows, everyone: Rows, shared: Bools) -> Bools:
     totalled = periods.any(is_total & ~has_team)
     if not (totalled & (periods.size > 2)).any():
         several |= totalled & periods.any(~is_total)
+    most = lines.book.most
     signs = [
         # A file that totals its traded players would have totalled him.
         np.full(len(lines), everyone["is_total"].any()),
         periods.differ(lines.codes("hand")),
         periods.differ(lines.text("name").mapped(str.casefold).codes),
-        periods.sum(lines["at_bats"]) > _most(everyone, "at_bats", MOST_AT_BATS)[shared],
-        periods.sum(lines["games"]) > _most(everyone, "games", _MOST_GAMES)[shared],
+        periods.sum(lines.trials) > _most(everyone, everyone.trials, most.in_a_season)[shared],
+        periods.sum(lines["games"]) > _most(everyone, everyone["games"], most.games)[shared],
         lines.by(*YEAR).sum(several & ~periods.is_repeat) > _MOST_TRADES,
     ]
     unlike: Bools = np.any(signs, axis=0)
     return several & unlike
 
 
-def _most(everyone: Rows, name: str, ever: int) -> Floats:
+def _most(everyone: Rows, counts: Floats, ever: int) -> Floats:
     """What a traded man could have in each line's period."""
     league = everyone.by(*PERIOD)
-    by_league = league.max(everyone[name]) * _TRADE_FACTOR + _TRADE_EXTRA
+    by_league = league.max(counts) * _TRADE_FACTOR + _TRADE_EXTRA
     return np.where(league.size >= _LEAGUE_ROWS, np.fmin(by_league, ever), ever)

@@ -1,7 +1,9 @@
 """A table's names and ids, out of what sites write round them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,27 +13,26 @@ from truetalent.intake import cells
 from truetalent.intake.column import Column
 from truetalent.intake.groups import Groups
 from truetalent.intake.keys import Key, SiteId
-from truetalent.intake.lines.hands import bats_of
+from truetalent.intake.lines.hands import hands_of
 from truetalent.intake.rows import PERIOD, Rows
 from truetalent.intake.sources import SOURCES, bbref
 from truetalent.intake.sources.source import Written
 
 _PLAIN_NAME = re.compile(r"[A-Za-z]{1,40}(?: (?!HOF)[A-Za-z0-9]{1,40}){1,4}")
-_UNMARKERS = [source.unmark for source in SOURCES if source.unmark]
 # A league has a few namesakes, but not one in ten.
 _MOST_NAMESAKES = 0.1
 
 
 def named(table: Rows) -> Rows:
-    """With `name`, `hand`, `bats`, `id` and the sites' ids as plain text."""
-    name, hand, id_in_name = _taken_apart(_written_names(table))
+    """With `name`, `hand`, `bats` or `throws`, `id` and the sites' ids as plain text."""
+    name, hand, id_in_name = _taken_apart(_written_names(table), table.book.side.name)
     site_ids = _site_ids(table, id_in_name)
     own = _own_ids(table, id_in_name, site_ids)
     _refuse_row_keys(table, own, name)
     texts: dict[Key, Column] = {key: each for key, each in table.texts.items() if not isinstance(key, SiteId)}
     texts |= {SiteId(system): ids for system, ids in site_ids.items()}
-    if "bats" in table or any(hand.values):
-        texts["bats"] = bats_of(table, hand, has_bbref_ids=any(id_in_name.values))
+    if table.book.hand in table or any(hand.values):
+        texts[table.book.hand] = hands_of(table, hand, has_bbref_ids=any(id_in_name.values))
     return replace(table, texts=texts).plus(name=name, hand=hand, id=own)
 
 
@@ -53,11 +54,12 @@ def _whole_name(name: str, first: str, last: str, suffix: str) -> str:
     return name if name and last in name else f"{first or name} {last} {suffix}".strip()
 
 
-def _taken_apart(written: Column) -> tuple[Column, Column, Column]:
+def _taken_apart(written: Column, side: str) -> tuple[Column, Column, Column]:
     if all(type(cell) is str and _PLAIN_NAME.fullmatch(cell) for cell in written.values):
         blank = Column.blank(len(written.codes))
         return written, blank, blank
-    names, hands, ids = zip(*map(_unmarked, written.values), strict=True)
+    unmarkers = [each for source in SOURCES for each in (source.unmark, source.of(side).unmark) if each]
+    names, hands, ids = zip(*map(partial(_unmarked, unmarkers), written.values), strict=True)
     return (
         Column.of(names).take(written.codes),
         Column.of(hands).take(written.codes),
@@ -65,11 +67,11 @@ def _taken_apart(written: Column) -> tuple[Column, Column, Column]:
     )
 
 
-def _unmarked(cell: Any) -> tuple[str, str, str]:
+def _unmarked(unmarkers: list[Callable[[Written], Written]], cell: Any) -> tuple[str, str, str]:
     if type(cell) is str and _PLAIN_NAME.fullmatch(cell):
         return cell, "", ""
     written = Written(cells.text(cell))
-    for unmark in _UNMARKERS:
+    for unmark in unmarkers:
         written = unmark(written)
     return written._replace(name="") if written.name == "NA" else written
 

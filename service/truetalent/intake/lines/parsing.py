@@ -9,7 +9,7 @@ from truetalent.errors import refusal
 from truetalent.identity.names import slug
 from truetalent.intake import cells, vocabulary
 from truetalent.intake.column import Column
-from truetalent.intake.keys import OTHER_LABELS, Key, SiteId
+from truetalent.intake.keys import Key, SiteId
 from truetalent.intake.lines import levels, periods
 from truetalent.intake.lines.counts import counts_of
 from truetalent.intake.lines.faults import Faults
@@ -17,11 +17,10 @@ from truetalent.intake.lines.figures import figures_of
 from truetalent.intake.rows import Rows
 from truetalent.intake.sources import ALL_TEAMS
 from truetalent.sides.clubs import clubs_called, in_league, league_of
-from truetalent.sides.fields import FIELDS
-from truetalent.sides.roster import clubs_in_order, pitches
+from truetalent.sides.roster import clubs_in_order, out_of_place
 from truetalent.stats.arrays import Bools, Floats
 
-_LABELS = ("stint", "split", "class", "record", "position", *OTHER_LABELS)
+_LABELS = ("stint", "split", "class", "record", "position")
 _CLEAN_ALREADY = ("name", "hand", "id", "level_name")
 _FEWEST_RANKED, _PLACES_IN_A_LINE_UP = 3, 10
 
@@ -38,7 +37,7 @@ def parsed_lines(table: Rows, target: str) -> Rows:
     faults.unreadable(
         "name" if lines.has("name").any() else "id", ~is_known & is_known.any(), "say who he is"
     )
-    lines = lines.plus(pitcher=_pitchers(lines, faults), age=_ages(table)).with_columns(figures_of(faults))
+    lines = lines.plus(outsider=_outsiders(lines, faults), age=_ages(table)).with_columns(figures_of(faults))
     parts = _with_counts(lines, faults) if table.request.has_lines else [lines]
     kept = faults.kept()
     return Rows.stacked([part.take(kept) for part in parts])
@@ -74,7 +73,9 @@ def _labels(table: Rows) -> dict[Key, Column]:
     texts: dict[Key, Column] = {
         key: each for key, each in table.texts.items() if isinstance(key, SiteId) or key in _CLEAN_ALREADY
     }
-    texts |= {name: table.text(name).mapped(cells.label) for name in _LABELS if name in table}
+    texts |= {
+        name: table.text(name).mapped(cells.label) for name in (*_LABELS, *table.book.labels) if name in table
+    }
     teams = table.text("team").mapped(cells.label)
     first_spelling = {slug(team): team for team in reversed(teams.values)}
     texts["team"] = teams.mapped(lambda team: first_spelling[slug(team)])
@@ -96,16 +97,18 @@ def _with_cities_settled(team: str, written_leagues: str) -> str:
 
 
 def _ages(table: Rows) -> Floats:
-    ages, field = np.floor(table.text("age").parsed(cells.number)), FIELDS["age"]
+    ages, field = np.floor(table.text("age").parsed(cells.number)), table.book.fields["age"]
     return np.where((ages >= field.low) & (ages <= field.high), ages, np.nan)
 
 
-def _pitchers(lines: Rows, faults: Faults) -> Floats:
-    if "pitcher" not in faults.table:
-        return lines.text("position").parsed(pitches)
+def _outsiders(lines: Rows, faults: Faults) -> Floats:
+    """1 for a pitcher among batters, or a position player among pitchers."""
+    flag = lines.book.side.outsider
+    if flag not in faults.table:
+        return lines.text("position").parsed(out_of_place(flag))
     # A blank flag is unknown, whatever his position: that is how our own CSV says it.
-    remedy = ("write true or false, or leave the column out with ", lines.request.columns_advice(pitcher=""))
-    return faults.parsed("pitcher", cells.flag, remedy)
+    advice = lines.request.columns_advice(**{flag: ""})
+    return faults.parsed(flag, cells.flag, ("write true or false, or leave the column out with ", advice))
 
 
 def _with_counts(lines: Rows, faults: Faults) -> list[Rows]:

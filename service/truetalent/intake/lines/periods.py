@@ -10,11 +10,10 @@ from truetalent.errors import refusal
 from truetalent.intake import cells, vocabulary
 from truetalent.intake.column import Column
 from truetalent.intake.lines.faults import Faults
-from truetalent.intake.lines.other_tables import MOST_IN_A_DAY
+from truetalent.intake.lines.other_tables import rough_trials
 from truetalent.intake.rows import Rows
 from truetalent.intake.sources import bbref
 from truetalent.limits import MAX_HISTORY
-from truetalent.sides.fields import FIELDS
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -54,12 +53,14 @@ def timed(lines: Rows, faults: Faults) -> Rows:
     """With season, month and day, each 0 where a line has none."""
     table, seasons = faults.table, seasons_in(faults.table)
     if "season" in table:
-        faults.unreadable("season", ~(seasons <= FIELDS["season"].high), "write a year, such as 2024")
+        faults.unreadable(
+            "season", ~(seasons <= table.book.fields["season"].high), "write a year, such as 2024"
+        )
     months = faults.parsed("month", cells.month, "write a month, such as 6 or June")
     lines = lines.plus(season=np.nan_to_num(seasons), month=np.nan_to_num(months), day=0)
     if "game" not in table and "date" not in table:
         return lines
-    by_game = not (table.text("at_bats").parsed(cells.count) > MOST_IN_A_DAY).any()
+    by_game = not (rough_trials(table) > table.book.most.in_a_day).any()
     if "game" in table and by_game:
         lines = lines.plus(game=table.text("game").mapped(cells.text))
     return lines if table.layout.months else _dated(lines, faults, by_game)

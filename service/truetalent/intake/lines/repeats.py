@@ -4,14 +4,10 @@ import numpy as np
 
 from truetalent.errors import Parts, Setting, Wording, parts_of
 from truetalent.intake.groups import Groups
-from truetalent.intake.keys import MEASURES, PLATE_COUNTS
-from truetalent.intake.lines.other_tables import MOST_IN_A_DAY
+from truetalent.intake.lines.rates import ROUNDED
 from truetalent.intake.rows import PERIOD, YEAR, Rows
-from truetalent.sides.fields import COUNTS, LATER_COUNTS
-from truetalent.stats.arrays import Bools, Ints
+from truetalent.stats.arrays import Bools, Floats, Ints
 
-# At-bats: few have more in a game, and nobody has had more in a month.
-_LONG_GAME, _LONG_MONTH = 6, 150
 # A scorer's correction may take a hit away, but hardly ever.
 _CORRECTIONS = 0.02
 # Months seldom rise more often than this with never a fall.
@@ -40,6 +36,11 @@ def _refuse(lines: Rows, bad: Bools, message: Wording, earlier: Groups | None = 
     lines.refuse(bad, "id" if lines.has("id").any() else "name", told)
 
 
+def _hits(lines: Rows) -> Floats:
+    """A pitcher's line need have none."""
+    return np.nan_to_num(lines["hits"]) if lines.request.has_lines else lines["hits"]
+
+
 def _best_records(lines: Rows) -> Rows:
     order = lines.layout.header.source.records
     if not order:
@@ -49,17 +50,18 @@ def _best_records(lines: Rows) -> Rows:
 
 
 def _totals_or_parts(lines: Rows) -> Rows:
-    periods, at_bats = lines.by("man", *PERIOD), np.nan_to_num(lines["at_bats"])
+    periods, trials = lines.by("man", *PERIOD), np.nan_to_num(lines.trials)
     totals = lines.has("is_total") | _are_unmarked_totals(lines, periods)
     # With nothing beside them to be the totals of, two totals are a repeat.
     totals &= periods.any(~totals) | (periods.size == 1)
     if not totals.any():
         return lines
     # A man who also changed leagues has a total for each league, and a larger one for all.
-    chosen = totals & (periods.largest(np.where(totals, at_bats, -1)) == np.arange(len(lines)))
+    chosen = totals & (periods.largest(np.where(totals, trials, -1)) == np.arange(len(lines)))
     if "split" not in lines:
-        is_short = chosen & (periods.sum(np.where(totals, 0, at_bats)) > at_bats)
-        _refuse(lines, is_short, "has fewer at-bats in this total than in its parts; correct it, or use ids")
+        is_short = chosen & (periods.sum(np.where(totals, 0, trials)) > trials)
+        unit = lines.book.side.unit_words[1]
+        _refuse(lines, is_short, f"has fewer {unit} in this total than in its parts; correct it, or use ids")
     # A total takes the teams of its parts, and any other row keeps its own.
     alike = Groups(np.where(periods.any(totals), -1 - periods.of, np.arange(len(lines))))
     teams = alike.in_order(lines.text("team"), ~totals | ("split" in lines), lines.row_numbers)
@@ -74,8 +76,8 @@ def _add_up_by_club(lines: Rows, periods: Groups, parts: Bools, chosen: Bools) -
     by_club = periods.any(chosen) & periods.differ(np.where(parts, lines.codes("team"), np.nan))
     by_club &= ~periods.any(parts & ~lines.has("team")) & (lines.request.has_lines and "split" not in lines)
     total = periods.largest(chosen)
-    for name in (*COUNTS, *LATER_COUNTS):
-        if name in lines:
+    for name in (*lines.book.counts, *lines.book.later_counts):
+        if name in lines and name not in ROUNDED:
             whole = lines[name][total]
             by_club &= np.isnan(whole) | (periods.sum(np.where(parts, lines[name], 0)) == whole)
     return by_club
@@ -84,8 +86,8 @@ def _add_up_by_club(lines: Rows, periods: Groups, parts: Bools, chosen: Bools) -
 def _as_parts_of_totals(whole: Rows, lines: Rows, by_club: Bools, total: Ints) -> Rows:
     """Such a part keeps its club, its counts and any figure that the total lacks. All else is the total's."""
     parts = whole.take(np.where(by_club, total, np.arange(len(lines))))
-    own = {name: lines[name] for name in (*COUNTS, *LATER_COUNTS) if name in lines}
-    for name in filter(lines.__contains__, MEASURES):
+    own = {name: lines[name] for name in (*lines.book.counts, *lines.book.later_counts) if name in lines}
+    for name in filter(lines.__contains__, lines.book.measures):
         own[name] = np.where(np.isnan(parts[name]), lines[name], parts[name])
     if "stint" in lines:
         parts = parts.plus(stint=lines.text("stint"))
@@ -95,7 +97,7 @@ def _as_parts_of_totals(whole: Rows, lines: Rows, by_club: Bools, total: Ints) -
 def _are_unmarked_totals(lines: Rows, periods: Groups) -> Bools:
     """A row with no team is a total too, if it is the sum of two or more others."""
     totals = ~lines.has("team") & ~lines.has("stint") & ~lines.has("day") & (periods.size > 2)
-    for counts in (np.nan_to_num(lines["at_bats"]), lines["hits"]):
+    for counts in (np.nan_to_num(lines.trials), _hits(lines)):
         totals &= 2 * counts == periods.sum(counts)
     are_all_parts = lines.request.options.repeated_rows == "add" and not lines.has("team").any()
     return totals & (not are_all_parts)
@@ -106,7 +108,7 @@ def _months_or_seasons(lines: Rows) -> Rows:
         return lines
     years, is_whole = lines.by(*YEAR), ~lines.has("month")
     totals = is_whole & years.any(~is_whole)
-    differs = years.sum(np.where(is_whole, 1, -1) * lines["at_bats"]) != 0
+    differs = years.sum(np.where(is_whole, 1, -1) * lines.trials) != 0
     _refuse(lines, totals & differs, "has no month here, and this is not the sum of his months; write it")
     return lines.without(totals, "that only added up a player's months")
 
@@ -114,7 +116,7 @@ def _months_or_seasons(lines: Rows) -> Rows:
 def _stints_once(lines: Rows) -> Rows:
     periods, stints = lines.by("man", *PERIOD), lines.by("man", *PERIOD, "team", "stint")
     # Two stints with one team have another team between them.
-    came_back = periods.differ(lines.codes("team")) & (lines["at_bats"] != lines["at_bats"][stints.first])
+    came_back = periods.differ(lines.codes("team")) & (lines.trials != lines.trials[stints.first])
     repeats = stints.is_repeat & ~came_back
     if lines.request.options.repeated_rows == "last":
         is_last = lines.row_numbers == stints.max(lines.row_numbers)
@@ -141,25 +143,28 @@ def _gains(lines: Rows, by_game: bool) -> Rows | None:
     before = _lines_before(lines, "day" if by_game else "month")
     follows = before != np.arange(len(lines))
     gains = {
-        name: lines[name] - np.where(follows, lines[name][before], 0) for name in COUNTS if name in lines
+        name: lines[name] - np.where(follows, lines[name][before], 0)
+        for name in lines.book.counts
+        if name in lines
     }
-    rises = follows & (gains["at_bats"] > 0) & (by_game | (lines["month"] > lines["month"][before]))
-    if np.sum((gains["hits"] < 0) | (gains["at_bats"] < gains["hits"])) > _CORRECTIONS * rises.sum():
+    gained, most = lines.plus(**gains), lines.book.most
+    rises = follows & (gained.trials > 0) & (by_game | (lines["month"] > lines["month"][before]))
+    if np.sum((_hits(gained) < 0) | (gained.trials < _hits(gained))) > _CORRECTIONS * rises.sum():
         return None
     if by_game:
-        rises &= lines["at_bats"] > _LONG_GAME
+        rises &= lines.trials > most.in_a_game
     elif rises.sum() <= _RISES_BY_CHANCE:
-        rises &= lines["at_bats"] > _LONG_MONTH
+        rises &= lines.trials > most.in_a_month
     has_no_other_use = not by_game and not lines.by("man", *PERIOD).is_repeat.any()
     if lines.request.options.repeated_rows == "last" and (rises.any() or has_no_other_use):
-        return lines.plus(**gains)
+        return gained
     ways = ("if these are totals to date, set ", _LAST, "; if each is a period, set ", _ADD)
     _refuse(lines, rises, ("never drops; ", *ways))
     return None
 
 
 def _games_once(lines: Rows) -> Rows:
-    too_many = (lines.by(*YEAR).size > 1) & (lines["at_bats"] > MOST_IN_A_DAY)
+    too_many = (lines.by(*YEAR).size > 1) & (lines.trials > lines.book.most.in_a_day)
     _refuse(lines, too_many, ("has too many for a game; if each row is a period, set ", _ADD))
     lines.request.note("Each row was read as one game's.")
     if lines.has("game").all():
@@ -184,7 +189,7 @@ def _with_games_counted(lines: Rows) -> Rows:
 
 def _are_copies(lines: Rows, games: Groups) -> Bools:
     twice, copies = games.size > 1, np.zeros(len(lines), bool)
-    counts = (np.nan_to_num(lines[name][twice]) for name in PLATE_COUNTS if name in lines)
+    counts = (np.nan_to_num(lines[name][twice]) for name in lines.book.plate_counts if name in lines)
     copies[twice] = Groups(games.of[twice], *counts).is_repeat
     return copies
 
@@ -192,7 +197,7 @@ def _are_copies(lines: Rows, games: Groups) -> Bools:
 def _are_pasted_twice(lines: Rows, games: Groups) -> Bools:
     """In a doubleheader a man's two lines may be alike, but hardly everyone's, or time after time."""
     copies, days = _are_copies(lines, games), lines.by(*PERIOD, "team")
-    second_games = games.is_repeat & (lines["at_bats"] > 0)
+    second_games = games.is_repeat & (lines.trials > 0)
     alike = copies & second_games
     everyones = (days.sum(alike) == days.sum(second_games)) & (days.sum(alike) > 1)
     time_after_time = alike.sum() > max(1, second_games.sum() / 2)

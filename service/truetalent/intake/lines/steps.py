@@ -11,16 +11,17 @@ from truetalent.intake.lines.naming import named
 from truetalent.intake.lines.other_tables import refuse_other_tables
 from truetalent.intake.lines.parsing import parsed_lines
 from truetalent.intake.lines.repeats import counted_once
+from truetalent.intake.lines.sides import of_its_side
 from truetalent.intake.lines.weeding import players_rows
 from truetalent.intake.rows import Rows
 from truetalent.intake.tables.layout import Layout
 
 
-def batting_table(table: Rows) -> Rows:
+def players_table(table: Rows) -> Rows:
     """The players' rows, with their names, ids and levels as plain text."""
     if "history" in table.layout.header.written and len(table.request.labels) > 1:
         raise refusal("can't be joined to other files; send it as a file too", field="history")
-    table = with_hits_apart(players_rows(named(table)))
+    table = of_its_side(with_hits_apart(players_rows(named(table))))
     refuse_other_tables(table)
     if table.request.is_projection:
         table = without_empty_projections(table)
@@ -28,7 +29,7 @@ def batting_table(table: Rows) -> Rows:
 
 
 def lines_of(table: Rows, target: str) -> Rows:
-    """`table` is a `batting_table`, and `target` the level that is predicted."""
+    """`table` is a `players_table`, and `target` the level that is predicted."""
     lines = parsed_lines(table, target)
     note_columns(lines.layout)
     if not len(lines):

@@ -7,7 +7,6 @@ from truetalent.intake import cells
 from truetalent.intake.lines import doubtful
 from truetalent.intake.lines.faults import Faults
 from truetalent.intake.sources import fangraphs, savant
-from truetalent.sides.fields import FIELDS
 from truetalent.stats.arrays import Bools, Floats
 
 # In mph. A column headed EV that stays under this is an expected value, or the like.
@@ -15,10 +14,10 @@ _SLOWEST = 30
 
 
 def tracked_figure(faults: Faults, name: str) -> Floats:
-    table, field = faults.table, FIELDS[name]
+    table, field = faults.table, faults.table.book.fields[name]
     values = table.text(name).parsed(cells.number, np.inf)
     if field.is_share:
-        values = _as_fractions(faults, name, values)
+        values = as_fractions(faults, name, values)
     elif field.low >= 0:
         # A speed of 0 was not measured.
         values = np.where(values == 0, np.nan, values)
@@ -34,7 +33,7 @@ def tracked_figure(faults: Faults, name: str) -> Floats:
     return doubtful.believed(table, name, values, outside)
 
 
-def _as_fractions(faults: Faults, name: str, values: Floats) -> Floats:
+def as_fractions(faults: Faults, name: str, values: Floats) -> Floats:
     """`values` already have the cells with a % as fractions."""
     table, header = faults.table, faults.table.layout.header_key_of(name)
     has_sign = table.text(name).test(lambda cell: cells.folded(cell).endswith("%"))

@@ -1,6 +1,7 @@
 """A table without its rows that are no player's line: blanks, repeated headers, totals and forecasts."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -9,16 +10,11 @@ from truetalent.intake import cells
 from truetalent.intake.column import Column
 from truetalent.intake.rows import Rows
 from truetalent.intake.sources import SOURCES, bbref
-from truetalent.intake.tables.headers import header_key
+from truetalent.intake.tables.headers import NoTableError, header_key
 from truetalent.intake.vocabulary import LEFT_OUT, NO_LINE, NOT_A_PLAYER, SURELY_NOT
 from truetalent.stats.arrays import Bools
 
 _WORDED = re.compile(r"([^\W\d].*?){4}")
-_LEFT_OUT = [
-    (name, re.compile(pattern))
-    for patterns in (LEFT_OUT, *(source.left_out for source in SOURCES))
-    for name, pattern in patterns.items()
-]
 # Among no more rows than this, a player could match the others' sum by chance.
 _FEW_ROWS = 8
 
@@ -26,17 +22,25 @@ _FEW_ROWS = 8
 def players_rows(table: Rows) -> Rows:
     table = _of_regular_seasons(_without_others(table))
     if not len(table):
-        raise refusal("The file has a header and no players' batting in a regular season; export that")
+        side = table.book.side.name
+        said = f"The file has a header and no players' {side} in a regular season; export that"
+        raise NoTableError(refusal(said).errors)
     return table
 
 
+@cache
+def _left_out(side: str) -> list[tuple[str, re.Pattern[str]]]:
+    of_sites = (patterns for source in SOURCES for patterns in (source.of(side).left_out, source.left_out))
+    return [(name, re.compile(each)) for patterns in (LEFT_OUT, *of_sites) for name, each in patterns.items()]
+
+
 def _of_regular_seasons(table: Rows) -> Rows:
-    regular = table.layout.header.source.regular_games
-    for name, pattern in _LEFT_OUT:
+    regular, side = table.layout.header.source.regular_games, table.book.side.name
+    for name, pattern in _left_out(side):
         if name in table:
             words = table.text(name).mapped(cells.folded)
             out = words.test(pattern.fullmatch) & ~words.test(regular.__contains__)
-            table = table.without(out, f"of no regular season's batting, by the {name.replace('_', ' ')}")
+            table = table.without(out, f"of no regular season's {side}, by the {name.replace('_', ' ')}")
     return table
 
 
@@ -51,7 +55,11 @@ def _without_others(table: Rows) -> Rows:
     _refuse_second_table(table, filled & has_name, needed[0])
     totals = _are_called_totals(table, filled, has_id)
     if "split" not in table:
-        totals |= _sums_the_rest(table, needed, filled & ~totals, has_id)
+        # Thirds of innings don't add up as they are written.
+        counts = [
+            each for key, each in zip(table.layout.needed, needed, strict=True) if str(key) != "innings"
+        ]
+        totals |= bool(counts) and _sums_the_rest(table, counts, filled & ~totals, has_id)
     table.note_left_out(blank & (has_name | has_id), "with no line filled in")
     table.note_left_out(totals & filled, "of totals or averages")
     return table.take(filled & ~totals)

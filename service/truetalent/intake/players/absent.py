@@ -7,7 +7,7 @@ import numpy as np
 from truetalent.errors import Setting, refusal
 from truetalent.intake.lines.periods import order_of_play
 from truetalent.intake.rows import Rows
-from truetalent.sides.fields import COUNTS, LEVELS
+from truetalent.sides.fields import LEVELS
 from truetalent.sides.wording import counted
 from truetalent.stats.arrays import Bools
 
@@ -23,7 +23,7 @@ def with_absent(lines: Rows, now: float) -> Rows:
             raise refusal("absent players can't be scored; leave this out", "keep_absent")
         return lines
     seasons, current = lines["season"], lines.has("current")
-    played = lines.has("in_time") & (lines["at_bats"] >= 0)
+    played = lines.has("in_time") & (lines.trials >= 0)
     recent = (played & (seasons >= now - _RECENT_SEASONS)) | (lines.has("is_projection") & (seasons == now))
     if not (recent & ~current).any():
         return lines
@@ -45,7 +45,7 @@ def _empty_lines(lines: Rows, played: Bools, kept: Bools, now: float) -> Rows:
     order = np.where(played & (lateness == men.max(lateness)), order_of_play(lines), -np.inf)
     latest = lines.take(np.sort(men.largest(order)[kept]))
     empty = replace(latest, numbers={}).plus(
-        pitcher=latest["pitcher"], age=latest["age"] + now - latest["season"]
+        outsider=latest["outsider"], age=latest["age"] + now - latest["season"]
     )
     empty = empty.plus(season=now, level=0, month=0, day=0, current=True, in_time=True, is_absent=True)
-    return empty.plus(**{name: 0 for name in COUNTS if name in lines})
+    return empty.plus(**{name: 0 for name in lines.book.counts if name in lines})

@@ -10,17 +10,16 @@ import numpy as np
 from truetalent.errors import Setting, refusal
 from truetalent.intake.groups import Groups
 from truetalent.intake.joins.seasons import Dated
-from truetalent.intake.keys import MEASURES, OTHER_LABELS, OWN_NUMBERS, Figure, Key
+from truetalent.intake.keys import Figure, Key
 from truetalent.intake.players import stints
+from truetalent.intake.players.outsiders import outsiders
 from truetalent.intake.players.recent import recent_lines
 from truetalent.intake.rows import YEAR, Rows
 from truetalent.limits import MAX_HISTORY
-from truetalent.sides.batting import PLATE_APPEARANCES
-from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.checks import checked_players
-from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
+from truetalent.sides.fields import LATER
+from truetalent.sides.line_checks import completed
 from truetalent.sides.players import NO_HISTORY, Columns, History, Players, not_given
-from truetalent.sides.stat_table import STATS
 from truetalent.sides.wording import counted, listed
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -33,8 +32,8 @@ _DONE = {
     "added": "Added up the teams' or stints' rows of {}.",
     "merged": "Took rows of one name as one man's, for {}.",
 }
-# More than any line's at-bats, and more than twice any season's number.
-_OUTWEIGHS_AT_BATS, _FAR_APART = 1e6, 20_000
+# More than any line's trials, and more than twice any season's number.
+_OUTWEIGHS_TRIALS, _FAR_APART = 1e6, 20_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def without_seasons_repeated(lines: Rows, now: float) -> Rows:
     """A season that two files give is taken from the first."""
     if not lines["file"].any():
         return lines
-    file = np.where(lines["at_bats"] >= 0, lines["file"], np.nan)
+    file = np.where(lines.trials >= 0, lines["file"], np.nan)
     # This season's minors are history, and its majors are not.
     too_late = (file > 0) & (lines["season"] >= np.where(lines.has("level"), now + 1, now))
     again = file > lines.by(*YEAR).min(file)
@@ -77,7 +76,7 @@ def added_up(lines: Rows, files: Dated, counts: Sequence[str], level: str | None
     seasons = _Seasons(lines, years, lines.by("man"), at)
     columns = _who(seasons) | _counts(seasons, counts) | _figures(seasons) | {"history": _history(seasons)}
     if (recent := recent_lines(lines, seasons.counted)) is not None:
-        columns.setdefault("recent_plate_appearances", _plate_appearances(seasons, recent))
+        columns.setdefault(lines.book.recent, _recent_time(seasons, counts, recent))
     played = seasons.counted & ~lines.has("is_absent")
     teams = stints.clubs_of(lines, years, played)
     columns["team"] = teams.take(at).tolist(None)
@@ -87,29 +86,35 @@ def added_up(lines: Rows, files: Dated, counts: Sequence[str], level: str | None
     if request.backtest and files.now:
         columns["season"] = lines["season"][at]
     players = checked_players(
-        columns, backtest=request.backtest, rows=lines.row_numbers[at], max_players=request.max_players
+        columns,
+        side=lines.book.side,
+        backtest=request.backtest,
+        rows=lines.row_numbers[at],
+        max_players=request.max_players,
     )
     for place, file in enumerate((files.players, *files.others)):
         _note_what_was_done(seasons, players, file, place)
     ids = {system: seasons.men.any_of(each).take(at).tolist(None) for system, each in lines.site_ids.items()}
     is_made = np.array([each is not None for each in players.given_ids]) & ~lines.has("id")[at]
-    by_club = stints.at_bats_by_club(lines, years, played, teams, at)
+    by_club = stints.trials_by_club(lines, years, played, teams, at)
     return replace(players, stints=by_club, other_ids=ids, id_from_name=is_made)
 
 
 def _who(seasons: _Seasons) -> dict[str, Any]:
     lines, years, men, at = seasons.lines, seasons.years, seasons.men, seasons.at
     # His busiest line speaks for him, and one that counts goes before one that doesn't.
-    standing = _OUTWEIGHS_AT_BATS * (seasons.counted + lines["current"])
-    main = years.largest(standing + np.where(lines["pitcher"] >= 0, lines["at_bats"], -1))[at]
+    standing = _OUTWEIGHS_TRIALS * (seasons.counted + lines["current"])
+    main = years.largest(standing + np.where(lines["outsider"] >= 0, lines.trials, -1))[at]
     return {
         "id": [man if isinstance(man, str) else None for man in lines.text("man").take(at).tolist()],
         "name": lines.text("name").take(at).tolist(None),
         "position": lines.text("position").take(main).tolist(None),
-        "pitcher": lines["pitcher"][main],
+        lines.book.side.outsider: outsiders(lines, years, men, main, seasons.counted),
         "age": _ages(seasons, main),
         **{
-            name: men.any_of(lines.text(name)).take(at).tolist(None) for name in OTHER_LABELS if name in lines
+            name: men.any_of(lines.text(name)).take(at).tolist(None)
+            for name in lines.book.labels
+            if name in lines
         },
     }
 
@@ -122,24 +127,27 @@ def _ages(seasons: _Seasons, main: Ints) -> Floats:
     if "birth_year" not in lines:
         return lines["season"][at] - year
     by_birth = lines["season"][at] - men.max(lines["birth_year"])[at]
-    is_possible = (by_birth >= FIELDS["age"].low) & (by_birth <= FIELDS["age"].high)
+    age = lines.book.fields["age"]
+    is_possible = (by_birth >= age.low) & (by_birth <= age.high)
     return np.where(is_possible, by_birth, lines["season"][at] - year)
 
 
 def _counts(seasons: _Seasons, names: Sequence[str]) -> dict[str, Any]:
     lines, current = seasons.lines, seasons.lines.has("current")
-    so_far = {name: seasons.total(name, seasons.counted) for name in names if name in COUNTS}
+    so_far = {name: seasons.total(name, seasons.counted) for name in names if name in lines.book.counts}
     if not lines.request.backtest:
         return so_far
-    if "later_hits" in lines:
-        return so_far | {name: seasons.total(name, current) for name in names if name in LATER_COUNTS}
+    if lines.has_later:
+        return so_far | {
+            name: seasons.total(name, current) for name in names if name in lines.book.later_counts
+        }
     return so_far | {LATER + name: seasons.total(name, current & ~seasons.counted) for name in so_far}
 
 
-def _plate_appearances(seasons: _Seasons, which: Bools) -> Floats:
-    lines = seasons.lines
-    each = plate_appearances({name: lines[name] for name in PLATE_APPEARANCES if name in lines})
-    return np.rint(seasons.years.sum(np.where(which, np.nan_to_num(each), 0))[seasons.at])
+def _recent_time(seasons: _Seasons, names: Sequence[str], which: Bools) -> Floats:
+    book = seasons.lines.book
+    line = {name: seasons.total(name, which) for name in names if name in book.counts}
+    return np.rint(np.nan_to_num(book.recent_time(line | completed(line, book.side))))
 
 
 def _figures(seasons: _Seasons) -> dict[str, Any]:
@@ -149,22 +157,22 @@ def _figures(seasons: _Seasons) -> dict[str, Any]:
         if isinstance(key, Figure) and (lines.request.backtest or key.field != "baselines"):
             usable = in_time | (key.field in _KNOWN_BEFORE)
             columns[key.field][key.name] = _figure(seasons, key, usable)[seasons.at]
-        elif key in MEASURES:
+        elif key in lines.book.measures:
             columns[str(key)] = _figure(seasons, key, in_time)[seasons.at]
-        elif key in OWN_NUMBERS:
+        elif key in lines.book.own_numbers:
             columns[str(key)] = seasons.years.max(np.where(in_time, lines[key], np.nan))[seasons.at]
     return dict(columns)
 
 
 def _figure(seasons: _Seasons, key: Key, usable: Bools | bool) -> Floats:
-    """A season's figure: the latest in a file of figures, or else its mean over the lines, by at-bats."""
+    """A season's figure: the latest in a file of figures, or else its mean over the lines, by trials."""
     lines, years = seasons.lines, seasons.years
     given = np.where(usable, lines[key], np.nan)
-    weights = np.where(np.isnan(given), 0, np.fmax(lines["at_bats"], 1e-9))
+    weights = np.where(np.isnan(given), 0, np.fmax(lines.trials, 1e-9))
     # From the highest, so that the same value on every line comes back exactly.
     highest = years.max(given)
     mean = highest - years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(1e-9)
-    is_figure = np.isnan(lines["at_bats"]) & ~np.isnan(given)
+    is_figure = np.isnan(lines.trials) & ~np.isnan(given)
     latest = years.largest(np.where(is_figure, np.where(lines.has("day"), lines["day"], np.inf), -1))
     return np.where(is_figure[latest], given[latest], mean)
 
@@ -183,7 +191,7 @@ def _his_lines(seasons: _Seasons, heads: Ints) -> tuple[Ints, Ints]:
 
 def _history(seasons: _Seasons) -> History:
     lines, years = seasons.lines, seasons.years
-    played = lines["at_bats"] >= 0
+    played = lines.trials >= 0
     so_far = played & lines.has("in_time")
     if not (played & (lines.has("level") | (lines["season"] < lines["season"][seasons.at].max()))).any():
         return NO_HISTORY
@@ -198,18 +206,20 @@ def _history(seasons: _Seasons) -> History:
     if lines["level"].any():
         numbers["level"] = lines["level"][rows]
 
+    played_later = np.any([lines.has(LATER + name) for name in lines.book.side.required], axis=0)
+
     def counts_by(groups: Groups) -> dict[str, Floats]:
-        counts = {name: not_given(len(rows)) for name in COUNTS}
-        for name in filter(lines.__contains__, COUNTS):
+        counts = {name: not_given(len(rows)) for name in lines.book.counts}
+        for name in filter(lines.__contains__, lines.book.counts):
             # A count that is known only up to the cut is not known for the season.
-            whole = lines[name] + np.where(lines.has("later_at_bats"), lines[LATER + name], 0)
+            whole = lines[name] + np.where(played_later, lines[LATER + name], 0)
             earlier, this = (groups.sum(np.where(which, whole, 0))[rows] for which in (played, so_far))
             counts[name] = np.where(ago > 0, earlier, this)
         return counts
 
     counts = counts_by(parts)
     numbers |= {name: values for name, values in counts.items() if name in lines}
-    measures = [name for name in MEASURES if name in lines]
+    measures = [name for name in lines.book.measures if name in lines]
     of_season = counts_by(years) if measures else {}
     for name in measures:
         numbers[name] = _figure_of_parts(seasons, parts, name, rows, (counts, of_season))
@@ -220,13 +230,16 @@ def _figure_of_parts(
     seasons: _Seasons, parts: Groups, name: str, rows: Ints, counts: tuple[Columns, Columns]
 ) -> Floats:
     """A stint's own figure where the lines have theirs, or else its season's. `counts` are those two's."""
-    lines, years, field = seasons.lines, seasons.years, FIELDS[name]
+    lines, years, field = seasons.lines, seasons.years, seasons.lines.book.fields[name]
     figures = _figure(seasons, name, True)[rows]
     if field.expects:
         # It is set against the line that it stands in, so each stint has the season's surplus.
-        of_stint, of_season = map(STATS[field.expects].of, counts)
+        side = lines.book.side
+        of_stint, of_season = (
+            side.stats[field.expects].of({**each, **completed(each, side)}) for each in counts
+        )
         figures = np.clip(figures + np.nan_to_num(of_stint - of_season), field.low, field.high)
-    is_of_a_line, is_given = lines["at_bats"] >= 0, ~np.isnan(lines[name])
+    is_of_a_line, is_given = lines.trials >= 0, ~np.isnan(lines[name])
     varies = years.differ(lines[name]) | years.any(is_of_a_line & ~is_given)
     has_own = varies & ~years.any(is_given & ~is_of_a_line)
     return np.where(has_own[rows], _figure(replace(seasons, years=parts), name, True)[rows], figures)

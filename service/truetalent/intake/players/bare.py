@@ -22,9 +22,13 @@ def bare_players(table: Rows) -> Players:
     at = np.flatnonzero(faults.kept())
     table = table.take(at)
     columns: dict[str, Any] = {str(key): values[at] for key, values in figures.items()}
-    columns |= {name: table.text(name).tolist(None) for name in ("id", "name", "bats")}
+    columns |= {name: table.text(name).tolist(None) for name in ("id", "name", table.book.hand)}
     columns |= {name: table.text(name).mapped(cells.label).tolist(None) for name in ("team", "position")}
     players = checked_players(
-        columns, bare_ids=True, rows=table.row_numbers, max_players=table.request.max_players
+        columns,
+        side=table.book.side,
+        bare_ids=True,
+        rows=table.row_numbers,
+        max_players=table.request.max_players,
     )
     return replace(players, other_ids={system: ids.tolist(None) for system, ids in table.site_ids.items()})

@@ -7,6 +7,7 @@ import numpy as np
 from truetalent.errors import Setting, refusal
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR
 from truetalent.intake.rows import Rows
+from truetalent.sides.fields import LATER
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
 
@@ -15,7 +16,7 @@ _BACKTEST_MONTH, _LAST_DAY = 6, 31
 
 def with_cut(lines: Rows, now: float) -> Rows:
     """With `own` (of the players' file and level), `current` (of a season to predict) and `in_time`."""
-    request, has_later = lines.request, "later_hits" in lines
+    request, has_later = lines.request, lines.has_later
     own = ~lines.has("file") & ~lines.has("level")
     current = own if request.backtest and not request.season else own & (lines["season"] == now)
     is_cut_for_backtest = request.backtest and not has_later
@@ -32,7 +33,7 @@ def _given_by_month(lines: Rows, own: Bools, current: Bools) -> Bools:
     request, seasons = lines.request, lines["season"]
     is_split = np.isin(seasons, seasons[own & lines.has("month")])
     if not (current & is_split).any():
-        advice = request.columns_advice(later_hits="HEADER", later_at_bats="HEADER")
+        advice = request.columns_advice(**{LATER + name: "HEADER" for name in lines.book.needs[0]})
         raise refusal(("a backtest needs what came later; add a month column, or set ", advice), "columns")
     if whole := np.unique(seasons[current & ~is_split]).astype(int).tolist():
         request.note(f"Not given by month, and so used as history only: {listed(whole, str)}.")
@@ -61,7 +62,7 @@ def _in_time(lines: Rows, current: Bools) -> Bools:
 
 def _check_cut(lines: Rows, current: Bools, when: Floats, day: date | None) -> None:
     request, option = lines.request, "through_date" if day else "through_month"
-    if (day and request.options.through_month) or (request.backtest and "later_hits" in lines):
+    if (day and request.options.through_month) or (request.backtest and lines.has_later):
         raise refusal("through_month or the later counts cut the season already; leave this out", option)
     if not when[current].any():
         raise refusal("the season is not given by month or by day; leave this out", option)

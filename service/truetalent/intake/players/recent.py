@@ -1,10 +1,9 @@
-"""Which lines are of the last thirty days, whose plate appearances tell who is playing now."""
+"""Which lines are of the last thirty days, whose playing time tells who is playing now."""
 
 from datetime import date, timedelta
 
 import numpy as np
 
-from truetalent.intake.lines.other_tables import MOST_IN_A_DAY
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR
 from truetalent.intake.rows import Rows
 from truetalent.stats.arrays import Bools, Floats
@@ -16,11 +15,11 @@ _ANY_YEAR = 2000
 
 def recent_lines(lines: Rows, counted: Bools) -> Bools | None:
     """None where the file can't tell: a last month may be only begun, and a dated line may be a season's."""
-    played = counted & (lines["at_bats"] >= 0)
+    played = counted & (lines.trials >= 0)
     if not (played.any() and lines["month"][played].all()):
         return None
     days = lines["day"]
-    if days[played].all() and lines["at_bats"][played].max() <= MOST_IN_A_DAY:
+    if days[played].all() and lines.trials[played].max() <= lines.book.most.in_a_day:
         return counted & _within_days(days % A_YEAR, played, lines)
     last_month = lines["month"][played].max()
     is_whole = lines.request.backtest or lines.request.is_cut

@@ -1,4 +1,4 @@
-"""A season's clubs: whose they are, in what order, and how much he batted for each."""
+"""A season's clubs: whose they are, in what order, and how much he played for each."""
 
 from collections import defaultdict
 
@@ -38,20 +38,18 @@ def clubs_of(lines: Rows, years: Groups, played: Bools) -> Column:
     return teams.mapped(lambda team: team[-MAX_TEXT:])
 
 
-def at_bats_by_club(lines: Rows, years: Groups, played: Bools, teams: Column, at: Ints) -> Texts | None:
+def trials_by_club(lines: Rows, years: Groups, played: Bools, teams: Column, at: Ints) -> Texts | None:
     """For the seasons of the lines `at`, as in 210/80, in the order of `teams`."""
     played = played & lines.has("team")
     traded = played & years.differ(np.where(played, lines.codes("team"), np.nan))
-    at_bats = defaultdict[int, dict[str, float]](lambda: defaultdict(float))
+    trials = defaultdict[int, dict[str, float]](lambda: defaultdict(float))
     rows = np.flatnonzero(traded)
     clubs = lines.text("team").take(rows).tolist()
-    for year, club, count in zip(
-        years.of[rows].tolist(), clubs, lines["at_bats"][rows].tolist(), strict=True
-    ):
-        at_bats[year][club] += count
+    for year, club, count in zip(years.of[rows].tolist(), clubs, lines.trials[rows].tolist(), strict=True):
+        trials[year][club] += count
     stints: Texts = [None] * len(at)
     for position in np.flatnonzero(years.any(traded)[at]).tolist():
-        his, in_order = at_bats[years.of[at[position]]], clubs_in_order(teams[at[position]])
+        his, in_order = trials[years.of[at[position]]], clubs_in_order(teams[at[position]])
         # A row of several clubs does not say how they shared it.
         if his.keys() == {*in_order}:
             stints[position] = "/".join(f"{his[club]:.0f}" for club in in_order)

@@ -4,13 +4,13 @@ import re
 from urllib.parse import unquote
 
 from truetalent.intake import cells
-from truetalent.intake.sources.source import Source, Written
+from truetalent.intake.sources.source import Source, Tables, Written
 
 # The id of every row that is no player's.
 NOBODY = "-9999"
 # After a date, for the games of a doubleheader and for a suspended one.
 GAME_MARK = re.compile(r"\(\d\)|susp.*")
-# After a name. A right-handed batter has none, and one whose side is not known has a question mark.
+# After a name. A right-hander has none, and one whose side is not known has a question mark.
 HAND_MARKS = {"*": "L", "#": "S"}
 OTHER_ID_HEADERS = {"keybbrefminors": "bbref_minors"}
 
@@ -43,11 +43,15 @@ SOURCE = Source(
         "possummary",
         "gcar",
         "ops+ rk",
+        "era+ rk",
         "agedif",
         "lev days",
     ),
     columns={"gcar": "game"},
-    table="Player Standard Batting",
+    tables={
+        "batting": Tables("Player Standard Batting"),
+        "pitching": Tables("Player Standard Pitching", {"sts": "swinging_strikes"}),
+    },
     id_system="bbref",
     id_headers="nameadditional playeradditional 9999",
     # Its register's ids; and those that Lahman, whose ids are otherwise the same, spells without marks.

@@ -2,7 +2,7 @@
 
 import re
 
-from truetalent.intake.sources.source import Source, Written
+from truetalent.intake.sources.source import Source, Tables, Written
 
 # Its older pages write the level after the team.
 LEVEL_AFTER_TEAM = re.compile(r" \((A{1,3}[+-]?|R)\)$")
@@ -25,10 +25,15 @@ SOURCE = Source(
         "playerid mlbamid",
         "playerid xmlbamid",
         "playerid name team avg",
+        "playerid name team era",
     ),
-    columns={"xavg": "xba", "teamnameabb": "team", "position": "position"},
+    columns={"teamnameabb": "team", "position": "position"},
     columns_anywhere={"alevel": "level"},
-    table="Standard",
+    tables={
+        "batting": Tables("Standard", {"xavg": "xba"}),
+        # Its three sources of tracked pitches.
+        "pitching": Tables("Standard", dict.fromkeys(["vfapi", "vfasc", "vfapfx"], "fastball_velocity")),
+    },
     id_system="fangraphs",
     id_headers="idfg fgid fangraphsid keyfangraphs idfangraphs",
     ids_apart={r"sa\d+": PROSPECTS},

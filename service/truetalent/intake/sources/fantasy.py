@@ -4,8 +4,9 @@ Its mark is that of Smart Fantasy Baseball's map of ids.
 """
 
 import re
+from functools import partial
 
-from truetalent.intake.sources.source import Source, Written
+from truetalent.intake.sources.source import Source, Tables, Written
 
 _POSITION = r"(?:[123]B|C|SS|[LCRO]F|IF|DH|U|UT|UTIL|[SR]?P)"
 _POSITIONS = rf"{_POSITION}(?:[,/] ?{_POSITION})*"
@@ -15,15 +16,26 @@ _MARKS = (
     rf"{_CLUB} - {_POSITIONS}",
     rf"\({_CLUB}(?: - {_POSITIONS})?\)",
     rf"(?:{_CLUB} )?#\d{{1,2}}",
-    # A two-way player is listed twice, and only this row is of his batting.
-    r"\((?:Batter|Hitter)\)",
 )
-_MARKED = re.compile(rf"(\S+ .+?) (?:{'|'.join(_MARKS)})")
 
 
-def _unmark(written: Written) -> Written:
-    marked = _MARKED.fullmatch(written.name)
+def _unmark(marked_name: re.Pattern[str], written: Written) -> Written:
+    marked = marked_name.fullmatch(written.name)
     return written._replace(name=marked[1]) if marked else written
 
 
-SOURCE = Source("a fantasy site", marks=("idplayer birthdate",), writes_month_first=True, unmark=_unmark)
+def _without(*marks: str) -> partial[Written]:
+    return partial(_unmark, re.compile(rf"(\S+ .+?) (?:{'|'.join(marks)})"))
+
+
+SOURCE = Source(
+    "a fantasy site",
+    marks=("idplayer birthdate",),
+    # A two-way player is listed once for each side.
+    tables={
+        "batting": Tables(unmark=_without(r"\((?:Batter|Hitter)\)")),
+        "pitching": Tables(unmark=_without(r"\(Pitcher\)")),
+    },
+    writes_month_first=True,
+    unmark=_without(*_MARKS),
+)

@@ -11,7 +11,7 @@ _RUN_TOGETHER = re.compile(r"\d+((\w).{0,30}?)\2 (.{1,40})\3(?:[123]B|[A-Z]{1,3}
 
 def undoubled(headers: list[list[str]]) -> list[list[str]]:
     """Each header, as its words. Here every one is written twice."""
-    if ["abab"] not in headers:
+    if ["abab"] not in headers and ["ipip"] not in headers:
         return headers
     return [[key[: len(key) // 2]] for key in map("".join, headers)]
 

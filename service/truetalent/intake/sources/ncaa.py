@@ -4,7 +4,7 @@ from truetalent.intake.sources.source import Source
 
 SOURCE = Source(
     "the NCAA",
-    marks=("obpct", "slgpct", "rbi2out", "schoolname battingab", "jersey yr", "statsplayerseq"),
+    marks=("obpct", "slgpct", "rbi2out", "schoolname battingab", "jersey yr", "statsplayerseq", "poab"),
     id_system="ncaa",
     id_headers="statsplayerseq",
     is_college=True,

@@ -2,7 +2,7 @@
 
 import re
 
-from truetalent.intake.sources.source import Source
+from truetalent.intake.sources.source import Source, Tables
 
 # Older leaderboards put b_ before every count, and newer ones before the rarer.
 _PREFIXED = {
@@ -21,6 +21,17 @@ _PREFIXED = {
     "rtotalstolenbase": "stolen_bases",
     "rtotalcaughtstealing": "caught_stealing",
 }
+# A pitcher's have p_ before them, which is enough for all but these.
+_PITCHERS = {
+    "pa": "batters_faced",
+    "ptotalpa": "batters_faced",
+    "pgame": "games",
+    "pstartingp": "games_started",
+    "ptotalhits": "hits",
+    "pintentwalk": "intentional_walks",
+    "ptotalpitches": "pitches",
+}
+_OF_PITCHERS = "pgame pformattedip pera ptotalpa ptotalpitches pwin ploss psave nffformatted armangle"
 # Under these headers of its own, 0.8 is 0.8%.
 IN_PERCENT = re.compile(r".*percent|barrelbattedrate")
 
@@ -31,12 +42,24 @@ SOURCE = Source(
         "estwoba",
         "estba",
         "onbasepercent",
+        "pgame",
+        "pformattedip",
+        "ptotalpa",
         "playerid playername totalpitches",
         # Retrosheet has a b_rbi too.
         *(header for header in _PREFIXED if header != "brbi"),
     ),
-    columns={"bab": "at_bats", "teamnamealt": "team"},
-    columns_anywhere=_PREFIXED,
-    table="Custom Leaderboard",
+    columns={"teamnamealt": "team"},
+    tables={
+        "batting": Tables(
+            "Custom Leaderboard",
+            {"bab": "at_bats"} | {key: "pitching" for key in _OF_PITCHERS.split() if key != "pformattedip"},
+            _PREFIXED,
+            # Pitchers' expected statistics have the last too, but with xERA.
+            signs=f"{' '.join(_PREFIXED)} avgswingspeed estwobaminuswobadiff",
+        ),
+        "pitching": Tables("Custom Leaderboard", _PITCHERS, signs=f"{_OF_PITCHERS} pitchhand"),
+    },
+    shared_headers="pa ab woba",
     id_system="mlbam",
 )

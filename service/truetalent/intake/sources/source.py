@@ -15,6 +15,25 @@ class Written(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Tables:
+    """What holds of a site's tables of one side. For most of it, see `Source`."""
+
+    # The one to export, for a user who has sent another.
+    name: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    columns_anywhere: Mapping[str, str] = field(default_factory=dict)
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    unmark: Callable[[Written], Written] | None = None
+    # Headers that only these have.
+    signs: str = ""
+    # Counts that are left blank for 0.
+    blank_zeros: tuple[str, ...] = ()
+
+
+_ORDINARY = Tables()
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """Headers are spelled as `header_key` gives them. Patterns are matched against whole, folded cells."""
 
@@ -23,8 +42,10 @@ class Source:
     marks: tuple[str, ...] = ()
     # Header to field, for those that mean something here and may mean something else elsewhere.
     columns: Mapping[str, str] = field(default_factory=dict)
-    # The table to export, for a user who has sent another.
-    table: str = ""
+    # By the name of their side.
+    tables: Mapping[str, Tables] = field(default_factory=dict)
+    # Headers that elsewhere only batting has, and that it gives to pitchers too.
+    shared_headers: str = ""
     # Whose ids its own id column holds.
     id_system: str = ""
     # Where it has several records of one game or season, the `record` to use, the best first.
@@ -41,10 +62,13 @@ class Source:
     ids_apart: Mapping[str, str] = field(default_factory=dict)
     # A pattern for the team of a row that adds up a traded man's others.
     totals: str = ""
-    # A field, and a pattern for its cell in rows that are not batting lines as they were played.
+    # A field, and a pattern for its cell in rows that are not lines as they were played.
     left_out: Mapping[str, str] = field(default_factory=dict)
     # Takes off what it writes round a name.
     unmark: Callable[[Written], Written] | None = None
+
+    def of(self, side: str) -> Tables:
+        return self.tables.get(side, _ORDINARY)
 
     @cached_property
     def mark_sets(self) -> list[set[str]]:

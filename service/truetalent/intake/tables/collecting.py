@@ -49,6 +49,7 @@ def collected(layout: Layout, rows: Iterator[Sequence[Any]], first_row: int, is_
     naming = [growing[places[name]].distinct for name in NAMING if name in places]
     most = MAX_ROWS if request.role == "people" else max(request.max_players, MAX_PLAYERS)
     total = nameless = 0
+    time = next((places[name] for name in request.book.rough_trials if name in places), 0)
     while chunk := list(islice(rows, _CHUNK)):
         if is_delimited:
             _check_widths(chunk, first_row + total, header)
@@ -57,9 +58,9 @@ def collected(layout: Layout, rows: Iterator[Sequence[Any]], first_row: int, is_
         chunk = _padded(chunk, max(growing) + 1)
         for column in growing.values():
             column.add(chunk)
-        # Too many players show early: as so many names or ids or, where there are none, as so many at-bats.
+        # Too many players show early: as so many names or ids or, where there are none, as so many lines.
         if not naming:
-            nameless += len(chunk) - countOf(map(itemgetter(places.get("at_bats", 0)), chunk), "")
+            nameless += len(chunk) - countOf(map(itemgetter(time), chunk), "")
         check_limit(max([nameless, *map(len, naming)]) - _CHUNK, most, "players")
     columns = {at: column.column() for at, column in growing.items()}
     texts = {key: columns[at] for key, at in places.items()}
@@ -78,7 +79,7 @@ def _check_widths(rows: list[Sequence[Any]], first_row: int, header: Sequence[st
         return
     named = max(place for place, name in enumerate(header) if name) + 1
     for number, row in enumerate(rows, start=first_row):
-        # A row with no digit in it is a remark, and no batting line.
+        # A row with no digit in it is a remark, and no player's line.
         if len(row) > len(header) and "".join(row[named:]).strip() and any(map(str.isdigit, row)):
             remedy = "put quotes round text that holds the separator, or give every column a header"
             raise refusal(f"has {len(row)} cells and the header {len(header)}; {remedy}", row=number)

@@ -111,7 +111,9 @@ def _the_one(tops: list[_Top], request: Request) -> _Headed:
         names = ", ".join(_sheet_name(each.top.number, each.top.sheet) for each in found)
         first = str(found[0].top.number) if request.is_main else f"{request.label}:{found[0].top.number}"
         advice = Setting("sheet", ",".join(filter(None, [request.options.sheet, first])))
-        raise refusal((f"several hold batting lines: {names}; choose one, as in ", advice), "sheet")
+        raise refusal(
+            (f"several hold {request.book.side.name} lines: {names}; choose one, as in ", advice), "sheet"
+        )
     return found[0]
 
 
@@ -123,7 +125,7 @@ def _headed(top: _Top, request: Request) -> _Headed | None:
         # Under a row of group names, the row below is a fuller header.
         if next(headers, header).score > header.score:
             at += 1
-        row = with_row_above(top.rows[at][:MAX_COLUMNS], top.rows[at - 1] if at else ())
+        row = with_row_above(top.rows[at][:MAX_COLUMNS], top.rows[at - 1] if at else (), request.book)
         headed = _Headed(top, Header.of(row, request), at)
         # A title such as Players must not make a list of names out of a table with counts.
         if not (headed.header.is_bare and _is_wider_below(headed)):

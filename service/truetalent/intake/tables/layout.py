@@ -9,30 +9,20 @@ from typing import Self
 
 from truetalent.errors import Parts, quoted, refusal
 from truetalent.intake import cells
-from truetalent.intake.keys import (
-    OTHER_LABELS,
-    PAIR,
-    SIDE_COUNTS,
-    Figure,
-    Key,
-    Monthly,
-    Rival,
-    SiteId,
-    key_written,
-)
+from truetalent.intake.keys import Figure, Key, Monthly, Rival, SiteId, in_words, key_written
+from truetalent.intake.request import Request
 from truetalent.intake.sources import ID_SYSTEMS, fields_in
+from truetalent.intake.tables.blocks import of_its_side
 from truetalent.intake.tables.headers import WHOLE_SEASON, Candidates, Header
-from truetalent.intake.vocabulary import FIELDING, HEADERS, MONTH_OF
-from truetalent.sides.fields import COUNTS, FIELDS, LATER, LATER_COUNTS
+from truetalent.intake.vocabulary import MONTH_OF
+from truetalent.sides.fields import LATER
 from truetalent.sides.options import unknown_name
-from truetalent.sides.stat_table import STATS
 
 Places = dict[Key, int]
-_ID_HEADERS = ("playerid", "idplayer", *ID_SYSTEMS, *HEADERS["id"])
+_ID_HEADERS = ("playerid", "idplayer", *ID_SYSTEMS)
 _LATER_PERIODS = ("later", "remaining")
 _OF_A_REGISTER = ("name", "first_name", "last_name", "suffix", "birth_date", "birth_year", "birth_month")
 _MOST_RIVALS = 5
-_ADDED_UP = (*COUNTS, "steals_and_attempts")
 
 
 @dataclass(frozen=True)
@@ -69,7 +59,7 @@ class Layout:
     @property
     def needed(self) -> list[Key]:
         """The columns that make the table what it is. A row with nothing in them is no line."""
-        monthly = [Monthly(name, month) for month in self.months for name in PAIR]
+        monthly = [Monthly(name, month) for month in self.months for name in self.header.request.book.anchors]
         if monthly:
             return [key for key in self.places if key in monthly]
         met = {name for needs in self.header.needs if self.places.keys() >= {*needs} for name in needs}
@@ -81,13 +71,14 @@ def laid_out(header: Header) -> Layout:
     # A column that the user has named is no other field's, but for a feature's.
     taken = {at for key, at in places.items() if not isinstance(key, Figure)}
     months: tuple[int, ...] = ()
-    if PAIR in header.needs:
+    if header.has_counts:
         counts, months = _counts(header, places, taken)
         places |= counts
     place_of = _free_columns(header, taken)
     places |= _ids(header, place_of, places)
     places |= _by_header(header, place_of, places)
-    places |= {name: at for name in ("innings", "pitching") for at in header.pitching(name)[:1]}
+    if "pitching" in header.request.book.headers:
+        places |= {name: at for name in ("innings", "pitching") for at in header.of_either(name)[:1]}
     if not header.written[0] and 0 not in taken and "name" not in header.chosen:
         places["row_name"] = 0
     return Layout(header, places, months)
@@ -100,7 +91,7 @@ def _by_user(header: Header) -> Places:
     asked: dict[Key, str] = {Figure("baselines", name): name for name in baselines}
     asked |= {Figure("features", name): name for name in request.features if header.named(name)}
     asked |= {key: name for name in header.written if isinstance(key := key_written(name), Figure)}
-    asked |= {_key_chosen(name, request.features): each for name, each in header.chosen.items()}
+    asked |= {_key_chosen(name, request): each for name, each in header.chosen.items()}
     found = {key: header.named(each) for key, each in asked.items() if each}
     if lacking := [asked[key] for key, places in found.items() if not places]:
         raise refusal(f"no column is headed {quoted(lacking[0])}, only {header.shown}", "columns")
@@ -109,10 +100,12 @@ def _by_user(header: Header) -> Places:
     return {key: places[0] for key, places in found.items()}
 
 
-def _key_chosen(name: str, features: Sequence[str]) -> Key:
-    if name in features and name not in COUNTS:
+def _key_chosen(name: str, request: Request) -> Key:
+    book = request.book
+    if name in request.features and name not in book.counts:
         return Figure("features", name)
-    known, key = [*HEADERS, *LATER_COUNTS], key_written(name)
+    later = (LATER + name for name in (*book.counts, *book.anchors))
+    known, key = [*book.headers, *later], key_written(name)
     if name not in known and not isinstance(key, Figure):
         raise refusal(f"{unknown_name(name, known)} (a feature is features.NAME)", "columns")
     return key
@@ -130,7 +123,9 @@ def _free_columns(header: Header, taken: Set[int]) -> dict[str, int]:
 def _ids(header: Header, place_of: Mapping[str, int], placed: Places) -> Places:
     if header.chosen.get("id") == "":
         return {}
-    there = [key for key in dict.fromkeys(_ID_HEADERS) if key in place_of]
+    there = [
+        key for key in dict.fromkeys([*_ID_HEADERS, *header.request.book.headers["id"]]) if key in place_of
+    ]
     places: Places = {"id": place_of[there[0]]} if there and "id" not in placed else {}
     by_system: dict[str, list[int]] = {}
     if "id" in placed and (system := ID_SYSTEMS.get(header.keys[placed["id"]])):
@@ -148,25 +143,27 @@ def _ids(header: Header, place_of: Mapping[str, int], placed: Places) -> Places:
 
 def _by_header(header: Header, place_of: Mapping[str, int], placed: Places) -> Places:
     """The fields that are neither counts nor ids."""
-    unread = {"id", *_ADDED_UP, *header.chosen, *_unwanted(header, placed)}
-    places: Places = {}
-    for key, name in fields_in(header.source).items():
+    book = header.request.book
+    unread = {"id", *book.added_up, *header.chosen, *_unwanted(header, placed)}
+    marked = ((name, at) for name, places in header.fields.items() for at in places if at in header.marked)
+    places: Places = {name: at for name, at in marked if name not in unread and at in place_of.values()}
+    for key, name in fields_in(header.source, book).items():
         if key in place_of and name not in unread:
             places.setdefault(name, place_of[key])
     return places
 
 
 def _unwanted(header: Header, placed: Places) -> set[str]:
-    request = header.request
+    request, book = header.request, header.request.book
     if request.role == "people":
-        return HEADERS.keys() - {*_OF_A_REGISTER, *OTHER_LABELS}
+        return book.headers.keys() - {*_OF_A_REGISTER, *book.labels, *book.from_a_register}
     unwanted = {"birth_date", "birth_year", "birth_month", "suffix"}
     if request.is_projection:
         return unwanted
-    # Hits are worked out from the average only where they are not given.
-    lacks_hits = "at_bats" in placed and "hits" not in placed
-    stats = {"plate_appearances", *STATS} - FIELDS.keys()
-    return unwanted | (stats - {"avg"} if lacks_hits else stats)
+    # A count is worked out from a rate only where it is not given.
+    has_trials = not placed.keys().isdisjoint(book.rough_trials)
+    wanted = {rate.stat for rate in book.rates if has_trials and rate.gives not in placed}
+    return unwanted | ({"plate_appearances", *book.side.public_stats} - book.fields.keys() - wanted)
 
 
 def _with_rivals(key: Key, columns: Sequence[int]) -> Places:
@@ -175,20 +172,21 @@ def _with_rivals(key: Key, columns: Sequence[int]) -> Places:
 
 def _counts(header: Header, placed: Places, taken: Set[int]) -> tuple[Places, tuple[int, ...]]:
     """All the counts are of one period, so that April's hits never meet the season's strikeouts."""
-    periods = {name: found for name, found in header.periods.items() if found.keys() & PAIR}
+    book = header.request.book
+    counts = dict.fromkeys([*book.counts, *book.anchors])
+    periods = {name: found for name, found in header.periods.items() if found.keys() & book.anchors}
     later = next((periods[name] for name in _LATER_PERIODS if name in periods), {})
     periods = {name: found for name, found in periods.items() if name not in _LATER_PERIODS}
-    anchors = {placed[name] for name in PAIR if name in placed}
+    anchors = {placed[name] for name in book.anchors if name in placed}
     months = {} if anchors else _months(header, periods)
 
     def candidates() -> Iterator[tuple[Key, Sequence[int]]]:
-        yield from ((LATER + name, later.get(name, ())) for name in COUNTS)
+        yield from ((LATER + name, later.get(name, ())) for name in counts)
         for period, month in months.items():
-            yield from ((Monthly(name, month), periods[period].get(name, ())) for name in COUNTS)
+            yield from ((Monthly(name, month), periods[period].get(name, ())) for name in counts)
         if not months:
-            found = _of_batting(header, header.periods[_one_period(header, periods, anchors)])
-            found = _of_running(header, found)
-            yield from ((name, found.get(name, ())) for name in _ADDED_UP)
+            found = of_its_side(header, header.periods[_one_period(header, periods, anchors)])
+            yield from ((name, found.get(name, ())) for name in book.added_up)
 
     places: Places = {}
     for key, columns in candidates():
@@ -197,19 +195,20 @@ def _counts(header: Header, placed: Places, taken: Set[int]) -> tuple[Places, tu
     return places, tuple(months.values())
 
 
-def _with_both(periods: Mapping[str, Candidates]) -> list[str]:
-    return [name for name, found in periods.items() if found.keys() >= {*PAIR}]
+def _with_lines(header: Header, periods: Mapping[str, Candidates]) -> list[str]:
+    return [name for name, found in periods.items() if header.request.book.has_line(found.keys())]
 
 
 def _months(header: Header, periods: Mapping[str, Candidates]) -> dict[str, int]:
     """Period to month, if the table is to be read month by month."""
     months = {name: month for name in periods if (month := _month_of(name))}
-    complete, request = _with_both(periods), header.request
+    complete, request = _with_lines(header, periods), header.request
     are_months = len(set(months.values())) == len(months) > 1 and months.keys() & complete
     if not are_months or (WHOLE_SEASON in complete and not (request.backtest or request.is_cut)):
         return {}
     if lacking := sorted(months.keys() - complete):
-        raise refusal(f"month {quoted(lacking[0])} lacks hits or at-bats; add the column", "columns")
+        wanted = " or ".join(map(in_words, request.book.lines[0]))
+        raise refusal(f"month {quoted(lacking[0])} lacks {wanted}; add the column", "columns")
     return months
 
 
@@ -222,46 +221,17 @@ def _month_of(period: str) -> int:
 
 
 def _one_period(header: Header, periods: Mapping[str, Candidates], anchors: Set[int]) -> str:
-    """`anchors` are the columns of hits or at-bats that the user has named."""
+    """`anchors` are the columns of a line, such as hits and at-bats, that the user has named."""
     if anchors:
         anchored = (name for name, found in periods.items() if anchors & {*chain(*found.values())})
         return min(anchored, default=WHOLE_SEASON)
-    complete = _with_both(periods)
+    complete = _with_lines(header, periods)
     if len(complete) > 1 and WHOLE_SEASON not in complete:
         ways: Parts = ()
+        book = header.request.book
         for period in complete[:_MOST_RIVALS]:
-            ways += (" or ", header.advice(**{name: periods[period][name][0] for name in PAIR}))
-        raise refusal(("several columns hold hits and at-bats; set ", *ways[1:]), "columns")
+            places = {name: periods[period][name][0] for name in book.anchors if name in periods[period]}
+            ways += (" or ", header.advice(**places))
+        held = " and ".join(map(in_words, book.lines[0]))
+        raise refusal((f"several columns hold {held}; set ", *ways[1:]), "columns")
     return min(complete, default=WHOLE_SEASON)
-
-
-def _of_running(header: Header, found: Candidates) -> Candidates:
-    """Without the games, runs and steals that stand among a pitcher's or a fielder's columns."""
-    fielding = [at for at, key in enumerate(header.keys) if key in FIELDING]
-    marks = [*header.pitching("innings", "pitching"), *fielding]
-    at_bats = min(found.get("at_bats", ()), default=0)
-    end = min((at for at in marks if at > at_bats), default=len(header.keys))
-    follows_a_block = any(at < at_bats for at in marks)
-
-    def start(name: str) -> int:
-        # A batting line opens with G, PA and AB.
-        return at_bats - 2 * (name == "games") if follows_a_block else 0
-
-    names = (*SIDE_COUNTS, "steals_and_attempts")
-    return {
-        **found,
-        **{name: [at for at in found.get(name, ()) if start(name) <= at < end] for name in names},
-    }
-
-
-def _of_batting(header: Header, found: Candidates) -> Candidates:
-    """Beside pitching columns, only the counts that stand with the at-bats."""
-    marks = header.pitching("innings", "pitching")
-    at_bats = min(found.get("at_bats", ()), default=0)
-    start = max((at for at in marks if at < at_bats), default=0)
-    if any(at < at_bats for at in marks) and len(found.get("hits", ())) > 1:
-        # The pitching has hits of its own, so its block runs up to the at-bats.
-        start = at_bats
-    end = min((at for at in marks if at > start), default=len(header.keys))
-    inside = {name: [at for at in places if start <= at < end] for name, places in found.items()}
-    return inside if inside.get("hits") else found
