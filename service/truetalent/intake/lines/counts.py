@@ -48,7 +48,7 @@ def counts_of(faults: Faults, month: int | None = None) -> dict[str, Floats]:
     _refuse_rivals(table, sure)
     counts = _recorded(faults, sure)
     counts = _believed(table, unsure) | counts
-    counts = _of_a_month(table, counts) if month is not None else _of_rows(faults, counts)
+    counts = _of_a_month(table, counts, keys) if month is not None else _of_rows(faults, counts)
     for name in book.side.required:
         _require(faults, counts, name, keys[name])
     if month is None:
@@ -66,9 +66,11 @@ def _key_of(table: Rows, name: str, month: int | None) -> Key:
     return next((key for key in (*chosen, *keys) if key in table), keys[0])
 
 
-def _of_a_month(table: Rows, counts: dict[str, Floats]) -> dict[str, Floats]:
+def _of_a_month(table: Rows, counts: dict[str, Floats], keys: dict[str, Key]) -> dict[str, Floats]:
     """One in which he did not play may be left blank."""
     is_blank = np.isnan(table.book.trials(counts))
+    if is_blank.all():
+        return {name: np.zeros(len(table)) for name, key in keys.items() if key in table}
     played = {name: np.where(is_blank, 0, counts[name]) for name in counts.keys() & table.book.rough_trials}
     return _with_zeros(table, counts | played, omits_zeros=False)
 

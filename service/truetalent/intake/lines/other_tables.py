@@ -20,9 +20,13 @@ def rough_trials(table: Rows) -> Floats:
     return trials
 
 
-def refuse_other_tables(table: Rows) -> None:
-    games, most = table.text("games").parsed(cells.count), table.book.most
-    if np.mean((rough_trials(table) > most.per_game * games) & (games > most.over_games)) > 0.5:
+def refuse_teams(table: Rows, over_games: int) -> None:
+    games = table.text("games").parsed(cells.count)
+    if np.mean((rough_trials(table) > table.book.most.per_game * games) & (games > over_games)) > 0.5:
         raise refusal(TEAMS)
+
+
+def refuse_other_tables(table: Rows) -> None:
+    refuse_teams(table, table.book.most.over_games)
     is_split = table.text("name").test(SPLIT.fullmatch)
     table.refuse(is_split, "name", "is a split, and not a player; export the table of players' seasons")

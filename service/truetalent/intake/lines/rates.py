@@ -62,11 +62,14 @@ def counts_by_shares(faults: Faults, counts: dict[str, Floats]) -> dict[str, Flo
     name = "ground_balls" if "ground_balls" in counts else "ground_ball_rate"
     if name not in table or "air_balls" in counts:
         return found
-    if not counts.keys() >= {"strikeouts", "walks"}:
+    # Sites split the balls in the air in different ways, but agree on what is not on the ground.
+    if "batted_balls" in table:
+        batted = faults.parsed("batted_balls", cells.count, "write a whole number")
+    elif counts.keys() >= {"strikeouts", "walks"}:
+        batted = np.maximum(total(_BATTED, counts, needs=("batters_faced", "strikeouts", "walks")), 0)
+    else:
         _note_lack(table, name, "strikeouts and walks")
         return found
-    # Sites split the balls in the air in different ways, but agree on what is not on the ground.
-    batted = np.maximum(total(_BATTED, counts, needs=("batters_faced", "strikeouts", "walks")), 0)
     on_the_ground = counts[name] if name in counts else np.rint(_share(faults, name) * batted)
     return found | {"ground_balls": on_the_ground, "air_balls": np.maximum(batted - on_the_ground, 0)}
 

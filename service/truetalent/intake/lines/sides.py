@@ -1,10 +1,13 @@
 """Whether a table is of the side that is being read. Pitchers have hits and at-bats too."""
 
+import re
+
 import numpy as np
 
 from truetalent.intake import cells, innings
+from truetalent.intake.lines.other_tables import refuse_teams
 from truetalent.intake.rows import Rows
-from truetalent.intake.scorebooks import batting
+from truetalent.intake.scorebooks import batting, pitching
 from truetalent.intake.tables.blocks import batting_columns
 from truetalent.sides.pitching import OUTS_IN_INNING
 from truetalent.stats.arrays import Bools, Floats
@@ -13,6 +16,7 @@ from truetalent.stats.arrays import Bools, Floats
 _NEARLY_ALL, _MOST = 0.9, 0.7
 # Errors, bunts and double plays part his outs from the at-bats without a hit by up to this share, and a few.
 _SLACK, _A_FEW = 0.2, 3
+_NOT_ZERO = re.compile("[1-9]")
 
 
 def of_its_side(table: Rows) -> Rows:
@@ -20,6 +24,8 @@ def of_its_side(table: Rows) -> Rows:
     if table.book is not batting.BOOK:
         return _pitching_in(table)
     if _are_hits_allowed(table):
+        # A starter has as many at-bats against him in a game as a team has, but not so many games.
+        refuse_teams(table, over_games=pitching.BOOK.most.games)
         raise table.layout.header.of_other_side(table.layout.places)
     return table
 
@@ -47,7 +53,12 @@ def _are_hits_allowed(table: Rows) -> bool:
     if "innings_played" in table and _fit(table, _outs_by(table, "innings_played")):
         return True
     outs, other = _outs_by(table, "innings"), table.text("pitching").parsed(cells.number)
-    if _share(table, (outs > 0) | (other > 0)) < _NEARLY_ALL:
+    has_pitching = (outs > 0) | (other > 0)
+    if not has_pitching.any():
+        return False
+    # A projection has rows of zeros, which are of neither side.
+    tells = ~_are_empty(table) | has_pitching | table.request.has_lines
+    if _share(table.take(tells), has_pitching[tells]) < _NEARLY_ALL:
         return False
     # Where all the batters also pitch, their own line comes first, and their outs are not three an inning.
     comes_first = max(places.get(name, np.inf) for name in pair) < places.get("innings", -1)
@@ -66,8 +77,14 @@ def _pitching_in(table: Rows) -> Rows:
     # A sheet with both sides is of batting, unless pitching is asked for.
     if not (table.layout.needed and table.request.options.side):
         raise layout.header.of_other_side(layout.places)
-    is_empty = [~(table.text(key).parsed(innings.decimal) > 0) for key in table.layout.needed]
-    return table.without(np.all(is_empty, axis=0), "with no pitching")
+    return table.without(_are_empty(table), "with no pitching")
+
+
+def _are_empty(table: Rows) -> Bools:
+    empty: Bools = np.all(
+        [~table.text(key).mapped(cells.folded).test(_NOT_ZERO.search) for key in table.layout.needed], axis=0
+    )
+    return empty
 
 
 def _has_batting(table: Rows) -> bool:

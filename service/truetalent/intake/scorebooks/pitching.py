@@ -63,6 +63,7 @@ BOOK = Scorebook(
         "throws": "batsthrows bt",
         "k_per_9": "so9",
         "ground_ball_rate": "gb% gbpct gbpercent groundball% groundballrate groundballspercent",
+        "batted_balls": "battedball battedballs bbe",
         "swinging_strike_rate": "swstr% swstrpct swingingstrike% swingingstrikerate",
         "position_player": "positionplayer",
         "future_innings": "futureinnings",
@@ -72,7 +73,7 @@ BOOK = Scorebook(
     },
     lines=tuple((name,) for name in _TIME),
     needs=tuple(product(_TIME, _RESULTS)),
-    other_counts=("innings", "ground_ball_rate", "swinging_strike_rate"),
+    other_counts=("innings", "batted_balls", "ground_ball_rate", "swinging_strike_rate"),
     rates=(
         Rate("era", "earned_runs", "outs", per=OUTS_IN_GAME, decimals=2),
         Rate("k_per_9", "strikeouts", "outs", per=OUTS_IN_GAME, decimals=2),
