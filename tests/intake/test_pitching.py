@@ -69,8 +69,8 @@ SOURCES = {
     "Lahman": "playerID,yearID,stint,teamID,W,G,IPouts,H,ER,HR,BB,SO,BAOpp,ERA,BFP,R\n"
     "ashal01,2021,1,ELM,2,4,100,30,10,4,10,40,.2,2.70,140,11\n"
     "ashal01,2021,2,FIR,1,5,36,10,7,1,4,10,.2,5.25,50,8",
-    "MLB.com": "PLAYERPLAYER\tTEAMTEAM\tcaret-upcaret-downERAcaret-upcaret-downERA\tGG\tIPIP\tHH\tERER\tHRHR\t"
-    "BBBB\tSOSO\tAVGAVG\tTBFTBF\n1AlA AshAshP1\tELM\t3.38\t9\t45.1\t40\t17\t5\t14\t50\t.230\t190",
+    "MLB.com": "PLAYERPLAYER\tTEAMTEAM\tcaret-upcaret-downERAcaret-upcaret-downERA\tGG\tIPIP\tHH\tERER\t"
+    "HRHR\tBBBB\tSOSO\tAVGAVG\tTBFTBF\n1AlA AshAshP1\tELM\t3.38\t9\t45.1\t40\t17\t5\t14\t50\t.230\t190",
     "the Stats API": stats_api("pitching"),
     "the NCAA": "Jersey,Player,Yr,Pos,GP,App,ERA,IP,H,R,ER,BB,SO,BF,P-OAB,2B-A,HR-A\n"
     "7,Al Ash,Jr,P,31,9,3.38,45.1,40,19,17,14,50,190,174,,5",
@@ -220,7 +220,8 @@ def test_batters_faced_are_worked_out_once_the_rows_are_added():
 
 
 def test_rates_give_the_counts_that_they_settle():
-    dashboard = "Name,IP,K/9,BB/9,GB%,vFA (pi),ERA,xERA,PlayerId,MLBAMID\nAl Ash,45.1,9.93,2.78,50.0%,94.2,3.38,3.1,1,2"
+    dashboard = "Name,IP,K/9,BB/9,GB%,vFA (pi),ERA,xERA,PlayerId,MLBAMID\n"
+    dashboard += "Al Ash,45.1,9.93,2.78,50.0%,94.2,3.38,3.1,1,2"
     names = ("earned_runs", "strikeouts", "walks", "fastball_velocity")
     assert line(dashboard, names) == [17, 50, 14, 94.2]
     # This one is for seven innings.
@@ -260,8 +261,7 @@ def test_who_only_mops_up():
     np.testing.assert_array_equal(flags, [1, 0, 0, 1, 0, 0, np.nan, 0])
     staff = "Name,mlbID,IP,SO\nAl Ash,1,2,0\nBo Birch,2,2,3"
     register = (
-        "IDPLAYER,PLAYERNAME,MLBID,POS,BIRTHDATE,THROWS\n"
-    register += "x,Al Ash,1,C,1/2/1995,R\ny,Bo Birch,2,P,1/2/1995,L"
+        "IDPLAYER,PLAYERNAME,MLBID,POS,BIRTHDATE,THROWS\nx,Al Ash,1,C,1/2/1995,R\ny,Bo Birch,2,P,1/2/1995,L"
     )
     players, _ = read(staff, people=register, season=2021)
     assert (players["position_player"].tolist(), players.labels["throws"]) == ([1, 0], ["R", "L"])
