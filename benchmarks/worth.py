@@ -1,7 +1,7 @@
 """Print the tables of playing time, totals and value in docs/accuracy.md: python -m benchmarks.worth [FOLDER]
 
 Each season is scored with constants for these that were derived without a third of the seasons, its own
-among them. The rates beneath are the shipped model's, unless --rates-too. It takes about four minutes.
+among them. The rates beneath are the shipped model's, unless --rates-too. It takes about four minutes a side.
 """
 
 from dataclasses import dataclass, replace
@@ -21,19 +21,18 @@ from truetalent.analysis.trading import Source, trade
 from truetalent.models.fitting import Fitted
 from truetalent.models.hierarchical.method import HIERARCHICAL
 from truetalent.models.worth.schedule import GAMES
-from truetalent.sides.batting import PLATE_APPEARANCES
-from truetalent.sides.batting_totals import plate_appearances
+from truetalent.models.worth.stored import JOBS
+from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import SIDES
 from truetalent.sides.options import PredictOptions
-from truetalent.sides.stat_table import TOTALS
-from truetalent.sides.stats import total
+from truetalent.sides.stat_table import TOTALS, totals_of
 from truetalent.sides.trade_options import Entry
 
-UNDATED = "recent_plate_appearances"
 EVERYTHING = replace(WHOLE_LINES, minors=True, statcast=True, batted_balls=True)
 # Luck's variance for each of the count, in real seasons.
 PER_TRIAL = {"r": ("runs", 0.88), "rbi": ("runs_batted_in", 1.44), "sb": ("stolen_bases", 1.03)}
-# The batters' wins in a whole season, by the conventions of value.
-WINS = 580
+# By side: its wins in a whole season, by the conventions of value; and the playing time of one who counts.
+WINS, ENOUGH = {"batting": 580, "pitching": 400}, {"batting": 100, "pitching": 25}
 _TRADED = 3
 
 
@@ -58,11 +57,27 @@ def _share_left(cut: Cut) -> float:
 
 
 def _time_rows(cut: Cut, fitted: Fitted) -> pd.DataFrame:
-    line, left = _asked(fitted, ["pa"]).columns["stats"]["pa"], _share_left(cut)
-    pace = plate_appearances(cut.players) * left / (1 - left) if left < 1 else np.nan
-    columns = {"result": cut.later_time, "ours": line["predicted"], "pace": pace}
-    held = covered(cut.later_time, line)
-    return pd.DataFrame(columns | {"held": held, "year": cut.year, "pitcher": cut.players.is_pitcher})
+    name, left = cut.time_total, _share_left(cut)
+    line = _asked(fitted, [name]).columns["stats"][name]
+    pace = line["observed"] * left / (1 - left) if left < 1 else np.nan
+    columns = {"result": cut.later_time, "ours": line["predicted"], "pace": pace, "year": cut.year}
+    columns |= {"held": covered(cut.later_time, line), "kind": _kinds(cut)}
+    return pd.DataFrame(columns | {"outsider": cut.players.is_outsider})
+
+
+def _kinds(cut: Cut) -> np.ndarray:
+    """Those whose ranges are scored apart."""
+    if cut.seasons.side is BATTING:
+        return np.full(len(cut.players), "hitters")
+    return np.where(cut.job().starting > 0.5, "starters", "relievers")
+
+
+def _held(rows: pd.DataFrame, name: str) -> str:
+    return " / ".join(f"{100 * each:.1f}" for each in rows.groupby("kind")[name].mean())
+
+
+def _counted(cut: Cut) -> np.ndarray:
+    return (cut.job().time >= ENOUGH[cut.seasons.side.name]) & ~cut.players.is_outsider
 
 
 def _miss(rows: pd.DataFrame, name: str) -> float:
@@ -70,41 +85,42 @@ def _miss(rows: pd.DataFrame, name: str) -> float:
 
 
 def playing_time(folds: Folds) -> None:
+    recent = JOBS[folds.seasons.side.name].recent_field
     asked = [
-        ("April 30", "04-30", WHOLE_LINES, True, (UNDATED,)),
-        ("June 30", "06-30", WHOLE_LINES, True, (UNDATED,)),
+        ("April 30", "04-30", WHOLE_LINES, True, (recent,)),
+        ("June 30", "06-30", WHOLE_LINES, True, (recent,)),
         ("June 30, dated lines", "06-30", WHOLE_LINES, True, ()),
-        ("June 30, games left from the lines", "06-30", WHOLE_LINES, False, (UNDATED,)),
+        ("June 30, games left from the lines", "06-30", WHOLE_LINES, False, (recent,)),
         (
             "June 30, the counts alone",
             "06-30",
             replace(WHOLE_LINES, depth=0),
             True,
-            (UNDATED, "games", "position", "age"),
+            (recent, "games", "games_started", "saves", "position", "age"),
         ),
-        ("August 31", "08-31", WHOLE_LINES, True, (UNDATED,)),
+        ("August 31", "08-31", WHOLE_LINES, True, (recent,)),
         ("opening day", OPENING_DAY, WITH_ABSENT, True, ()),
     ]
 
     def cells(day, inputs, dated, dropped):
         cuts = (folds.cut(f"{year}-{day}", inputs, dated=dated) for year in YEARS)
         everyone = pd.concat(_time_rows(cut, cut.under(folds.constants[cut.year], *dropped)) for cut in cuts)
-        rows = everyone[~everyone.pitcher]
+        rows = everyone[~everyone.outsider]
         sums = everyone.groupby("year")[["ours", "result"]].sum()
         worst = (sums.ours / sums.result - 1).abs().max()
         return [
             f"{_miss(rows, 'ours'):.0f}",
             "" if day == OPENING_DAY else f"{_miss(rows, 'ours') / _miss(rows, 'pace'):.3f}",
             f"{sums.ours.sum() / sums.result.sum() - 1:+.1%} ({worst:.1%})",
-            " / ".join(f"{100 * each.held.mean():.1f}" for each in (rows, everyone)),
+            _held(rows, "held"),
         ]
 
     header = [
         "cut",
-        "miss, PA",
+        "miss",
         "of his pace's",
         "league's total (worst season)",
-        "% in the 90% range / with pitchers",
+        "% in the 90% range (relievers / starters)",
     ]
     print_table("Playing time", header, ([label, *cells(*how)] for label, *how in asked))
 
@@ -117,16 +133,18 @@ def _snapshots(folds: Folds):
 
 def professionals_time(folds: Folds) -> None:
     found = {"undated lines": [], "dated lines": [], "and their own figure": []}
-    for cut, system, theirs in _snapshots(folds):
+    for cut, system, _ in _snapshots(folds):
         if system == "zips":
             continue
-        projected = theirs.plate_appearances.to_numpy()
+        projected, job = cut.projected_by(system), cut.job()
         dated = cut.under(folds.constants[cut.year])
-        told = replace(dated, players=dated.players.with_numbers(projected_plate_appearances=projected))
+        told = replace(dated, players=dated.players.with_numbers(**{job.projected_field: projected}))
         for rows, fitted in zip(
-            found.values(), (cut.under(folds.constants[cut.year], UNDATED), dated, told), strict=True
+            found.values(), (cut.under(folds.constants[cut.year], job.recent_field), dated, told), strict=True
         ):
-            rows.append(_time_rows(cut, fitted).assign(theirs=projected).query("theirs >= 0 and not pitcher"))
+            rows.append(
+                _time_rows(cut, fitted).assign(theirs=projected).query("theirs >= 0 and not outsider")
+            )
     pooled = {label: pd.concat(rows) for label, rows in found.items()}
     print_table(
         "Playing time against the professionals",
@@ -170,31 +188,32 @@ def professionals_counts(folds: Folds) -> None:
 
 
 def totals(folds: Folds) -> None:
-    names = [name for name, each in TOTALS.items() if each.adds_up]
-    held, leagues = [], []
+    side, held, leagues = folds.seasons.side, [], []
+    adding = {name: each for name, each in totals_of(side).items() if each.adds_up}
     for label, day in ("April 30", "04-30"), ("June 30", "06-30"), ("opening day", OPENING_DAY):
         inputs = WITH_ABSENT if day == OPENING_DAY else WHOLE_LINES
-        inside, wins, won, indexes = {name: [] for name in names}, [], [], []
+        inside, wins, won, indexes = [], [], [], []
         for cut in (folds.cut(f"{year}-{day}", inputs) for year in YEARS):
-            found, hitters = _asked(cut.under(folds.constants[cut.year]), TOTALS), ~cut.players.is_pitcher
-            lines = found.columns["stats"]
-            for name in names:
-                result = found.worth.in_line(TOTALS[name], cut.players.later_counts())
-                inside[name].append(covered(result, lines[name])[hitters])
-            wins.append(lines["war"]["predicted"].sum() / (WINS * _share_left(cut)))
-            later_wins = found.worth.in_line(TOTALS["war"], cut.players.later_counts())
-            won.append(np.nansum(later_wins) / (WINS * _share_left(cut)))
-            indexes.append(
-                np.average(lines["wrc_plus"]["predicted"], weights=lines["pa"]["predicted"] * hitters)
-            )
-        held.append([label, *(f"{100 * np.nanmean(np.concatenate(each)):.1f}" for each in inside.values())])
-        leagues.append([label, _spread(wins, ".2f"), _spread(won, ".2f"), _spread(indexes, ".1f")])
-    print_table("Totals: % in the 90% range", ["cut", *(TOTALS[name].label for name in names)], held)
-    print_table(
-        "Leagues: mean (least, most)",
-        ["cut", f"wins to come, over {WINS} a season", "those that came", "wRC+"],
-        leagues,
-    )
+            found = _asked(cut.under(folds.constants[cut.year]), totals_of(side))
+            lines, insiders = found.columns["stats"], ~cut.players.is_outsider
+            later = {
+                name: found.worth.in_line(each, cut.players.later_counts()) for name, each in adding.items()
+            }
+            rows = {name: covered(result, lines[name]) for name, result in later.items()}
+            inside.append(pd.DataFrame(rows | {"kind": _kinds(cut)})[insiders])
+            due = WINS[side.name] * _share_left(cut)
+            wins.append(lines["war"]["predicted"].sum() / due)
+            won.append(np.nansum(later["war"]) / due)
+            if side is BATTING:
+                trials = lines["pa"]["predicted"] * insiders
+                indexes.append(np.average(lines["wrc_plus"]["predicted"], weights=trials))
+        held.append([label, *(_held(pd.concat(inside), name) for name in adding)])
+        leagues.append(
+            [label, _spread(wins, ".2f"), _spread(won, ".2f"), indexes and _spread(indexes, ".1f")]
+        )
+    print_table("Totals: % in the 90% range", ["cut", *(each.label for each in adding.values())], held)
+    header = ["cut", f"wins to come, over {WINS[side.name]} a season", "those that came", "wRC+"]
+    print_table("Leagues: mean (least, most)", header, ([each or "" for each in row] for row in leagues))
 
 
 def _spread(values: list[float], form: str) -> str:
@@ -202,17 +221,17 @@ def _spread(values: list[float], form: str) -> str:
 
 
 def seasons_ahead(folds: Folds) -> None:
-    """From a season's end, of the hitters who had 100 plate appearances in it."""
+    """From a season's end, of those who had `ENOUGH` in it."""
 
     def cells(ahead: int):
         found = []
         for year in (each for each in YEARS if SHORT_SEASON != each + ahead <= LAST_YEAR):
             cut = folds.cut(f"{year}-{THE_END}")
-            columns = _asked(cut.under(folds.constants[year]), ["pa"], seasons_ahead=ahead).columns
-            line, result = columns["stats"]["pa"], total(PLATE_APPEARANCES, cut.counts_in(year + ahead))
+            columns = _asked(cut.under(folds.constants[year]), [cut.time_total], seasons_ahead=ahead).columns
+            line, result = columns["stats"][cut.time_total], cut.job().time_in(cut.counts_in(year + ahead))
             rows = {"ours": line["predicted"], "result": result, "held": covered(result, line)}
             rows = pd.DataFrame(rows | {"chance": columns["chance_playing"]})
-            found.append(rows[(plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher])
+            found.append(rows[_counted(cut)])
         rows = pd.concat(found)
         played = f"{rows.chance.mean():.2f} / {(rows.result > 0).mean():.2f}"
         return [
@@ -222,22 +241,21 @@ def seasons_ahead(folds: Folds) -> None:
             f"{100 * rows.held.mean():.1f}",
         ]
 
-    header = ["seasons ahead", "chance of playing / played", "total PA", "% in the 90% range"]
+    header = ["seasons ahead", "chance of playing / played", "total playing time", "% in the 90% range"]
     print_table("Seasons ahead", header, map(cells, range(1, 6)))
 
 
 def trades(folds: Folds) -> None:
-    """From June 30, for every fifth hitter with 100 plate appearances, each in a trade with the next."""
+    """From June 30, for every fifth player who has had `ENOUGH`, each in a trade with the next."""
     found = []
     for year in (each for each in YEARS if each + _TRADED <= SHORT_SEASON):
         cut = folds.cut(f"{year}-06-30")
-        fitted, hitters = (
-            cut.under(folds.constants[year]),
-            (plate_appearances(cut.players) >= 100) & ~cut.players.is_pitcher,
+        fitted = cut.under(folds.constants[year])
+        wins = _asked(fitted, ["war"]).worth.in_line(
+            totals_of(fitted.side)["war"], cut.players.later_counts()
         )
-        wins = _asked(fitted, ["war"]).worth.in_line(TOTALS["war"], cut.players.later_counts())
         wins = sum((_wins_in(folds, year + ahead, cut.players.ids) for ahead in range(1, _TRADED)), wins)
-        chosen = np.flatnonzero(hitters)[::5].tolist()
+        chosen = np.flatnonzero(_counted(cut))[::5].tolist()
         for pair in zip(chosen[::2], chosen[1::2], strict=False):
             entries = [Entry(side, 0, None, cut.players.ids[at], _TRADED) for side, at in enumerate(pair)]
             sides, _ = trade(entries, [Source("", fitted)] * 2, 0.9)
@@ -259,7 +277,7 @@ def trades(folds: Folds) -> None:
 
 def _wins_in(folds: Folds, year: int, ids: list[str]) -> np.ndarray:
     cut = folds.cut(f"{year}-{THE_END}")
-    wins = cut.worth(folds.constants[year]).so_far(TOTALS["war"])
+    wins = cut.worth(folds.constants[year]).so_far(totals_of(cut.seasons.side)["war"])
     return pd.Series(wins, cut.players.ids).reindex(ids, fill_value=0.0).to_numpy()
 
 
@@ -274,7 +292,7 @@ def games_left(folds: Folds) -> None:
     )
 
 
-PARTS = (playing_time, professionals_time, professionals_counts, totals, seasons_ahead, trades, games_left)
+PARTS = (playing_time, professionals_time, totals, seasons_ahead, trades, games_left)
 
 
 def held_out(seasons: Seasons, methods: dict) -> Folds:
@@ -291,11 +309,13 @@ def main() -> None:
     parser.add_argument(
         "--rates-too", action="store_true", help="Hold out the rates' constants too. Needs jax."
     )
+    parser.add_argument("--side", choices=SIDES, action="append", help="Only this one.")
     asked = parser.parse_args()
-    methods = accuracy.held_out(asked.seasons) if asked.rates_too else each_year(HIERARCHICAL)
-    folds = held_out(asked.seasons, methods)
-    for part in PARTS:
-        part(folds)
+    for seasons in (asked.seasons.of(SIDES[name]) for name in asked.side or SIDES):
+        print(f"# {seasons.side.name.title()}\n")
+        folds = held_out(seasons, accuracy.held_out(seasons) if asked.rates_too else each_year(HIERARCHICAL))
+        for part in (*PARTS, professionals_counts) if seasons.side is BATTING else PARTS:
+            part(folds)
 
 
 if __name__ == "__main__":

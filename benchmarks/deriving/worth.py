@@ -106,7 +106,7 @@ def _of_projections(seasons: Seasons, years, method, rest):
 
 def _following(cuts: list[Cut], constants: dict) -> dict[str, float]:
     """Each total's slope in how much more he played than was expected."""
-    time_total = cuts[0].worth(constants).time_total
+    time_total = cuts[0].time_total
     totals = [
         each for each in totals_of(cuts[0].players.side).values() if each.adds_up and each.name != time_total
     ]

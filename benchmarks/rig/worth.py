@@ -46,6 +46,10 @@ class Cut:
         return int(self.day[:4])
 
     @property
+    def time_total(self) -> str:
+        return WORTH[self.seasons.side.name].time_total
+
+    @property
     def later_time(self) -> np.ndarray:
         return self.fitted.worth.job.time_in(self.players.later_counts())
 

@@ -316,7 +316,7 @@ def test_a_crowd_is_answered_in_blocks_as_each_would_be_alone():
 
 def test_a_report_of_totals_is_drawn_from_the_rates():
     found = in_summer().predict(stats=["war"], thresholds={"hr": 9})
-    assert b'"future_at_bats":250' in found.to_report()
+    assert b'"span":250' in found.to_report()
 
 
 def test_a_line_in_the_minors_is_neither_playing_time_nor_part_of_his_totals():

@@ -76,6 +76,9 @@ def total_columns(
     start = np.zeros(len(trials)) if worth.question.seasons_ahead else observed
     outcome = Outcome.of(worth.time, rate.times(total.parts), is_count=total.kind == "count")
     low, high = _in_blocks(outcome, lambda part, _: np.array(part.interval(level))) * (1 / total.parts)
+    if total.name == worth.time_total:
+        # The user's own figure need not be a whole number of parts.
+        low, high = np.where(np.isnan(worth.given[worth.players.side.future[0]]), (low, high), predicted)
     columns: dict[str, Any] = {
         "observed": observed,
         "predicted": predicted,

@@ -127,6 +127,8 @@ def _who(rows: _Rows, columns: PredictionColumns, side: Side) -> Cells:
     if "team" in columns:
         shown["Team"] = [team or "" for team in rows.of(columns["team"])]
     header, time, write = time_so_far(columns)
+    # As a stat, the same header stands for the playing time to come.
+    header += " so far" * (header.lower() in columns.get("stats", ()))
     return shown | {header: rows.written(time, write)}
 
 
