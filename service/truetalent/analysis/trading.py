@@ -46,6 +46,7 @@ def trade(entries: Sequence[Entry], sources: Sequence[Source], level: float) -> 
     """The reply's `sides`. `sources` has each entry's fit."""
     traded, notes = _found(entries, sources)
     _check_start(traded)
+    notes += _on_games_left(traded)
     shown: dict[str, tuple[Json, Cells]] = {}
     for fitted in {id(each.fitted): each.fitted for each in sources}.values():
         own = [each for each in traded if each.source.fitted is fitted]
@@ -111,6 +112,14 @@ def _check_start(traded: list[_Traded]) -> None:
         if start != starts[0]:
             message = f"his fit starts with {start}, and that of {traded[0].entry.place} with {starts[0]}"
             raise InvalidInputError([each.entry.problem("fit", f"{message}; use fits of one season")])
+
+
+def _on_games_left(traded: list[_Traded]) -> list[Note]:
+    left = sorted({round(_worth(each.source.fitted).schedule.left or 0) for each in traded})
+    if len(left) == 1:
+        return []
+    message = f"The fits have {listed(left, str)} games left, which favours the players of the last."
+    return [Note(f"{message} Fit them with one as_of or games_left.", option="games_left")]
 
 
 def _forecasts(fitted: Fitted, traded: list[_Traded], level: float) -> list[Forecast]:
