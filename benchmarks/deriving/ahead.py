@@ -36,6 +36,9 @@ class _Pairs(NamedTuple):
     gap: np.ndarray
     variance: np.ndarray
     level: np.ndarray
+    # How far that level is from the one foreseen at the cut, and the variance foreseen.
+    level_change: np.ndarray
+    level_variance: np.ndarray
     successes: np.ndarray
     trials: np.ndarray
 
@@ -51,15 +54,15 @@ def ahead_constants(seasons: Seasons, years: Collection[int], measured: Labelled
     days = [f"{year}-{cut}" for year in YEARS for cut in (OPENING_DAY, "06-30")]
     found = [pairs for day in days for pairs in _pairs(seasons, day, years, constants)]
     every = _Pairs(*(np.concatenate(each, axis=-1) for each in zip(*found, strict=True)))
-    lost, ageing, variance = {}, {}, {}
+    lost, ageing, variance, of_level = {}, {}, {}, _of_the_level(chain, years)
     for row, link in enumerate(chain.links):
         pairs = _Pairs(*every[:3], *(each[row] for each in every[3:]))
-        (lost[link], *slopes), added = _fitted(pairs, _allowed_for(pairs, constants, row))
+        ahead = pairs.seasons_ahead
+        wandered = ahead * of_level["ahead_level"][link] + (ahead * of_level["ahead_trend"][link]) ** 2
+        (lost[link], *slopes), added = _fitted(pairs, _allowed_for(pairs, constants, row) + wandered)
         ageing[link] = dict(zip(constants.axes[POWER], slopes, strict=True))
-        variance[link] = round(added / constants.spread[row, row], 5)
-    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance} | _of_the_level(
-        chain, years
-    )
+        variance[link] = round(float(added / constants.spread[row, row]), 5)
+    return {"ahead_lost": lost, "ahead_ageing": ageing, "ahead_variance": variance} | of_level
 
 
 def _of_the_level(chain: Chain, years: Collection[int]) -> dict:
@@ -94,6 +97,8 @@ def _pairs(seasons: Seasons, day: str, years: Collection[int], constants: Consta
             gap,
             state.talent.variance,
             level + around,
+            level - league.to_come[:, None],
+            league.level_variance[:, None] + 0 * level,
             *line,
         )
         found.append(_Pairs(*(each[..., played > 0] for each in pairs)))
@@ -105,7 +110,7 @@ def _allowed_for(pairs: _Pairs, constants: Constants, row: int) -> np.ndarray:
     variance = pairs.variance + pairs.seasons_ahead * _ROUGHLY_ADDED * constants.spread[row, row]
     unproven = constants.unproven[row] * np.minimum(variance / constants.spread[row, row], 1.0) * variance
     span = (np.maximum(pairs.played, 1) / DRIFT_SPAN) ** constants.drift_power
-    return ALLOWANCE * variance + span * (constants.drift[row, row] + unproven)
+    return pairs.level_variance + ALLOWANCE * variance + span * (constants.drift[row, row] + unproven)
 
 
 def _fitted(pairs: _Pairs, allowed_for: np.ndarray) -> tuple[list[float], float]:
@@ -128,8 +133,8 @@ def _fitted(pairs: _Pairs, allowed_for: np.ndarray) -> tuple[list[float], float]
     numbers = least_squares(lambda each: np.sqrt(pairs.trials) * misses(each), np.zeros(4)).x
     kept = 1.0 - numbers[0]
     luck = rate * (1.0 - rate) / np.maximum(pairs.trials - 1, 1) / np.sin(2 * pairs.level) ** 2
-    unexplained = (
-        misses(numbers) ** 2 - luck - kept ** (2 * pairs.seasons_ahead) * pairs.variance - allowed_for
-    )
+    # An interval has to hold the league's change too, which nobody knew at the cut.
+    unforeseen = misses(numbers) + pairs.level_change
+    unexplained = unforeseen**2 - luck - kept ** (2 * pairs.seasons_ahead) * pairs.variance - allowed_for
     added = (weight @ unexplained) / (weight @ (counts * kept ** (2 * after)).sum(axis=0))
     return np.round(numbers, 5).tolist(), max(float(added), 0.0)

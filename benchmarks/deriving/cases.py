@@ -145,8 +145,9 @@ def _padded(case: Case, count: int, shapes: dict[int, _Shape], around: set[str])
     links, given = len(case.told_links), {season.ago: season for season in past.seasons}
 
     def every(surroundings: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-        by_link = {name: each * np.ones((links, 1)) for name, each in surroundings.items()}
-        return {name: _grown(by_link.get(name), links, count) for name in around}
+        rows = {name: links if name == "park" else 1 for name in around}
+        given = {name: np.atleast_2d(each) for name, each in surroundings.items()}
+        return {name: _grown(given.get(name), rows[name], count) for name in around}
 
     past = past._replace(
         **{name: _wider(getattr(past, name), count) for name in ("terms", "age", "role", "outsider")},

@@ -43,7 +43,7 @@ class Descent:
 
         @jax.jit
         def moved(numbers, state, usual, slope):
-            slope = mask * (slope + 2 * ridge * (numbers - start))
+            slope = mask * (jax.numpy.nan_to_num(slope) + 2 * ridge * (numbers - start))
             size = optax.tree.norm(slope)
             # A rare case with a huge gradient would throw the constants far, and freeze them there.
             held = jax.numpy.minimum(size, 3 * usual)

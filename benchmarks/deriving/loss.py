@@ -16,7 +16,7 @@ from truetalent.models.filter.chain import LEAD, Valued, variance_along
 from truetalent.models.filter.constants import Constants
 from truetalent.models.filter.league import NOW, League
 from truetalent.models.filter.usage import BENCH
-from truetalent.models.filter.variances import DRIFT_SPAN
+from truetalent.models.filter.variances import DRIFT_SPAN, drifting
 from truetalent.sides.transform import inside
 from truetalent.stats.kalman import Gaussian
 
@@ -97,6 +97,7 @@ class Loss:
     ) -> jax.Array:
         trials = case.later.trials[LEAD]
         drift = constants.drift[:, :, None] * (jnp.maximum(trials, 1) / DRIFT_SPAN) ** constants.drift_power
+        drift = drift * drifting(case.cohort.outlook, constants)
         variance = variance_along(stop_gradient(found.gradient), talent.covariance + drift)
         variance += 0.25 * stop_gradient(found.luck) / jnp.maximum(case.later.stat_trials, 1)
         return (

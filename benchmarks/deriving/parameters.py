@@ -9,7 +9,7 @@ import numpy as np
 
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.constants import LEVEL, LINK, OFFSET, SIGNAL, TERM, Constants, axes_for
-from truetalent.models.filter.labels import Axes, axes_of
+from truetalent.models.filter.labels import Axes, Labelled, as_array, axes_of
 
 # For a table of slopes: the terms, offsets or links that have one, and for each the links that have it.
 Slopes = Mapping[str, Collection[str]]
@@ -48,12 +48,15 @@ def joined(*tables: Slopes) -> Slopes:
 
 
 class Parameters:
-    def __init__(self, chain: Chain, largest: Size, outsider_gap: np.ndarray) -> None:
-        """`outsider_gap` is where that starts."""
+    def __init__(
+        self, chain: Chain, largest: Size, outsider_gap: np.ndarray, known: Labelled | None = None
+    ) -> None:
+        """`outsider_gap` is where that starts, and `known` has offsets' slopes that were measured apart."""
         terms = largest.names("steady", "late", "projected", "outsider_gap")
         self.axes: Axes = axes_for(chain, terms, largest.names("offsets"))
         self._unit = np.array([chain.side.links[name].spread for name in chain.links])
         self._gap = outsider_gap
+        self._known = as_array(known, [self.axes[OFFSET], chain.links]).T
         measured = {
             "park": largest.tables.get("offsets", {}).get("park", ()),
             "defence": [chain.side.defended],
@@ -112,10 +115,11 @@ class Parameters:
             steady=column * free["steady"],
             late=0.4 * column * free["late"],
             projected=column * free["projected"],
+            widening=free["widening"],
             offsets=jnp.where(
                 self._is_measured,
                 self._holds + free["offsets"],
-                column * offset_units * free["offsets"],
+                self._known + column * offset_units * free["offsets"],
             ),
             lasting=0.3 * column / unit * free["lasting"],
             lasting_in_role=0.5 * free["lasting_in_role"],
@@ -141,6 +145,7 @@ class Parameters:
             current_unknown=share(3 * free["current_unknown"]),
             drift=0.16 * covariance(free["drift"]),
             drift_power=0.4 + 0.6 * share(3 * free["drift_power"]),
+            drift_in_relief=3 * free["drift_in_relief"],
             unproven=_UNPROVEN * (np.arange(len(unit)) < 2),
             **{name: np.zeros(self._shape_of(name)) for name in _MEASURED_APART},
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from benchmarks.deriving.loss import Loss, Scored
 from benchmarks.deriving.parameters import Size, Slopes, each_with, joined
 from benchmarks.deriving.recipe import Recipe
+from benchmarks.deriving.relief import relief_slopes
 from benchmarks.rig.seasons import BOX_SCORE, EVERY_PITCH, Inputs, tracked_figures
 from truetalent.sides.pitching import PITCHING
 
@@ -56,10 +57,12 @@ def _size(steady: Slopes, late: Slopes) -> Size:
             each_with(("strikeouts", "ground_balls", "swinging_strikes", "fastball_velocity"), "left-handed"),
             steady,
         ),
-        "late": joined(each_with(_COUNTED, "intercept"), late),
+        "late": joined(each_with(_COUNTED, "intercept"), each_with(_BOX, "relief"), late),
+        "widening": each_with(_COUNTED, "relief"),
         "projected": each_with(_FOUR, "played summer, played role, played bench"),
         "offsets": joined(
-            each_with(_ALL, "ageing, relief"),
+            each_with(_ALL, "ageing"),
+            each_with(_TRACKED, "relief"),
             each_with(_FOUR, "ageing squared, age in minors"),
             each_with(_BOX[:5], "park"),
             each_with(("hits", "home_runs", "earned_runs"), "defence"),
@@ -105,5 +108,6 @@ PITCHING_RECIPE = Recipe(
     with_clubs=0.6,
     scored_in=_scored_in,
     most_players=880,
+    known=lambda seasons: {"relief": relief_slopes(seasons)},
     passed_over={"strikeouts": -0.015, "walks": 0.01, "hits": 0.003},
 )

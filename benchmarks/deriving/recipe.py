@@ -60,6 +60,8 @@ class Recipe:
     passed_over: Mapping[str, float]
     # The weight of the paper's TSE in a case.
     guarded: Callable[[Inputs, Case], float] = lambda *_: 0.0
+    # Offsets' slopes that are measured apart, by offset and link.
+    known: Callable[[Seasons], dict] = lambda _: {}
     # Any further constants, from these years.
     further: Callable[[Seasons, Collection[int]], dict] = lambda *_: {}
 
@@ -69,7 +71,8 @@ class Recipe:
         as_insiders, as_outsiders = np.arcsin(np.sqrt(successes / np.maximum(trials, 1))).T
         # To two decimals, which says next to nothing of a season that is held out.
         gap = np.round(as_outsiders - as_insiders, 2)
-        return Parameters(chain_of(self.side, self.side.links), next(iter(self.sizes.values())), gap)
+        largest = next(iter(self.sizes.values()))
+        return Parameters(chain_of(self.side, self.side.links), largest, gap, self.known(seasons))
 
     def rough_spread(self, seasons: Seasons, years: Collection[int]) -> np.ndarray:
         """Where talent's covariance starts: that of regulars' θ in one season with theirs in the next."""

@@ -10,6 +10,8 @@ from truetalent.sides.stats import Ratio, Stat, Weights
 OUTS_IN_INNING, OUTS_IN_GAME = 3, 27
 # FIP is reckoned with this constant, and then moved until the league's is its ERA.
 _FIP_CONSTANT = 3.15
+# A vendor's rates follow from one another by formulas that are not quite ours.
+_SLACK = 2.5e-3
 _THROWS = "throws throwhand pitchhand pitchhandcode playerpitchhandcode pitchhanddescription hand t"
 
 _ABOUT = (
@@ -130,7 +132,17 @@ def _per_game(name: str, label: str, of: str, mark: float, higher_is_better: boo
         _by_outs({of: 1}, OUTS_IN_GAME),
         f"{label.lower().replace('/', '')} {name.replace('_', '')}",
     )
-    return Stat(name, label, ratios, 60.0, higher_is_better, mark=mark, headers=headers, decimals=1)
+    return Stat(
+        name,
+        label,
+        ratios,
+        60.0,
+        higher_is_better,
+        mark=mark,
+        headers=headers,
+        projection_slack=_SLACK,
+        decimals=1,
+    )
 
 
 _FIP = {"home_runs": 13, "walks": 3, "hit_by_pitch": 3, "strikeouts": -2, "outs": _FIP_CONSTANT / 3}
@@ -145,7 +157,7 @@ _STATS = (
         higher_is_better=False,
         mark=3.5,
         headers="era pera",
-        projection_slack=1e-3,
+        projection_slack=_SLACK,
         decimals=2,
         clumping=2.05,
         also_from=("strikeouts", "walks", "home_runs"),
@@ -158,7 +170,7 @@ _STATS = (
         higher_is_better=False,
         mark=3.5,
         headers="fip",
-        projection_slack=1e-3,
+        projection_slack=_SLACK,
         decimals=2,
         centred_on="era",
     ),
@@ -170,7 +182,7 @@ _STATS = (
         higher_is_better=False,
         mark=1.2,
         headers="whip",
-        projection_slack=1e-3,
+        projection_slack=_SLACK,
         decimals=2,
     ),
     _rate("k_rate", "K%", "strikeouts", "krate k% so% kpct", 0.25, higher_is_better=True),

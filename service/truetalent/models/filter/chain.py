@@ -108,8 +108,7 @@ class Chain:
         """Each stat as a share of its ceiling, shape (stats, n)."""
         above, below, adding = _ratios(self.side, stats)
         every, _ = self._with_following(*self._chances(inside(theta), book), book)
-        found: Floats = adding @ ((above @ every) / (below @ every))
-        return found
+        return _in_range(adding @ ((above @ every) / (below @ every)))
 
     def counts(self, theta: Floats, book: Scorebook) -> Floats:
         """Those expected of one trial, with a row for each of the endings' counts and those that follow."""
@@ -135,7 +134,7 @@ class Chain:
         every, after = self._with_following(rate, chance, book)
         trials = below @ every
         ratio = (above @ every) / trials
-        share = adding @ ratio
+        share = _in_range(adding @ ratio)
         binomial = share * (1.0 - share)
         # What one trial with each ending does to each stat: it gives the slope and the luck alike.
         influence = (above.T[:, :, None] - ratio * below.T[:, :, None]) / trials
@@ -207,6 +206,12 @@ def variance_along(gradient: Floats, covariance: Floats) -> Floats:
     found: Floats = (namespace(covariance).einsum("sjn,jkn->skn", gradient, covariance) * gradient).sum(
         axis=1
     )
+    return found
+
+
+def _in_range(share: Floats) -> Floats:
+    """A stat that subtracts, as FIP does, can fall below zero."""
+    found: Floats = namespace(share).minimum(namespace(share).maximum(share, 1e-30), 1.0 - 1e-6)
     return found
 
 

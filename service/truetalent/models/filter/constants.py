@@ -37,6 +37,8 @@ class Constants:
     steady: Floats = by(LINK, TERM)
     late: Floats = by(LINK, TERM)
     projected: Floats = by(LINK, TERM)
+    # Slopes in `TERMS` of the log of talent's sd.
+    widening: Floats = by(LINK, TERM)
     # Slopes in `OFFSETS`.
     offsets: Floats = by(LINK, OFFSET)
     # What is added for each unit that his earlier seasons showed, and more with his role now.
@@ -84,6 +86,8 @@ class Constants:
     # The covariance of the change in talent over 250 lead trials to come, and its power in those trials.
     drift: Floats = by(LINK, LINK)
     drift_power: float = by()
+    # The log of what multiplies it in relief, where those trials take longer to come.
+    drift_in_relief: float = by()
     # An unproven player strays further, by this share of talent's variance, because a slump ends his year.
     unproven: Floats = by(LINK)
 
@@ -112,6 +116,11 @@ class Constants:
 
     def stored(self, only: Collection[str] = ()) -> dict[str, Any]:
         return labelled(self, self.axes, only)
+
+    @cached_property
+    def has_widening(self) -> bool:
+        """While constants are derived, they are no plain arrays, and may come to have any value."""
+        return not isinstance(self.widening, np.ndarray) or bool(self.widening.any())
 
     @cached_property
     def is_role(self) -> Floats:

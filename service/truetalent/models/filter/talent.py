@@ -62,6 +62,8 @@ def before_this_season(past: Past, league: League, levels_of: LevelsOf) -> Gauss
     gap = constants.outsider_gap @ past.terms + league.outsider_shift[:, None]
     usual = (1.0 - outsider) * from_terms(past.terms, constants.steady, league) + outsider * gap
     scale = 1.0 + outsider * (outsider_widths(league) / league.widths - 1.0)[:, None]
+    if constants.has_widening:
+        scale = scale * namespace(gap).exp(constants.widening @ past.terms)
     stationary = league_spread(league)[:, :, None] * scale * scale[:, None]
     # His distance from `usual`, which is what fades from one season to the next.
     state = Gaussian(0.0 * usual, stationary)

@@ -6,9 +6,9 @@ import numpy as np
 
 from truetalent.models.filter.chain import LEAD, variance_along
 from truetalent.models.filter.cohort import Outlook
-from truetalent.models.filter.constants import TERM
+from truetalent.models.filter.constants import TERM, Constants
 from truetalent.models.filter.league import League
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Floats, namespace
 from truetalent.stats.kalman import Gaussian
 
 # The lead trials to come over which `Constants.drift` is measured.
@@ -27,6 +27,14 @@ class Variances(NamedTuple):
     shared: Floats
     # Over DRIFT_SPAN.
     drift: Floats
+
+
+def drifting(outlook: Outlook, constants: Constants) -> Floats | float:
+    """What multiplies each one's drift."""
+    if (relief := outlook.surroundings.get("relief")) is None:
+        return 1.0
+    found: Floats = namespace(added := constants.drift_in_relief * relief).exp(added)
+    return found
 
 
 def variances(
@@ -55,4 +63,4 @@ def variances(
     own = (1.0 + ALLOWANCE / max(width, 1.0) ** 4) * variance_along(gradient, after.covariance)
     unproven = (squares * (constants.unproven[:, None] * league.majors * lefts * variance)).sum(axis=1)
     drift = (constants.drift @ gradient * gradient).sum(axis=1) + unproven
-    return Variances(own + shared + squares[:, LEAD] * doubts, shared, drift)
+    return Variances(own + shared + squares[:, LEAD] * doubts, shared, drift * drifting(outlook, constants))
