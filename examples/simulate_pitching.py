@@ -59,10 +59,10 @@ def period(
     return [line[name] for name in (*COUNTS, *ENDINGS)]
 
 
-def simulated_rows(seed: int = 1968) -> list[tuple[object, ...]]:
+def simulated_rows(seed: int = 1968, count: int = PITCHERS) -> list[tuple[object, ...]]:
     random = np.random.default_rng(seed)
     rows: list[tuple[object, ...]] = []
-    for number in range(1, PITCHERS + 1):
+    for number in range(1, count + 1):
         who = (f"p{number}", f"Sim {random.choice(TREES.split())} P{number}", random.choice(TEAMS.split()))
         starts, use = random.random() < 0.38, random.beta(1.3, 0.8)
         born = 2026 - round(23 + random.gamma(2.5, 2.2))

@@ -19,7 +19,10 @@ from truetalent.sides.options import BacktestOptions, CompareOptions
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WITH_EXAMPLES = (
     "README.md",
-    *(f"docs/{name}.md" for name in ("prediction", "week", "python", "command", "files", "value")),
+    *(
+        f"docs/{name}.md"
+        for name in ("prediction", "week", "python", "command", "files", "value", "pitchers")
+    ),
 )
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from truetalent.models.method import Belief, Posterior
 from truetalent.sides.side import Side
-from truetalent.sides.transform import inside, to_average, to_theta
+from truetalent.sides.transform import bounded, inside, to_average, to_theta
 from truetalent.stats.arrays import Floats
 
 
@@ -26,7 +26,7 @@ def _moved(belief: Belief, ceiling: float, added: Floats | float) -> Belief:
         to_theta(to_average(each) + added / ceiling) for each in (belief.theta, belief.prior_theta)
     )
     # Doubt and luck stay what they were on the stat's own scale.
-    stretch = np.sin(2 * inside(belief.theta)) / np.sin(2 * inside(theta))
+    stretch = np.sin(2 * np.maximum(bounded(belief.theta), 1e-8)) / np.sin(2 * inside(theta))
     steps = dict(belief.steps)
     if steps:
         steps["league"] = steps["league"] + ceiling * (to_average(theta) - to_average(belief.theta))

@@ -127,13 +127,12 @@ class Fitted:
 
 def stats_given(predictor: Predictor, players: Players) -> tuple[str, ...]:
     side, given = players.side, predictor.stats
-    projected = (
-        side.usual_stat in players.preseason_projection or side.usual_stat in players.current_projection
-    )
+    # A batter's average is always given. Where nothing is, a projection will do.
+    projected = {*players.preseason_projection, *players.current_projection} if side.asking.unasked else ()
     return tuple(
         name
         for name, stat in side.public_stats.items()
-        if name in given and (has_counts(players, stat) or (projected and name == side.usual_stat))
+        if name in given and (has_counts(players, stat) or name in projected)
     )
 
 

@@ -11,7 +11,7 @@ from truetalent.models.hierarchical import preparing
 from truetalent.models.hierarchical.ballparks import clubs_of_nobody
 from truetalent.models.hierarchical.learning import Learned
 from truetalent.models.method import When
-from truetalent.models.odd_lines import odd_averages, odd_line_notes, odd_lines
+from truetalent.models.odd_lines import odd_among, odd_averages, odd_line_notes
 from truetalent.models.population.surveying import Survey
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -69,14 +69,16 @@ def park_factor_notes(players: Players, factors: Mapping[str, float]) -> Iterato
 
 
 def _odd_notes(players: Players, survey: Survey) -> Iterator[Note]:
-    rarely_used = np.isnan(players.pitcher) & (players.at_bats <= BENCH * survey.roles.regular[0])
-    pitcher = players.is_pitcher | rarely_used & survey.shares.go_unflagged
-    odd = odd_lines(players.hits, players.at_bats, pitcher)
+    rarely_used = np.isnan(players[players.side.outsider]) & (
+        players.trials <= BENCH * survey.roles.regular[0]
+    )
+    pitcher = players.is_outsider | rarely_used & survey.shares.go_unflagged
+    odd = odd_among(players, pitcher)
     consequence = "Such a line hardly moves anyone else, and is predicted as given."
     if len(history := players.history):
         hits = players.hits + np.bincount(history.player, history.hits, len(players))
-        at_bats = players.at_bats + np.bincount(history.player, history.at_bats, len(players))
-        odd |= odd_averages(hits, at_bats, pitcher)
+        trials = players.trials + np.bincount(history.player, history[players.side.unit], len(players))
+        odd |= odd_averages(hits, trials * ~np.isnan(hits), pitcher)
         consequence = f"The fault may be in his history. {consequence}"
     return odd_line_notes(players, np.flatnonzero(odd), consequence)
 
