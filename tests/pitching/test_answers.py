@@ -150,6 +150,13 @@ def test_a_mistyped_line_is_warned_of(method):
     assert "50.0 innings" in warning.message
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_league_without_an_out_still_gets_numbers(method):
+    (his,) = fit_of([dict(zip(LINE, (0, 2, 0, 0, 2, 0, 1), strict=True))], method=method).predict()
+    assert his.stats["era"].observed is None
+    assert 0 < his.stats["era"].predicted <= 100
+
+
 def test_marcel_worked_by_hand():
     def pitcher(age, outs, strikeouts, last_strikeouts):
         last = {"seasons_ago": 1, "batters_faced": 500, "outs": 350, "strikeouts": last_strikeouts}

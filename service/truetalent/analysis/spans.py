@@ -21,7 +21,7 @@ def span_of(players: Players, options: SpanOptions, posterior: Posterior | None 
         innings = np.where(players["future_innings"] > 0, players["future_innings"], span)
         span = innings * (_USUAL_BATTERS_IN_INNING if posterior is None else batters_in_inning(posterior))
     own = f"future_{side.unit}"
-    return np.where(np.isnan(players[own]), span, players[own]) if own in players else span
+    return np.where(players[own] > 0, players[own], span) if own in players else span
 
 
 def batters_in_inning(posterior: Posterior) -> Floats | float:

@@ -258,11 +258,6 @@ class SpanOptions(WhatIf):
         given: float | None = getattr(self, side.asking.span)
         return given or side.asking.usual_span
 
-    @property
-    def span(self) -> int:
-        """In at-bats."""
-        return int(self.span_of(BATTING))
-
     def check_side(self, side: Side) -> None:
         """Refuse another side's options."""
         for other in SIDES.values():

@@ -11,6 +11,8 @@ from truetalent.stats.arrays import Bools, Floats
 
 # This season and the three before it.
 _SEASONS = np.arange(4)
+# A league that has yet to get an out is still expected to.
+_FEWEST_TRIALS = 0.05
 
 
 @dataclass(frozen=True)
@@ -135,5 +137,5 @@ def expected_counts(recipe: Recipe, rates: Floats, lacking: tuple[str, ...] = ()
     for link in side.following:
         if link.successes[0] in lacking:
             line = side.filled(counts | {name: counts[name] * np.nan for name in lacking})
-            counts[link.successes[0]] = link.usual * line[link.trials[0]]
+            counts[link.successes[0]] = link.usual * np.maximum(line[link.trials[0]], _FEWEST_TRIALS)
     return counts
