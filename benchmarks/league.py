@@ -16,10 +16,25 @@ from examples.simulate_league import (
     WITH_POWER,
     line,
 )
+from truetalent.models.population.parks import known_parks
+from truetalent.sides.batting import BATTING
 from truetalent.sides.stat_table import STATS
 
 PLAYERS = 670
 THREE_STATS = ["obp", "slg", "woba"]
+WORTH = ["pa", "hr", "r", "rbi", "sb", "war"]
+CLUBS = list(known_parks(BATTING, None)["homes"])
+_PER_AT_BAT = {"games": 0.3, "runs": 0.13, "runs_batted_in": 0.125, "stolen_bases": 0.02}
+_PER_AT_BAT |= {"caught_stealing": 0.005}
+# Each figure's usual value, and the sd of its log.
+_FIGURES = {
+    "exit_velocity": (88.5, 0.025),
+    "barrel_rate": (0.07, 0.35),
+    "hard_hit_rate": (0.38, 0.13),
+    "launch_angle": (12.5, 0.25),
+    "whiff_rate": (0.25, 0.18),
+    "sprint_speed": (27.0, 0.04),
+}
 # What a level below the majors adds to talent.
 EASIER = np.array([0.02, -0.03, 0.015, 0.025, 0.01])[:, None]
 
@@ -67,6 +82,23 @@ def records(count=PLAYERS, seed=0, *, later=False, **options):
     for season in others:
         for entry in _records(season):
             players[entry.pop("player")]["history"].append(entry)
+    return players
+
+
+def in_the_majors(count=PLAYERS, seed=0):
+    """`records`, with the majors' clubs and so their parks, and with batted balls, runs and steals."""
+    random, players = np.random.default_rng(seed), records(count, seed)
+    for player in players:
+        player |= {"team": str(random.choice(CLUBS)), "bats": str(random.choice(list("LRRS")))}
+        own = random.normal(size=len(_FIGURES))
+        for season in player, *player["history"]:
+            runs = random.poisson(season["at_bats"] * np.array(list(_PER_AT_BAT.values())))
+            season |= dict(zip(_PER_AT_BAT, runs.tolist(), strict=True))
+            if "level" not in season:
+                season["team"] = player["team"] if random.random() < 0.7 else str(random.choice(CLUBS))
+                seen = own + random.normal(0, 0.4, len(own))
+                for (name, (usual, sd)), z in zip(_FIGURES.items(), seen.tolist(), strict=True):
+                    season[name] = round(usual * float(np.exp(sd * z)), 3)
     return players
 
 
