@@ -66,7 +66,7 @@ def fit(players: Any, **options: Any) -> Fit:
         "matching": list(reading.matching),
         "groups": fitted.groups,
     }
-    return Fit.of(reply, [*notes, *fitted.notes]).kept_in(ThisProcess(fitted))
+    return Fit.made_here(reply, [*notes, *fitted.notes], ThisProcess(fitted))
 
 
 @dataclass(frozen=True)

@@ -91,4 +91,5 @@ def has_counts(players: Players, stat: Stat) -> bool:
     """Whether any one line, of this season or another, has all that the stat needs, or can be told from."""
     both: tuple[Players | History, ...] = players, players.history
     ways = filter(None, (stat.needs, stat.also_from))
-    return any(not np.isnan(sum(lines[name] for name in way)).all() for way in ways for lines in both)
+    sent = ((lines, way) for way in ways for lines in both if lines.numbers.keys() >= set(way))
+    return any(not np.isnan(sum(lines[name] for name in way)).all() for lines, way in sent)

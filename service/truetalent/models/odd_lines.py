@@ -17,16 +17,23 @@ _ODD_TIMES, _SEASON = 4, 750
 FITTED_AS_GIVEN = "This method fits every line as given, so a mistyped one moves other players' predictions."
 
 
+def _median(values: Floats) -> Floats:
+    """As numpy's, at a quarter of its overhead."""
+    ordered = np.sort(values)
+    middle: Floats = 0.5 * (ordered[(len(values) - 1) // 2, None] + ordered[len(values) // 2])
+    return middle
+
+
 def odd_averages(hits: Floats, at_bats: Floats, pitcher: Bools) -> Bools:
     odd, batted = np.zeros(len(hits), bool), at_bats > 0
     kinds = batted & pitcher, batted & ~pitcher
     for peers in kinds if min(map(np.count_nonzero, kinds)) >= 5 else (batted,):
         if peers.any():
             their_hits, their_at_bats = hits[peers], at_bats[peers]
-            centre = to_theta(np.median((their_hits + 1.0) / (their_at_bats + 4.0), keepdims=True))
+            centre = to_theta(_median((their_hits + 1.0) / (their_at_bats + 4.0)))
             distance = abs(apart(their_hits, their_at_bats, centre))
             far = distance**2 > _ODD_SDS**2 * (0.25 / their_at_bats + _SPREAD**2)
-            odd[peers] = far & (distance > _ODD_SDS * np.median(distance)) if far.any() else far
+            odd[peers] = far & (distance > _ODD_SDS * _median(distance)) if far.any() else far
     return odd
 
 

@@ -59,6 +59,8 @@ class BaseResult(schemas.Noted):
         return reply
 
     def __getitem__(self, name: str) -> Any:
+        if isinstance(text := self._reply.get(name, ()), str | None):
+            return text
         if self._plain is None:
             self._plain = self.to_dict()
         return self._plain[name]

@@ -1,12 +1,13 @@
 """`/fit`'s reply, which can go on to predict."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, SerializerFunctionWrapHandler, model_serializer
 
 from truetalent import schemas
 from truetalent.output.display import Display
+from truetalent.output.replies import to_json
 from truetalent.output.written import model_text
 from truetalent.results.base import DrawnResult
 from truetalent.results.board import Board
@@ -14,6 +15,7 @@ from truetalent.results.comparisons import Comparison
 from truetalent.results.predictions import Predictions
 from truetalent.results.trades import Trade
 from truetalent.sides.fields import SIDES
+from truetalent.sides.notes import Note
 from truetalent.sides.stat_table import leading_stat
 
 if TYPE_CHECKING:
@@ -36,6 +38,29 @@ class Fit(DrawnResult, schemas.Fit):
     """Once it has succeeded, it never changes."""
 
     _home: FitHome = PrivateAttr()
+
+    @classmethod
+    def made_here(cls, reply: Mapping[str, Any], said: Sequence[Note], home: FitHome) -> Self:
+        result = cls.of({**reply, "groups": []}, said)
+        result._reply = {**result._reply, "groups": reply["groups"]}
+        # Reading all of the constants takes a sixth as long as a simple fit, so it waits until someone asks.
+        del result.__dict__["groups"]
+        return result.kept_in(home)
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "groups":
+            return super().__getattr__(name)  # type: ignore[misc]
+        groups = [schemas.Group.model_validate_json(to_json(each)) for each in self._reply[name]]
+        return self.__dict__.setdefault(name, groups)
+
+    @model_serializer(mode="wrap")
+    def _with_groups(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        self.groups  # noqa: B018 (it fills the field in)
+        return serialize(self)
+
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        self.groups  # noqa: B018
+        return super().__iter__()
 
     @property
     def home(self) -> FitHome:

@@ -1,10 +1,10 @@
 """A population as columns. Every number is a float, and NaN stands for "not given"."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, wraps
 from operator import itemgetter
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from truetalent.sides.side import Side
 from truetalent.stats.arrays import Bools, Floats, Ints
 
 Texts = list[str | None]
+_L = TypeVar("_L", bound="_Lines")
+_T = TypeVar("_T")
 
 # Slices of these stand for columns that hold one value throughout. They are read-only and take no memory.
 _NAN, _NOWHERE, _FALSE = (np.broadcast_to(value, 2**31 - 1) for value in (np.nan, np.int64(-1), False))
@@ -45,6 +47,15 @@ class _Lines:
 
     def __contains__(self, name: str) -> bool:
         return name in self.numbers
+
+    def __getstate__(self: Any) -> dict[str, Any]:
+        """A copy leaves out what is cached."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @cached_property
+    def kept(self) -> dict[str, Any]:
+        """What other parts have worked out from these lines, such as their players' index by name."""
+        return {}
 
     @property
     def hits(self) -> Floats:
@@ -162,11 +173,6 @@ class Players(_Lines):
         """Where each written id stands."""
         return {given: position for position, given in enumerate(self.given_ids) if given is not None}
 
-    @cached_property
-    def kept(self) -> dict[str, Any]:
-        """What other parts have worked out from these players, such as their index by name."""
-        return {}
-
     @property
     def team(self) -> Texts:
         return self.labels.get("team") or [None] * len(self)
@@ -211,11 +217,18 @@ class Players(_Lines):
         flags = self[self.side.outsider]
         return np.fmax(flags, 0.0) if fitted.has_outsiders or self.has_outsiders else flags
 
-    def take(self, which: Ints | Bools) -> Self:
-        positions = _positions(which)
-        texts = picker(positions)
-        changes = {name: getattr(self, name)[positions] for name in _ARRAYS}
-        changes |= {name: _taken(getattr(self, name), positions) for name in ("numbers", *MAPPING_FIELDS)}
+    def in_blocks(self, size: int) -> Iterator[Self]:
+        return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
+
+    def take(self, which: Ints | Bools | slice) -> Self:
+        texts: Callable[[Texts], Texts]
+        if isinstance(which, slice):
+            positions, texts = np.arange(*which.indices(len(self))), itemgetter(which)
+        else:
+            which = positions = _positions(which)
+            texts = picker(positions)
+        changes = {name: getattr(self, name)[which] for name in _ARRAYS}
+        changes |= {name: _taken(getattr(self, name), which) for name in ("numbers", *MAPPING_FIELDS)}
         return replace(
             self,
             given_ids=texts(self.given_ids),
@@ -228,7 +241,11 @@ class Players(_Lines):
         )
 
     def as_themselves(self) -> Self:
-        """A fit's own players, each matched to himself."""
+        """A fit's own players, each matched to himself. It is always the same object."""
+        return self._themselves
+
+    @cached_property
+    def _themselves(self) -> Self:
         return replace(self, in_fit=np.arange(len(self)), as_fitted=np.ones(len(self), bool))
 
     def with_numbers(self, **columns: Floats) -> Self:
@@ -244,6 +261,20 @@ class Players(_Lines):
     def without_later_counts(self) -> Self:
         later = (LATER + name for name in self.side.counts)
         return replace(self.without(*later, *self.side.future), baselines={})
+
+
+def once(work: Callable[[_L], _T]) -> Callable[[_L], _T]:
+    """For a function of players, or of a history, whose answer is kept with them."""
+    name = f"{work.__module__}.{work.__qualname__}"
+
+    @wraps(work)
+    def kept(lines: _L) -> _T:
+        if name not in lines.kept:
+            lines.kept[name] = work(lines)
+        answer: _T = lines.kept[name]
+        return answer
+
+    return kept
 
 
 def stacked(parts: Sequence[Players]) -> Players:

@@ -2,8 +2,11 @@
 
 import math
 import re
+from array import array as typed_array
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import repeat
 from types import NoneType
 from typing import Any
@@ -35,6 +38,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple | range):
         return list(value) if set(map(type, value)) <= _PLAIN else list(map(plain, value))
     return None if type(value).__name__ in ("NAType", "NaTType") else value
+
+
+@cache
+def _whole_number_from(low: float, high: float) -> str:
+    return f"a whole number from {low:.0f} to {high:,.0f}"
 
 
 @dataclass
@@ -71,7 +79,7 @@ class ColumnReader:
         return not self.reject(name, bad, lambda at: f"is {quoted(values[at])}; send {wanted}")
 
     def whole_numbers(self, name: str, values: Any, low: float, high: float) -> Floats:
-        wanted = f"a whole number from {low:.0f} to {high:,.0f}"
+        wanted = _whole_number_from(low, high)
         array = self._floats(name, values, {int, float}, wanted)
         nearest = np.minimum(np.maximum(np.rint(array), low), high)
         if np.count_nonzero(nearest != array):
@@ -130,7 +138,12 @@ class ColumnReader:
         if isinstance(values, np.ndarray) and values.dtype.kind in "fiu":
             return values.astype(np.float64)
         values = values if isinstance(values, list) else values.tolist()
-        types = set(map(type, values))
+        each_type = list(map(type, values))
+        if each_type.count(int) == len(values):
+            # Counts are most of what is sent, and this reads them twice as fast.
+            with suppress(OverflowError):
+                return np.array(typed_array("Q", values), np.float64)
+        types = set(each_type)
         if not types <= allowed and not self.has_types(name, values, allowed, wanted):
             values = [value if type(value) in allowed else None for value in values]
         try:

@@ -21,6 +21,9 @@ class Namespace:
     einsum: Callable[..., Floats]
 
 
+_NUMPY = cast(Namespace, np)
+
+
 def namespace(array: Floats) -> Namespace:
     """numpy; or jax, while constants are derived by differentiating the filter."""
-    return cast(Namespace, array.__array_namespace__())
+    return _NUMPY if type(array) is np.ndarray else cast(Namespace, array.__array_namespace__())

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from truetalent.stats.arrays import Floats, namespace
 
+# Too little to move anything, but its inverse and the square of that are finite.
+_NO_PRECISION = 1e-18
+
 
 class Gaussian(NamedTuple):
     # Shapes (k, n) and (k, k, n).
@@ -35,7 +38,8 @@ def conditioned(state: Gaussian, innovation: Floats, precision: Floats, among: I
     """
     # m - y changes as a further row of P would.
     table = namespace(innovation).concat([state.covariance, -innovation[None]])
+    noise = 1.0 / (precision + _NO_PRECISION)
     for j in among:
-        row = table[j]
-        table -= table[:, j, None] * (row * (precision[j] / (1.0 + precision[j] * row[j])))
+        column = table[:, j, None]
+        table -= column * (table[j] / (column[j] + noise[j]))
     return Gaussian(state.mean + innovation + table[-1], table[:-1])

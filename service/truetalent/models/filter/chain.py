@@ -60,6 +60,8 @@ class Chain:
         self._successes, self._trials = _tallying(carried, self._counts)
         self._needs = np.array([_row(_needs(side, link), self._counts) for link in carried])
         self._succeeds, self._fails = _by_ending(side, carried)
+        self._rest = [link for link in (*side.talents, *side.chances) if link.name not in links]
+        self._rest_by_ending = _by_ending(side, self._rest)
         self._figures = [(row, link.figure, link.worth) for row, link in enumerate(carried) if link.figure]
         # 1 at the link of each count that follows, if that is carried.
         self._follows = np.array([[name == each.name for name in links] for each in side.following], float)
@@ -97,9 +99,8 @@ class Chain:
 
     def scorebook(self, fixed: Mapping[str, float]) -> Scorebook:
         """`fixed` has the league's rate of each of the side's chances, and 0 for each unrecorded link."""
-        rest = [link for link in (*self.side.talents, *self.side.chances) if link.name not in self.links]
+        rest, (succeeds, fails) = self._rest, self._rest_by_ending
         rate = np.array([fixed.get(link.name, link.usual) for link in rest])
-        succeeds, fails = _by_ending(self.side, rest)
         recorded = np.array([name not in fixed for name in self.links], np.float64)
         follow = [fixed.get(link.name, link.usual) * (link in rest) for link in self.side.following]
         return Scorebook(recorded, (rate**succeeds * (1.0 - rate) ** fails).prod(axis=1), np.array(follow))

@@ -114,7 +114,7 @@ def season_of(ago: int, lines: Lines, age: Floats, outsider: Floats, offsets: Co
     """`age` and `outsider` are by player, and `lines` are in the players' order."""
     player, count = lines.player, len(age)
     levels = tuple(np.flatnonzero(np.bincount(lines.level)).tolist())
-    at_level = _AT_EACH_LEVEL[:, lines.level if len(levels) > 1 else levels]
+    at_level = _AT_EACH_LEVEL.take(lines.level if len(levels) > 1 else levels, -1)
     rank = np.arange(len(player)) - player.searchsorted(player)
     places = np.zeros((rank.max() + 1, count), np.int64)
     places[rank, player] = np.arange(1, len(player) + 1)

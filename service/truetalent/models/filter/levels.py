@@ -1,6 +1,7 @@
 """Each season's level, learned as the filter reaches it, as far as the players sent speak for the league."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,6 +38,17 @@ def stage_of_season(april: float, has_history: bool) -> Floats:
     return stage
 
 
+class _Shown(NamedTuple):
+    """A season's lines, each weighed by how far it speaks for the league. Shape (links, lines) each."""
+
+    successes: Floats
+    trials: Floats
+    # His prior, less the level.
+    deviation: Floats
+    # 1 at each line's level of play, shape (levels, lines).
+    at_level: Floats
+
+
 class LevelLearner:
     """A Kalman filter of its own, with one state for the league. Call it for each season, oldest first."""
 
@@ -47,17 +59,17 @@ class LevelLearner:
         self._last: tuple[int, Floats, Floats] | None = None
 
     def __call__(self, season: Season, deviation: Floats, variance: Floats) -> list[Level]:
-        prior, ago = self._prior, season.ago
+        prior, ago, shown = self._prior, season.ago, self._shown(season, deviation, variance)
         # The earlier seasons of a few, who may be the stars, say little of the league then.
         own = self._known(ago) + prior.pooled - self._known(1)
         if 0 in season.levels:
-            learned, left = self._learned(*self._expected(ago), season, 0, deviation, variance)
+            learned, left = _own_level(*self._expected(ago), shown)
             own = own + prior.heed * prior.with_history * (learned - own)
             self._last = ago, own, left
         elif self._last is not None:
             own = self._last[1]
-        thetas = (self._minor(own, season, level, deviation, variance) for level in season.levels if level)
-        every = [own] * (0 in season.levels) + list(thetas)
+        minors = self._minors(own, season, shown) if any(season.levels) else []
+        every = [own] * (0 in season.levels) + minors
         return [self._noted(season, level, theta) for level, theta in zip(season.levels, every, strict=True)]
 
     def finished(self, now: Season, deviation: Floats, variance: Floats) -> League:
@@ -65,7 +77,7 @@ class LevelLearner:
         prior, constants, majors = self._prior, self._constants, self._league.majors
         warming = majors * constants.warming @ prior.stage
         last_year, drifted = self._expected(0)
-        learned, left = self._learned(last_year - warming, drifted, now, 0, deviation, variance)
+        learned, left = _own_level(last_year - warming, drifted, self._shown(now, deviation, variance))
         so_far = prior.so_far + prior.heed * (learned - prior.so_far)
         self._noted(now, 0, so_far)
         reach = _FLUKE_SDS * constants.era
@@ -89,46 +101,52 @@ class LevelLearner:
         then, level, variance = self._last
         return level, variance + (then - ago) * (self._constants.era * self._league.widths) ** 2
 
-    def _minor(self, own: Floats, season: Season, level: int, deviation: Floats, variance: Floats) -> Floats:
-        usual = own + self._constants.level_offset[:, level]
-        learned, _ = self._learned(usual, np.array(_MINOR_SD**2), season, level, deviation, variance)
-        # A few prospects were picked for how they hit there, which says nothing of the level.
-        trials = (season.lines.trials[LEAD] * season.at_level[level]).sum()
-        found: Floats = usual + self._prior.heed * (learned - usual) * trials**2 / (
-            trials**2 + _MINOR_TRIALS**2
-        )
-        return found
+    def _shown(self, season: Season, deviation: Floats, variance: Floats) -> _Shown:
+        lines = season.lines
+        weight = self._prior.trust.take(lines.player, -1) / (1.0 + 4.0 * lines.trials * variance)
+        at_level = season.at_level * np.ones(len(lines), bool)
+        return _Shown(weight * lines.successes, weight * lines.trials, deviation, at_level)
 
-    def _learned(
-        self, mean: Floats, doubt: Floats, season: Season, level: int, deviation: Floats, variance: Floats
-    ) -> tuple[Floats, Floats]:
-        """The θ at which the surprises at this level of play add to zero, shrunk toward N(mean, doubt)."""
-        xp, lines = namespace(deviation), season.lines
-        weight = self._prior.trust[:, lines.player] * season.at_level[level]
-        weight = weight / (1.0 + 4.0 * lines.trials * variance)
-        trials = weight * lines.trials
-        successes, total = (weight * lines.successes).sum(axis=1), trials.sum(axis=1)
-        # One Newton step from the pooled rate.
-        pooled = (successes + _SOME_TRIAL * xp.square(xp.sin(inside(mean)))) / (total + _SOME_TRIAL)
-        start = xp.asin(xp.sqrt(pooled)) - (trials * deviation).sum(axis=1) / (total + _SOME_TRIAL)
-        doubled = 2.0 * inside(start[:, None] + deviation)
-        expected = 0.5 * (total - (trials * xp.cos(doubled)).sum(axis=1))
-        slope = (trials * xp.sin(doubled)).sum(axis=1) + _SOME_TRIAL
-        apart, precision = start + (successes - expected) / slope - mean, 4.0 * total
-        # Heavy tails: a change of many sds, as of a new ball, is believed.
-        surprise = xp.square(apart) * precision / (1.0 + precision * doubt)
-        doubt = doubt + xp.square(apart * surprise / (surprise + _UPHEAVAL_SDS**2))
-        left = 1.0 / (1.0 + precision * doubt)
-        return mean + (1.0 - left) * apart, doubt * left
+    def _minors(self, own: Floats, season: Season, shown: _Shown) -> list[Floats]:
+        levels = np.array([level for level in season.levels if level])
+        usual, at_level = own[:, None] + self._constants.level_offset[:, levels], shown.at_level[levels]
+        learned, _ = _learned(usual, np.array(_MINOR_SD**2), shown._replace(at_level=at_level))
+        # A few prospects were picked for how they hit there, which says nothing of the level.
+        trials = at_level @ season.lines.trials[LEAD]
+        heed = self._prior.heed * trials**2 / (trials**2 + _MINOR_TRIALS**2)
+        return list((usual + heed * (learned - usual)).T)
 
     def _noted(self, season: Season, level: int, theta: Floats) -> Level:
         lines, surplus = season.lines, np.zeros(len(self._constants.axes[EXPECTED]))
         if lines.contact is not None:
-            trials = lines.trials[LEAD] * self._prior.trust[LEAD, lines.player] * season.at_level[level]
+            trials = lines.trials[LEAD] * self._prior.trust[LEAD].take(lines.player) * season.at_level[level]
             total, tracked = lines.contact @ trials
             surplus = self._prior.heed * total / (tracked + _SURPLUS_TRIALS)
         self._seasons[season.ago, level] = found = Level(theta, surplus)
         return found
+
+
+def _own_level(mean: Floats, doubt: Floats, shown: _Shown) -> tuple[Floats, Floats]:
+    learned, left = _learned(mean[:, None], doubt[:, None], shown._replace(at_level=shown.at_level[:1]))
+    return learned[:, 0], left[:, 0]
+
+
+def _learned(mean: Floats, doubt: Floats, shown: _Shown) -> tuple[Floats, Floats]:
+    """The θ at which the surprises add to zero, shrunk toward N(mean, doubt). Each level has a column."""
+    xp, trials, by_level = namespace(shown.deviation), shown.trials, shown.at_level.T
+    successes, total = shown.successes @ by_level, trials @ by_level
+    # One Newton step from the pooled rate.
+    pooled = (successes + _SOME_TRIAL * xp.square(xp.sin(inside(mean)))) / (total + _SOME_TRIAL)
+    start = xp.asin(xp.sqrt(pooled)) - (trials * shown.deviation) @ by_level / (total + _SOME_TRIAL)
+    cosine = xp.cos(2.0 * inside(start.dot(shown.at_level) + shown.deviation))
+    expected = 0.5 * (total - (trials * cosine) @ by_level)
+    slope = (trials * xp.sqrt(1.0 - cosine * cosine)) @ by_level + _SOME_TRIAL
+    apart, precision = start + (successes - expected) / slope - mean, 4.0 * total
+    # Heavy tails: a change of many sds, as of a new ball, is believed.
+    surprise = xp.square(apart) * precision / (1.0 + precision * doubt)
+    doubt = doubt + xp.square(apart * surprise / (surprise + _UPHEAVAL_SDS**2))
+    left = 1.0 / (1.0 + precision * doubt)
+    return mean + (1.0 - left) * apart, doubt * left
 
 
 def with_known_seasons(league: League, prior: LeaguePrior, depth: int) -> League:

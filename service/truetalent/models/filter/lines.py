@@ -63,7 +63,7 @@ class Lines:
 
     def by_season(self) -> Iterator[tuple[int, "Lines"]]:
         """The oldest first."""
-        for ago in np.unique(self.seasons_ago)[::-1].tolist():
+        for ago in np.unique(self.seasons_ago)[::-1].tolist() if len(self) else ():
             yield int(ago), self.take(np.flatnonzero(self.seasons_ago == ago))
 
     def lead_trials(self, weight: Floats | Bools, count: int) -> Floats:
@@ -78,6 +78,9 @@ def this_season(players: Players, chain: Chain) -> Lines:
 
 
 def other_seasons(history: History, chain: Chain) -> Lines:
+    if not len(history):
+        none, by_link = np.empty(0), np.empty((len(chain), 0))
+        return Lines(history.player, none, history.player, none, by_link, by_link, None, {})
     level = np.fmax(history["level"], 0).astype(np.int64)
     return _lines(history, chain, history.player, history.seasons_ago, level)
 
@@ -122,8 +125,11 @@ def pooled(now: Lines, others: Lines) -> Floats:
     if not len(others):
         return np.array([now.successes, now.trials])
     weight = _POOLED_DECAY ** np.minimum(others.seasons_ago, OLDEST) * (others.level == 0)
-    rows = weight * np.concatenate([others.successes, others.trials, weight * others.trials])
-    earlier = np.array([np.bincount(others.player, row, len(now)) for row in rows])
+    own = weight > 0
+    player, weight = others.player[own], weight[own]
+    successes, trials = others.successes.compress(own, -1), others.trials.compress(own, -1)
+    rows = weight * np.concatenate([successes, trials, weight * trials])
+    earlier = np.array([np.bincount(player, row, len(now)) for row in rows])
     totals = np.array([now.successes, now.trials, now.trials]) + earlier.reshape(3, -1, len(now))
     both: Floats = totals[:2] * (totals[1] / np.maximum(totals[2], 1e-100))
     return both

@@ -1,6 +1,6 @@
 """The terms of a player's prior mean. Each is a number for each player, and the constants give it slopes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -78,9 +78,11 @@ TERMS: dict[str, Term] = {
 }
 
 
-def term_values(usage: Usage, names: Sequence[str]) -> Floats:
+def term_values(usage: Usage, names: tuple[str, ...]) -> Floats:
     """Shape (names, players)."""
-    values = np.empty((len(names), len(usage.trials)))
-    for row, name in enumerate(names):
-        values[row] = TERMS[name].value(usage)
-    return values
+    if names not in usage.terms:
+        values = np.empty((len(names), len(usage.trials)))
+        for row, name in enumerate(names):
+            values[row] = TERMS[name].value(usage)
+        usage.terms[names] = values
+    return usage.terms[names]

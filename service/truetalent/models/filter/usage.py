@@ -63,11 +63,11 @@ class SeasonUse:
     # 1 if his line, or his lack of one, tells of that; 0 if the season was not sent.
     known: Floats
 
-    @property
+    @cached_property
     def above_typical(self) -> Floats:
         return self.known * (self.role - _TYPICAL)
 
-    @property
+    @cached_property
     def bench(self) -> Floats:
         return self.known * np.maximum(1.0 - self.role / BENCH, 0.0)
 
@@ -86,6 +86,11 @@ class Usage:
     record_trials: float
     # Whatever else his side knows of his use, by name.
     traits: Mapping[str, Floats] = field(default_factory=dict)
+
+    @cached_property
+    def terms(self) -> dict[tuple[str, ...], Floats]:
+        """Where `term_values` keeps its answers."""
+        return {}
 
     def trait(self, name: str) -> Floats | float:
         return self.traits.get(name, 0.0)
@@ -114,6 +119,8 @@ class Usage:
         return SeasonUse(role(trials, self.roles.regular[ago]), np.maximum(trials > 0, missed))
 
     def trials_in(self, ago: int, level: int = 0) -> Floats:
+        if not len(self.others):
+            return np.zeros(len(self.trials))
         chosen = (self.others.seasons_ago == ago) & (self.others.level == level)
         return self.others.lead_trials(chosen, len(self.trials))
 

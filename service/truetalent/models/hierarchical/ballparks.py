@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,13 +11,29 @@ from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.labels import Labelled, as_array
 from truetalent.models.population.parks import from_run_factors, known_parks
 from truetalent.sides.clubs import NEUTRAL, club_key, clubs_called
-from truetalent.sides.players import History, Players
+from truetalent.sides.players import History, Players, once
 from truetalent.sides.roster import clubs_in_order
 from truetalent.sides.side import Side
 from truetalent.stats.arrays import Floats, Ints
 
 # A line's clubs and their trials, as they are written.
 Written = tuple[str | None, str | None]
+
+
+class Clubs(NamedTuple):
+    """Those of some lines: each way that they are written, and each line's place among those."""
+
+    written: list[Written]
+    places: Ints
+
+
+@once
+def clubs_of(lines: Players | History) -> Clubs:
+    teams, stints = (lines.team, lines.stints) if isinstance(lines, Players) else (lines.teams, None)
+    each: list[Any] = list(zip(teams, stints, strict=True)) if stints else teams
+    distinct = {line: place for place, line in enumerate(dict.fromkeys(each))}
+    places = np.fromiter(map(distinct.__getitem__, each), np.int64, len(each))
+    return Clubs(list(distinct) if stints else [(team, None) for team in distinct], places)
 
 
 def stored_parks(
@@ -62,24 +78,22 @@ class Ballparks:
         """This season's. A traded man's clubs count alike, unless his stints are known."""
         if not self or "team" not in players.labels:
             return None
-        return self._mixed(self.clubs_of_lines(players), 0)
-
-    @staticmethod
-    def clubs_of_lines(players: Players) -> list[Written]:
-        return list(zip(players.team, players.stints or [None] * len(players), strict=True))
+        return self._mixed(clubs_of(players), 0)
 
     def of_history(self, history: History) -> Floats | None:
         if not self or not history.team:
             return None
-        teams = [(team, None) for team in history.team]
-        effects = self._mixed(teams, history.seasons_ago.astype(np.int64))
+        effects = self._mixed(clubs_of(history), history.seasons_ago.astype(np.int64))
         return None if effects is None else effects * ~history.in_minors
 
     def of_clubs_now(self, players: Players, seasons_ahead: int = 0) -> Floats | None:
         if not self or "team" not in players.labels:
             return None
-        last = {team: (next(reversed(_clubs_in(team, self._own)), None), None) for team in set(players.team)}
-        return self._mixed(list(map(last.__getitem__, players.team)), -seasons_ahead)
+        written, places = clubs_of(players)
+        last: list[Written] = [
+            (next(reversed(_clubs_in(team, self._own)), None), None) for team, _ in written
+        ]
+        return self._mixed(Clubs(last, places), -seasons_ahead)
 
     def named(self, club: str, count: int, seasons_ahead: int) -> Floats | None:
         """The option `park`."""
@@ -87,7 +101,7 @@ class Ballparks:
             return None
         if len(self._places(club)) != 1:
             raise InvalidInputError.at("park", self._refusal(club), option="park")
-        return self._mixed([(club, None)] * count, -seasons_ahead)
+        return self._mixed(Clubs([(club, None)], np.zeros(count, np.int64)), -seasons_ahead)
 
     def _refusal(self, club: str) -> str:
         if self._places(club):
@@ -110,44 +124,47 @@ class Ballparks:
         if self._homes:
             parks = {park: place for place, park in enumerate(self._stored["effects"])}
             effects = self._stored["weight"] * as_array(self._stored["effects"], [tuple(parks), self._links])
-            for club, homes in self._homes.items():
-                places = [parks[park] for park in homes]
-                table[..., self.clubs[club]] = effects[places + places[-1:] * (depth - len(places))]
+            homes = [[parks[park] for park in each] for each in self._homes.values()]
+            by_club = effects[[each + each[-1:] * (depth - len(each)) for each in homes],]
+            table[..., [self.clubs[club] for club in self._homes]] = by_club.transpose(1, 2, 0)
         for club, effect in self._own.items():
             table[..., self.clubs[club]] = as_array(effect, [self._links])
         return table
 
     def _places(self, club: str) -> list[int]:
         """A city's name may stand for two."""
-        keys = [_key(club)] if _key(club) in self.clubs else clubs_called(club)
-        return [self.clubs[key] for key in keys if key in self.clubs]
+        if (own := self.clubs.get(_key(club))) is not None:
+            return [own]
+        return [self.clubs[key] for key in clubs_called(club) if key in self.clubs]
 
-    def shares(self, lines: Sequence[Written]) -> tuple[Floats, Ints]:
-        """Each club's share in each distinct line, and each line's column in that."""
-        distinct = {line: place for place, line in enumerate(dict.fromkeys(lines))}
-        shares = np.zeros((len(self.clubs), len(distinct)))
-        for (team, stints), column in distinct.items():
+    def shares(self, written: Sequence[Written]) -> Floats:
+        """Each club's share in each of these lines."""
+        shares = np.zeros((len(self.clubs), len(written)))
+        for column, (team, stints) in enumerate(written):
             clubs = _clubs_in(team, self._own)
             trials = list(map(float, stints.split("/"))) if stints else []
             if len(trials) != len(clubs) or not any(trials):
                 trials = [1.0] * len(clubs)
             for club, its_trials in zip(clubs, trials, strict=True):
-                if places := self._places(club):
-                    shares[places, column] += its_trials / sum(trials) / len(places)
-        return shares, np.fromiter(map(distinct.__getitem__, lines), np.int64, len(lines))
+                places = self._places(club)
+                for place in places:
+                    shares[place, column] += its_trials / sum(trials) / len(places)
+        return shares
 
-    def _mixed(self, lines: Sequence[Written], ago: Any) -> Floats | None:
+    def _mixed(self, clubs: Clubs, ago: Any) -> Floats | None:
         """`ago` is one for all, or one for each."""
-        shares, columns = self.shares(lines)
-        if not shares.any():
+        shares = self.shares(clubs.written)
+        if not np.count_nonzero(shares):
             return None
-        season = np.clip(ago + 1, 0, len(self._table) - 1)
-        return np.ascontiguousarray((self._table @ shares)[season, :, columns].T)
+        season = np.minimum(np.maximum(ago + 1, 0), len(self._table) - 1)
+        by_season_and_clubs: Floats = (self._table @ shares).swapaxes(0, 1).reshape(self._table.shape[1], -1)
+        places: Ints = season * len(clubs.written) + clubs.places
+        return by_season_and_clubs.take(places, -1)
 
 
 def _clubs_in(team: str | None, own: Container[str]) -> list[str]:
     """A club that has a factor of its own is one club, though it be called `Miami, OH`."""
-    return [team] if team and _key(team) in own else clubs_in_order(team)
+    return [team] if own and team and _key(team) in own else clubs_in_order(team)
 
 
 def _key(club: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from truetalent.sides.players import Columns, History, Players
+from truetalent.sides.players import Columns, History, Players, once
 from truetalent.sides.stats import Counts
 from truetalent.stats.arrays import Floats
 
@@ -52,6 +52,7 @@ def relief_in(lines: Players | History, otherwise: Floats) -> Floats:
     return np.where(np.isnan(share), otherwise, share - USUAL_RELIEF)
 
 
+@once
 def traits_of(players: Players) -> Columns:
     """What terms read of his recent use. Each is 0 where nothing is known."""
     history, count = players.history, len(players)
@@ -81,8 +82,10 @@ def _uses(lines: Players | History) -> Floats:
 
 def used_as_fitted(players: Players, fitted: Players) -> Players:
     """One who is sent again without his games has gone on being used as he was."""
+    if not has_bullpen(players):
+        return players
     lacking = (players.in_fit >= 0) & np.isnan(players["games"]) & np.isnan(players["games_started"])
-    if not has_bullpen(players) or not np.count_nonzero(lacking):
+    if not np.count_nonzero(lacking):
         return players
     longer = players.trials / np.maximum(fitted.trials[players.in_fit], 1.0)
     uses = {name: np.where(lacking, longer * fitted[name][players.in_fit], players[name]) for name in _USES}

@@ -6,7 +6,7 @@ import numpy as np
 
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.lines import Lines
-from truetalent.models.hierarchical.ballparks import Ballparks
+from truetalent.models.hierarchical.ballparks import Ballparks, clubs_of
 from truetalent.sides.players import Players
 from truetalent.stats.arrays import Floats
 
@@ -37,9 +37,10 @@ def stored_defences(
     """By club, in θ, from next season backward. The lines have their parks."""
     if chain.side.defended not in chain.links or not parks:
         return {}
-    row, history = chain.links.index(chain.side.defended), players.history
-    written = [*parks.clubs_of_lines(players), *((team, None) for team in history.teams)]
-    shares, columns = parks.shares(written)
+    row = chain.links.index(chain.side.defended)
+    clubs_now, earlier = clubs_of(players), clubs_of(players.history)
+    shares = parks.shares([*clubs_now.written, *earlier.written])
+    columns = np.concatenate([clubs_now.places, len(clubs_now.written) + earlier.places])
     ago = np.concatenate([now.seasons_ago, others.seasons_ago]).astype(np.int64)
     successes, trials, park = (
         np.concatenate(each) for each in zip(_in_link(now, row), _in_link(others, row), strict=True)

@@ -15,7 +15,7 @@ from truetalent.models.filter.labels import Labelled, as_labelled
 from truetalent.models.filter.league import League
 from truetalent.models.filter.levels import with_known_seasons
 from truetalent.models.filter.projections import projected
-from truetalent.models.filter.usage import Roles
+from truetalent.models.filter.usage import Roles, Usage
 from truetalent.models.hierarchical import preparing
 from truetalent.models.hierarchical.ballparks import stored_parks
 from truetalent.models.hierarchical.defences import stored_defences
@@ -50,6 +50,7 @@ class Prepared(NamedTuple):
     """All that the stages are run on."""
 
     cohort: Cohort
+    usage: Usage
     league: League
     survey: Survey
     facts: Facts
@@ -60,6 +61,8 @@ class Prepared(NamedTuple):
 class Learned(NamedTuple):
     prepared: Prepared
     league: League
+    # The players' talent, as the fit left it.
+    state: stages.State
     # What `StoredFit` reads.
     form: dict[str, Any]
 
@@ -71,7 +74,7 @@ def learn(players: Players, measured: Labelled, asked: Asked) -> Learned:
     constants = constants_for(measured, chain, may_grow=bool(len(players.history)))
     ready = prepared(players, chain, measured, constants, asked)
     found = ready.survey
-    _, league = stages.learned(ready.cohort, ready.league, found.prior)
+    state, league = stages.learned(ready.cohort, ready.league, found.prior)
     league = with_known_seasons(league, found.prior, _SEASONS_KEPT)
     level = as_labelled(found.prior.pooled, [chain.links])
     form = {
@@ -85,7 +88,7 @@ def learn(players: Players, measured: Labelled, asked: Asked) -> Learned:
         "measured": measured if league.constants is constants else _with_own_slopes(measured, league),
     }
     _add_unseen_links(form, chain_of(side, side.links), asked.when)
-    return Learned(ready, league, form)
+    return Learned(ready, league, state, form)
 
 
 def prepared(
@@ -127,7 +130,7 @@ def prepared(
     past = past_of(
         usage, outsider, preseason, features, around.of_lines(players) if preseason else {}, constants
     )
-    return Prepared(Cohort(past, present), league, found, facts, projection_feature, stored)
+    return Prepared(Cohort(past, present), usage, league, found, facts, projection_feature, stored)
 
 
 def _with_own_slopes(measured: Labelled, league: League) -> Labelled:

@@ -13,6 +13,7 @@ from truetalent.models.hierarchical import summary
 from truetalent.models.hierarchical.ballparks import check_park_factors
 from truetalent.models.hierarchical.learning import Asked, Learned, learn
 from truetalent.models.hierarchical.notes import notes_on, park_factor_notes
+from truetalent.models.hierarchical.posteriors import HeadStart
 from truetalent.models.hierarchical.preparing import PROJECTION_FEATURE, has_record
 from truetalent.models.hierarchical.rule import HierarchicalRule
 from truetalent.models.hierarchical.stored import StoredFit, shipped
@@ -24,10 +25,11 @@ from truetalent.sides.fields import SIDES
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
 from truetalent.sides.side import Side
-from truetalent.stats.arrays import Bools
+from truetalent.stats.arrays import Bools, Ints
 
 # So many players fix a league's level to a quarter of a point, and more would only take time.
 MOST_LEARNED_FROM = 20_000
+_HEAD_START = "head start"
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,10 @@ class Hierarchical:
     def fit(self, players: Players, model: Model, when: When) -> tuple[list[Group], list[Note]]:
         factors = model.get("park_factors", {})
         of_factors = list(park_factor_notes(players, factors))
-        if not (members := _members(players, model)).all():
-            players = players.take(members)
-        sample, choice = _sample(players), model["league"]
+        sent, members = players, np.flatnonzero(_members(players, model))
+        players = _taken(sent, members)
+        chosen, choice = _sample(players), model["league"]
+        sample = _taken(players, chosen)
         learned = learn(sample, self.for_side(players.side)._measured, Asked(choice, when, factors))
         league, survey = learned.league, learned.prepared.survey
         fitted = {
@@ -101,6 +104,9 @@ class Hierarchical:
             "diagnostics": _diagnostics(sample, learned),
             "constants": learned.form | {"fitted": fitted, "worth": worth},
         }
+        if len(sample.history):
+            # The rule for these same players takes it up, and need not filter their seasons again.
+            sent.kept[_HEAD_START] = group["constants"], HeadStart(members[chosen], sample, learned)
         return [group], [*notes_on(players, learned, choice, when), *of_factors]
 
     def as_fitted(self, groups: list[Group]) -> "Hierarchical":
@@ -111,7 +117,11 @@ class Hierarchical:
         return self if side is self.side else Hierarchical(side=side)
 
     def rule(self, groups: list[Group], model: Model, fitted: Players) -> Rule:
-        return HierarchicalRule(StoredFit(fitted.side, groups[0]["constants"]), fitted)
+        form = groups[0]["constants"]
+        its_form, head_start = fitted.kept.pop(_HEAD_START, (None, None))
+        return HierarchicalRule(
+            StoredFit(fitted.side, form), fitted, head_start if its_form is form else None
+        )
 
 
 def _members(players: Players, model: Model) -> Bools:
@@ -119,11 +129,15 @@ def _members(players: Players, model: Model) -> Bools:
     return has_record(players) if model["min_at_bats"] == 1 else players.trials >= model["min_at_bats"]
 
 
-def _sample(players: Players) -> Players:
+def _sample(players: Players) -> Ints:
     if len(players) <= MOST_LEARNED_FROM:
-        return players
+        return np.arange(len(players))
     order = np.lexsort((players.hits, players.trials, players.is_outsider))
-    return players.take(order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)])
+    return order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)]
+
+
+def _taken(players: Players, positions: Ints) -> Players:
+    return players if len(positions) == len(players) else players.take(positions)
 
 
 def _diagnostics(players: Players, learned: Learned) -> Diagnostics:

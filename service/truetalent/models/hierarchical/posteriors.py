@@ -16,6 +16,7 @@ from truetalent.models.filter.stages import State
 from truetalent.models.filter.terms import term_values
 from truetalent.models.filter.usage import Usage
 from truetalent.models.hierarchical import preparing
+from truetalent.models.hierarchical.learning import Learned
 from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.hierarchical.surroundings import Surroundings
 from truetalent.models.method import Question
@@ -28,7 +29,9 @@ from truetalent.stats.kalman import Gaussian
 _MOST_NUMBERS_KEPT = 2_500_000
 # Below these odds of being an outsider, a player's line is not looked at for signs of one.
 _NEGLIGIBLE = 1e-6
-_REST = stages.STAGES[len(stages.BEFORE_THE_LINE) :]
+# Shares of an outsider that are this near give the same prior, but for rounding.
+_SAME_SHARE = 1e-12
+_SO_FAR = "talent so far"
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,23 @@ class Priors:
         return Priors(by_link[0], np.empty((links, links, count)), by_player[0], by_link[1], *by_player[1:])
 
 
+class HeadStart(NamedTuple):
+    """What a fit that was made in this process has worked out of its players already."""
+
+    # Where those that it learned from stand among all.
+    positions: Ints
+    players: Players
+    learned: Learned
+
+
+class SoFar(NamedTuple):
+    """Players with all of their lines counted, before anything is asked of them."""
+
+    priors: Priors
+    present: Present
+    state: State
+
+
 class Talent(NamedTuple):
     present: Present
     outlook: Outlook
@@ -64,19 +84,44 @@ class Talent(NamedTuple):
 
 
 class Posteriors:
-    def __init__(self, fit: StoredFit, chain: Chain, own: Players) -> None:
+    def __init__(self, fit: StoredFit, chain: Chain, own: Players, head_start: HeadStart | None) -> None:
         self._fit, self._own, self._chain = fit, own, chain
         self.league, self.around = fit.league(chain), Surroundings(fit.form.get("parks", {}), chain)
         count = len(own) if len(own) * (len(chain) + 1) ** 2 <= _MOST_NUMBERS_KEPT else 0
         self._kept, self._is_kept = Priors.empty(len(chain), count), np.zeros(count, bool)
+        # It marks what players keep of this fit and chain. `self` would make a cycle with `own`.
+        self._mark = object()
+        if count and head_start and head_start.learned.league.chain is chain:
+            positions, players, learned = head_start
+            now = learned.prepared.cohort.present.season.lines
+            self._keep(positions, self._with_current(players, now, learned))
 
-    def of(self, players: Players, question: Question) -> Talent:
+    def of(self, players: Players, question: Question, are_own: bool) -> Talent:
+        """`are_own` says that they are the fit's own players, with nothing changed."""
+        # Totals ask several questions of the same players.
+        mark, so_far = players.kept.get(_SO_FAR, (None, None))
+        if mark is not self._mark:
+            so_far = self._as_they_were(players) if are_own else self._as_sent(players)
+            players.kept[_SO_FAR] = self._mark, so_far
+        priors, present, state = so_far
+        outlook = self._outlook(players, priors, question)
+        state = stages.predicted(stages.AS_ASKED, state, Cohort(None, present, outlook), self.league)
+        return Talent(present, outlook, state)
+
+    def _as_they_were(self, players: Players) -> SoFar:
+        positions, now = players.in_fit, self._lines(players)
+        if not len(self._is_kept):
+            priors = self._computed(players, now)
+        elif np.count_nonzero(self._is_kept[positions]):
+            priors = self._as_fitted(positions)
+        else:
+            self._keep(positions, priors := self._with_current(players, now))
+        return self._from_the_line(players, now, priors, None)
+
+    def _as_sent(self, players: Players) -> SoFar:
         """A fitted player keeps what he is now sent without: his other counts, and a current projection."""
         now, extends = self._line_of(players)
-        priors = self._priors(players, now)
-        present = self._present(players, now, priors, extends)
-        outlook = self._outlook(players, priors, question)
-        return Talent(present, outlook, self._from_the_line(priors, present, outlook))
+        return self._from_the_line(players, now, self._priors(players, now), extends)
 
     def cohort(self, players: Players, talent: Talent) -> Cohort:
         """All that the stages would need to arrive at `talent` from the start."""
@@ -140,10 +185,12 @@ class Posteriors:
             platoon = constants.against_left @ hand - (question.against == "L"), hand
         return Outlook(priors.age, priors.outsider, around, platoon, ahead)
 
-    def _from_the_line(self, priors: Priors, present: Present, outlook: Outlook | None = None) -> State:
+    def _from_the_line(self, players: Players, now: Lines, priors: Priors, extends: Bools | None) -> SoFar:
+        present = self._present(players, now, priors, extends)
         moved = priors.projected if np.count_nonzero(priors.projected) else None
         state = State(Gaussian(priors.mean, priors.covariance), moved)
-        return stages.predicted(_REST, state, Cohort(None, present, outlook), self.league)
+        state = stages.predicted(stages.FROM_THE_LINE, state, Cohort(None, present), self.league)
+        return SoFar(priors, present, state)
 
     def _priors(self, players: Players, now: Lines) -> Priors:
         fitted: Bools = players.in_fit >= 0
@@ -165,28 +212,38 @@ class Posteriors:
 
     def _as_fitted(self, positions: Ints) -> Priors:
         if not len(self._is_kept):
-            return self._with_current(self._own.take(positions))
+            return self._of_own(positions)
         if len(new := positions[~self._is_kept[positions]]):
-            self._kept.put(new, self._with_current(self._own.take(new)))
-            self._is_kept[new] = True
+            self._keep(new, self._of_own(new))
         return self._kept.take(positions)
 
-    def _with_current(self, players: Players) -> Priors:
-        now = self._lines(players)
-        priors = self._computed(players, now)
+    def _keep(self, positions: Ints, priors: Priors) -> None:
+        self._kept.put(positions, priors)
+        self._is_kept[positions] = True
+
+    def _of_own(self, positions: Ints) -> Priors:
+        players = self._own.take(positions)
+        return self._with_current(players, self._lines(players))
+
+    def _with_current(self, players: Players, now: Lines, learned: Learned | None = None) -> Priors:
+        priors = self._computed(players, now, learned)
         if players.current_projection:
-            state = self._from_the_line(priors, self._present(players, now, priors, None))
+            state = self._from_the_line(players, now, priors, None).state
             if state.current is not None and state.weight is not None:
                 priors.carried[:] = state.current / state.weight
         return priors
 
-    def _computed(self, players: Players, now: Lines) -> Priors:
-        usage = self._usage(players)
+    def _computed(self, players: Players, now: Lines, learned: Learned | None = None) -> Priors:
+        """A fit that was `learned` from these players has their priors, if it took the same for outsiders."""
+        usage = learned.prepared.usage if learned else self._usage(players)
         outsider = self._outsider_share(players, usage, now)
-        season = this_season(now, usage.age, outsider, ())
-        cohort = Cohort(self._past(players, usage, outsider), Present(season, usage.earlier_trials, None))
-        state = stages.predicted(stages.BEFORE_THE_LINE, stages.start(self.league), cohort, self.league)
-        mean, covariance = state.talent
+        if learned and abs(outsider - learned.prepared.cohort.past.outsider).max() < _SAME_SHARE:
+            state = learned.state
+        else:
+            season = this_season(now, usage.age, outsider, ())
+            cohort = Cohort(self._past(players, usage, outsider), Present(season, usage.earlier_trials, None))
+            state = stages.predicted(stages.BEFORE_THE_LINE, stages.start(self.league), cohort, self.league)
+        mean, covariance = state.prior or state.talent
         from_projection = np.zeros(len(players)) if state.projected is None else state.projected
         return Priors(
             mean, covariance, from_projection, np.zeros_like(mean), usage.age, outsider, usage.earlier_trials
@@ -223,5 +280,5 @@ class Posteriors:
             return np.zeros(len(players))
         terms = term_values(usage, league.constants.axes[TERM])
         priors = outsiders.both_priors(terms, self._fit.pooled_level(self._chain), league)
-        odds *= suspect * outsiders.likelihood_ratio(lines.pooled(now, usage.others), *priors, self._chain)
+        odds *= outsiders.likelihood_ratio(lines.pooled(now, usage.others), *priors, suspect, self._chain)
         return outsiders.as_predicted(odds, flag)

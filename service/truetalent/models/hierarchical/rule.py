@@ -8,7 +8,7 @@ from truetalent.models.filter.chain import links_behind, variance_along
 from truetalent.models.filter.league import League
 from truetalent.models.filter.variances import DRIFT_SPAN, variances
 from truetalent.models.hierarchical import bullpen, preparing, steps
-from truetalent.models.hierarchical.posteriors import Posteriors
+from truetalent.models.hierarchical.posteriors import HeadStart, Posteriors
 from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.models.population import outsiders
@@ -25,25 +25,28 @@ _NUMBERS = ("theta", "prior_theta", "sd", "shared_sd", "drift_sd", "trials_per_a
 
 
 class HierarchicalRule:
-    def __init__(self, fit: StoredFit, fitted: Players) -> None:
+    def __init__(self, fit: StoredFit, fitted: Players, head_start: HeadStart | None) -> None:
         self._fit, self._own = fit, fitted.as_themselves()
         # Not of a bound method: that cycle would keep a fit in memory after its last use.
-        self._posteriors = lru_cache(_CHAINS_KEPT)(partial(Posteriors, fit, own=self._own))
+        self._posteriors = lru_cache(_CHAINS_KEPT)(
+            partial(Posteriors, fit, own=self._own, head_start=head_start)
+        )
         # By the chain too, so that an answer's last digit does not depend on what was asked before it.
         self._league_values: dict[tuple[str, tuple[str, ...]], float] = {}
 
     def __call__(self, players: Players, question: Question) -> Posterior:
         side, stats = self._fit.side, question.stats
-        players = bullpen.used_as_fitted(players, self._own)
-        links = preparing.links_in(players, side) | links_behind(side, stats)
+        are_own = players is self._own
+        players = players if are_own else bullpen.used_as_fitted(players, self._own)
+        links = preparing.links_in(players, side)
         if question.explain:
             # It speaks of each of these skills, seen or not.
-            links = links.union(*side.named_skills.values())
-        posteriors = self._posteriors(self._fit.chain_with(links))
+            links = links.union(*side.named_skills.values(), links_behind(side, stats))
+        posteriors = self._posteriors(self._fit.chain_with(links, stats))
         league, names = posteriors.league, []
         if question.explain:
             names = steps.names_for(players, self._own, self._fit, question, posteriors)
-        weight, outsider, table, counts = _in_blocks(posteriors, players, question, names)
+        weight, outsider, table, counts = _in_blocks(posteriors, players, question, names, are_own)
         span = (question.future_at_bats / DRIFT_SPAN) ** (0.5 * league.constants.drift_power)
         beliefs = {}
         for name, rows in zip(stats, table, strict=True):
@@ -90,20 +93,19 @@ class HierarchicalRule:
 
 
 def _in_blocks(
-    posteriors: Posteriors, players: Players, question: Question, names: list[str]
+    posteriors: Posteriors, players: Players, question: Question, names: list[str], are_own: bool
 ) -> tuple[Floats, ...]:
     if len(players) <= _BLOCK:
-        return _block(posteriors, players, question, names)
-    blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
-    found = [_block(posteriors, players.take(block), question, names) for block in blocks]
+        return _block(posteriors, players, question, names, are_own)
+    found = [_block(posteriors, block, question, names, are_own) for block in players.in_blocks(_BLOCK)]
     return tuple(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
 
 
 def _block(
-    posteriors: Posteriors, players: Players, question: Question, names: list[str]
+    posteriors: Posteriors, players: Players, question: Question, names: list[str], are_own: bool
 ) -> tuple[Floats, ...]:
     """Weights, shares of an outsider, a table of shape (stats, numbers and steps, players), and counts."""
-    league, stats, talent = posteriors.league, question.stats, posteriors.of(players, question)
+    league, stats, talent = posteriors.league, question.stats, posteriors.of(players, question, are_own)
     state, outlook = talent.state, talent.outlook
     assert state.prior is not None
     assert state.weight is not None

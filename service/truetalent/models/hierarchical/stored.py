@@ -1,5 +1,6 @@
 """What a fit stores, all by name, and that as the filter's arrays for any chain."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -7,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from truetalent.models.filter.chain import Chain, chain_of
+from truetalent.models.filter.chain import Chain, chain_of, links_behind
 from truetalent.models.filter.constants import Constants, with_links_needed
 from truetalent.models.filter.labels import Labelled, as_array, merged
 from truetalent.models.filter.league import League
@@ -72,9 +73,10 @@ class StoredFit:
         """Those that it has constants for. A link that came after it is not read."""
         return frozenset(self.form["measured"]["spread"])
 
-    def chain_with(self, links: set[str]) -> Chain:
-        """With these, and those that the fit has seen."""
-        needed = with_links_needed(links.union(self.form["seen"]), self.form["measured"])
+    def chain_with(self, links: set[str], stats: Iterable[str]) -> Chain:
+        """With these, those that the fit has seen, and those of these stats that its league records."""
+        asked = links_behind(self.side, stats).difference(self.form["league"]["fixed_rates"])
+        needed = with_links_needed(links.union(asked, self.form["seen"]), self.form["measured"])
         return chain_of(self.side, needed & self.links)
 
     def league(self, chain: Chain) -> League:

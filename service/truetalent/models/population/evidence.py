@@ -3,6 +3,7 @@
 import numpy as np
 
 from truetalent.stats.arrays import Floats
+from truetalent.stats.priors import LOG_FLOOR
 
 
 def stray_density(count: float) -> float:
@@ -10,9 +11,10 @@ def stray_density(count: float) -> float:
     return min(0.1, 0.002 + 1.5 / max(count, 1.0)) / (np.pi / 2)
 
 
-def densities(residual: Floats, variance: Floats, stray: float) -> tuple[Floats, Floats]:
+def densities(residual: Floats, precision: Floats, stray: float) -> tuple[Floats, Floats]:
     """Each residual's density under a normal with a floor, and the chance that it is no stray."""
-    normal = np.exp(-0.5 * np.square(residual) / variance) / np.sqrt(2.0 * np.pi * variance)
+    normal = np.exp(np.maximum(-0.5 * np.square(residual) * precision, LOG_FLOOR))
+    normal *= np.sqrt(precision * (0.5 / np.pi))
     density = normal + stray
     return density, normal / density
 
@@ -24,8 +26,9 @@ def log_evidence(
 
     That level has the prior N(`usual`, `level_variance`). The residuals must be roughly centred already.
     """
-    density, inlier = densities(residual, variance, stray_density(weight.sum()))
-    precision = inlier / variance
+    precision = 1.0 / variance
+    density, inlier = densities(residual, precision, stray_density(weight.sum()))
+    precision *= inlier
     information = precision @ weight + 1.0 / level_variance
     score = (precision * residual) @ weight + usual / level_variance
     level = (

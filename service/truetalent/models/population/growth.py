@@ -38,7 +38,7 @@ def with_growth(league: League, usage: Usage, now: Lines, expected: Floats, trus
     successes = np.concatenate([now.successes, others.successes], axis=1)
     trials = np.concatenate([now.trials, others.trials], axis=1)
     talent = league.widths**2 * league.constants.spread.diagonal()
-    weight = trust[:, player] * 4.0 * trials / (1.0 + 4.0 * trials * talent[:, None])
+    weight = trust.take(player, -1) * 4.0 * trials / (1.0 + 4.0 * trials * talent[:, None])
     played = usage.seasons_played[player]
     is_early = played == usage.roles.depth
 
@@ -52,7 +52,7 @@ def with_growth(league: League, usage: Usage, now: Lines, expected: Floats, trus
     aged = _yearly_ageing(constants, usage, now)[:, None]
     plain = apart(successes, trials, expected.mean(axis=1, keepdims=True))
     gain, _ = slopes(played - ago, plain - aged * (played - ago))
-    as_now = apart(successes, trials, expected[:, player]) + (gain[:, None] + aged) * ago
+    as_now = apart(successes, trials, expected.take(player, -1)) + (gain[:, None] + aged) * ago
     by_class, early = slopes(played, as_now)
 
     # The league's level stays that of an average line, by the latest season that has any.
@@ -79,12 +79,13 @@ def _yearly_ageing(constants: Constants, usage: Usage, now: Lines) -> Floats:
 def _regressed(classes: Floats, ago: Ints, residual: Floats, weight: Floats, talent: Floats) -> Floats:
     """Each link's two slopes, as posterior means, beside seasons' levels that change as a random walk."""
     seasons = np.eye(int(ago.max()) + 1)
-    design = np.concatenate([classes, seasons[:, ago]])
+    design = np.concatenate([classes, seasons.take(ago, -1)])
     changes = np.diff(seasons, axis=0)
     precision = np.zeros((len(design), len(design)))
     precision[:2, :2] = np.diag([_GAIN_SD**-2, _EARLY_SD**-2])
     precision[2:, 2:] = changes.T @ changes / _CHANGE_SD**2 + 1e-6 * seasons
-    weighted = design * weight[:, None]
-    information = weighted @ design.T + precision / talent[:, None, None]
-    found: Floats = np.linalg.solve(information, weighted @ residual[:, :, None])[:, :2, 0].T
+    pairs = (design[:, None] * design).reshape(-1, len(ago))
+    information = (weight @ pairs.T).reshape(-1, *precision.shape) + precision / talent[:, None, None]
+    moments = (weight * residual) @ design.T
+    found: Floats = np.linalg.solve(information, moments[:, :, None])[:, :2, 0].T.astype(np.float64)
     return found

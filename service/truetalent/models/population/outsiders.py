@@ -10,7 +10,7 @@ from truetalent.models.filter.league import League
 from truetalent.models.filter.talent import from_terms, outsider_widths
 from truetalent.models.filter.usage import FULL_SEASON, Usage
 from truetalent.sides.transform import apart, inside, logistic
-from truetalent.stats.arrays import Floats
+from truetalent.stats.arrays import Bools, Floats
 
 # A flagged player who is this busy, as in schools and softball, as likely as not plays both ways.
 _TWO_WAY, _TWO_WAY_WIDTH = 0.5, 0.07
@@ -48,17 +48,21 @@ class Shares:
 class Signs(NamedTuple):
     # 1, 0, or NaN for unknown.
     flag: Floats
-    # His role now, believed as far as he has trials; and the greatest that he has had.
+    # His role now, believed as far as he has trials.
     busy: Floats
-    highest_role: Floats
+    # That he is one, by his flag and his use, in a league whose `Shares` are 1.
+    chance: Floats
 
 
 def signs_of(trials: Floats, flag: Floats, usage: Usage) -> Signs:
     role, earlier = trials / max(usage.roles.regular[0], 1.0), np.zeros(len(trials))
     np.maximum.at(earlier, usage.others.player, usage.others.played / FULL_SEASON)
-    return Signs(
-        flag, np.maximum(role * trials / (trials + _BUSY_TRIALS), earlier), np.maximum(role, earlier)
+    busy = np.maximum(role * trials / (trials + _BUSY_TRIALS), earlier)
+    unflagged = np.isnan(flag)
+    by_use = np.where(
+        unflagged, (_RARE_ROLE - np.maximum(role, earlier)) / _RARE_WIDTH, (_TWO_WAY - busy) / _TWO_WAY_WIDTH
     )
+    return Signs(flag, busy, np.where(unflagged, RARE_SHARE, flag) * logistic(by_use))
 
 
 def both_priors(terms: Floats, level: Floats, league: League) -> tuple[Floats, Floats]:
@@ -69,32 +73,31 @@ def both_priors(terms: Floats, level: Floats, league: League) -> tuple[Floats, F
     return means, np.square([league.widths, outsider_widths(league)]) * constants.spread.diagonal()
 
 
-def prior_chance(signs: Signs) -> Floats:
-    flagged = logistic((_TWO_WAY - signs.busy) / _TWO_WAY_WIDTH)
-    unflagged = RARE_SHARE * logistic((_RARE_ROLE - signs.highest_role) / _RARE_WIDTH)
-    return np.where(np.isnan(signs.flag), unflagged, signs.flag * flagged)
+def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats, among: Bools, chain: Chain) -> Floats:
+    """Of his pooled line as an outsider's to that as an insider's. The priors are `both_priors`.
 
-
-def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats, chain: Chain) -> Floats:
-    """Of his pooled line as an outsider's to that as an insider's. The priors are `both_priors`."""
+    It is 0 for those who are not `among` the suspects.
+    """
     telling = slice(sum(name in chain.links for name in list(chain.side.links)[:_TELLING_LINKS]))
-    successes, trials = pooled[:, telling]
+    successes, trials = pooled[:, telling].compress(among, -1)
+    thetas = thetas[:, telling].compress(among, -1)
     inflation = 1.0 + 4.0 * trials * variances[:, telling, None]
-    residual = apart(successes, trials, thetas[:, telling])
+    residual = apart(successes, trials, thetas)
     as_insider, as_outsider = 4.0 * trials * np.square(residual) / inflation + np.log(inflation)
     # A line that is too good for an insider is no sign of an outsider, though outsiders are the wider.
-    beyond = residual[0] * (thetas[0] - thetas[1])[telling] > 0
+    beyond = residual[0] * (thetas[0] - thetas[1]) > 0
     log_ratio = np.minimum(0.5 * (as_insider - as_outsider), np.where(beyond, 0.0, np.inf)).sum(axis=0)
-    ratio: Floats = np.exp(np.minimum(np.maximum(log_ratio, -50.0), _STRONGEST_SIGN))
+    ratio = np.zeros(len(among))
+    ratio[among] = np.exp(np.minimum(np.maximum(log_ratio, -50.0), _STRONGEST_SIGN))
     return ratio
 
 
 def league_shares(signs: Signs, ratio: Floats) -> Shares:
     """As posterior means."""
-    prior, flagged = prior_chance(signs), signs.flag == 1
+    flagged = signs.flag == 1
     busy = signs.busy[flagged].mean() if flagged.any() else 0.0
     usual = (1.0 - _ODD_LEAGUE) * logistic(np.array((_TWO_WAY - busy) / _TWO_WAY_WIDTH))
-    evidence = prior * (ratio - 1.0)
+    evidence = signs.chance * (ratio - 1.0)
     return Shares(
         _mean_share(np.ones(1), float(usual), evidence[flagged]),
         _mean_share(_UNFLAGGED_SHARES, _UNFLAGGED_LEAGUE, evidence[np.isnan(signs.flag)]),
@@ -109,7 +112,7 @@ def _mean_share(shares: Floats, chance: float, evidence: Floats) -> float:
 
 def odds(signs: Signs, shares: Shares) -> Floats:
     """That he is an outsider, before his line is seen."""
-    chance = prior_chance(signs) * np.where(np.isnan(signs.flag), shares.unflagged, shares.flagged)
+    chance = signs.chance * np.where(np.isnan(signs.flag), shares.unflagged, shares.flagged)
     return chance / (1.0 - chance)
 
 
@@ -124,12 +127,13 @@ def as_predicted(posterior_odds: Floats, flag: Floats) -> Floats:
 
 def doubt(share: Floats, flag: Floats) -> Floats:
     """The mean square of his being an outsider, 0 or 1, less the `share` that he is predicted with."""
-    against, unflagged = 1.0 - share, np.isnan(flag)
+    found, maybe = np.zeros(len(share)), share > 0
+    share, against, unflagged = share[maybe], 1.0 - share[maybe], np.isnan(flag[maybe])
     in_favour = np.where(unflagged, _BENEFIT_OF_DOUBT * np.cbrt(share), share)
     chance = in_favour / (in_favour + np.where(unflagged, np.cbrt(against), against))
     # A hypothesis too unlikely to reach into an interval should not widen it.
     likely = np.array([chance, 1.0 - chance])
-    found: Floats = (likely**3 / (likely**2 + 0.02) * np.square([against, share])).sum(axis=0)
+    found[maybe] = (likely**3 / (likely**2 + 0.02) * np.square([against, share])).sum(axis=0)
     return found
 
 

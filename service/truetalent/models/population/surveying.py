@@ -71,11 +71,10 @@ def survey(population: Population, choice: str, league: League) -> Survey:
     possible = hypotheses.possible(_sent(tallies[1, LEAD], usage), facts, choice)
     has_history = own.depth > 0
     expected = known.levels[:, 1] if has_history else _so_far(known, own, when, league)
-    restated = weighing.restated(now, usage.others)
+    restated = weighing.restated(now, usage.others) if len(usage.others) else tallies
 
     # By EM where flags are missing. At first whoever may be an outsider is not counted as an insider.
-    suspicion = outsiders.prior_chance(signs)
-    insider = 1.0 - np.where(np.isnan(flag), suspicion / outsiders.RARE_SHARE, suspicion)
+    insider = 1.0 - np.where(np.isnan(flag), signs.chance / outsiders.RARE_SHARE, signs.chance)
     for _round in range(1 + bool(np.isnan(flag).any())):
         lines = weighing.centred(restated, deviation, of_role, credible * insider, league)
         found = weighing.weighed(lines, possible, expected, league)
@@ -85,7 +84,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         heed = _heed(found.hypotheses, coverage, known_variance, league)
         heeded = expected + heed * (level - expected)
         means, variances = outsiders.both_priors(terms, heeded, found.league)
-        ratio = outsiders.likelihood_ratio(tallies, means, variances, chain)
+        ratio = outsiders.likelihood_ratio(tallies, means, variances, signs.chance > 0, chain)
         shares = outsiders.league_shares(signs, ratio)
         odds = outsiders.odds(signs, shares) * ratio
         insider = 1.0 / (1.0 + odds)

@@ -49,8 +49,6 @@ class Weighed(NamedTuple):
 
 def restated(now: Lines, others: Lines) -> Floats:
     """Pooled, with every season at this one's rates, so that an era does not pass for width."""
-    if not len(others):
-        return pooled(now, others)
     season = np.minimum(others.seasons_ago, OLDEST).astype(np.int64)
     in_season = (season[:, None] == np.arange(season.max() + 1)) * (others.level == 0)[:, None] * 1.0
     successes, trials = others.successes @ in_season, others.trials @ in_season
@@ -61,7 +59,7 @@ def restated(now: Lines, others: Lines) -> Floats:
     ratio = (rate * trials + _RESTATING_SUCCESSES) / (successes + _RESTATING_SUCCESSES)
     return pooled(
         replace(now, successes=np.minimum(now.successes * ratio[:, :1], now.trials)),
-        replace(others, successes=np.minimum(others.successes * ratio[:, season], others.trials)),
+        replace(others, successes=np.minimum(others.successes * ratio.take(season, -1), others.trials)),
     )
 
 
@@ -98,7 +96,7 @@ def weighed(lines: Centred, leagues: Hypotheses, expected: Floats, league: Leagu
     level_sd, width = np.exp(np.log([leagues.level_sd, leagues.width]) @ chance)
     level_variance, widths = talent * level_sd**2, np.ones(len(talent))
     widths[LEAD] = width
-    for row in others:
+    for row in others if majors < 1.0 else ():
         widths[row] = _other_width(lines, row, multiple, talent[row], level_variance[row]) ** (1.0 - majors)
     wider = np.log(np.maximum(leagues.width, 1.0))
     width_error = float(4.0 * chance @ np.square(wider - chance @ wider))
@@ -111,17 +109,30 @@ def weighed(lines: Centred, leagues: Hypotheses, expected: Floats, league: Leagu
 
 
 def _lead_evidence(lines: Centred, gap: float, talent: float, leagues: Hypotheses) -> Floats:
-    residual = lines.residual[LEAD] + (1.0 - leagues.role_multiple[:, None]) * lines.role[LEAD]
-    variance = lines.luck[LEAD] + talent * np.square(leagues.width)[:, None]
+    # In a crowd with hits alone, most lines are the same as some other.
+    (residual, role, luck), weight = _merged(
+        [lines.residual[LEAD], lines.role[LEAD], lines.luck[LEAD]], lines.weight
+    )
+    residual = residual + (1.0 - leagues.role_multiple[:, None]) * role
+    variance = luck + talent * np.square(leagues.width)[:, None]
     usual = np.full(len(variance), gap)
     if leagues.shift.any():
         # Picking moves a short line further than a long one. The residuals are centred on the mean move.
-        sd = np.sqrt(np.minimum(lines.luck[LEAD], 1.0) + talent)
-        mean_sd = lines.weight @ (1.0 / sd) / (lines.weight @ sd**-2 + 1e-9)
-        residual = residual - leagues.shift[:, None] * (sd - mean_sd)
+        sd = np.sqrt(np.minimum(luck, 1.0) + talent)
+        mean_sd = weight @ (1.0 / sd) / (weight @ sd**-2 + 1e-9)
+        residual -= leagues.shift[:, None] * (sd - mean_sd)
         usual = usual + leagues.shift * mean_sd
     variance *= leagues.narrowing[:, None]
-    return evidence.log_evidence(residual, variance, lines.weight, usual, talent * leagues.level_sd**2)
+    return evidence.log_evidence(residual, variance, weight, usual, talent * leagues.level_sd**2)
+
+
+def _merged(rows: list[Floats], weight: Floats) -> tuple[Floats, Floats]:
+    """With columns that are equal as one, and their weights added up."""
+    order = np.argsort(rows[0])
+    table = np.array(rows).take(order, -1)
+    is_new = np.ones(len(order), bool)
+    is_new[1:] = (table[:, 1:] != table[:, :-1]).any(axis=0)
+    return table.compress(is_new, -1), np.add.reduceat(weight[order], is_new.nonzero()[0])
 
 
 def _level_evidence(lines: Centred, row: int, gap: float, talent: float, leagues: Hypotheses) -> Floats:
@@ -146,11 +157,12 @@ def _other_width(lines: Centred, row: int, multiple: float, talent: float, level
 def inliers(now: Lines, tallies: Floats, mean: Floats, variance: Floats) -> Floats:
     """The chance that each link of each player is no stray, now or pooled. The lead vouches for the rest."""
     successes, trials = np.stack([tallies, np.array([now.successes, now.trials])], axis=1)
-    spread, stray = 0.25 / np.maximum(trials, 1.0) + variance[:, None], evidence.stray_density(len(now))
+    precision = 1.0 / (0.25 / np.maximum(trials, 1.0) + variance[:, None])
+    stray = evidence.stray_density(len(now))
     residual = apart(successes, trials, mean) * (trials > 0)
-    chance = evidence.densities(residual, spread, stray)[1]
+    chance = evidence.densities(residual, precision, stray)[1]
     # Against that of a line that is just as expected, so that a short one is not doubted for being short.
-    chance /= evidence.densities(np.zeros(1), spread, stray)[1]
+    chance /= evidence.densities(np.zeros(1), precision, stray)[1]
     least = chance.min(axis=0)
     vouched: Floats = np.minimum(least, least[LEAD])
     return vouched
