@@ -129,7 +129,7 @@ _SMALL = _size(
 def _guarded(inputs: Inputs, case: Case) -> float:
     """The paper's measure is kept for its own setting: a few counts, at midseason."""
     is_papers = "walks" not in inputs.counts and case.prior.april < 0.3
-    return is_papers * (1.0 if inputs.depth else 3.0)
+    return is_papers * (1.0 if inputs.depth else 4.0)
 
 
 def _scored_in(inputs: Inputs) -> tuple[Collection[str], tuple[str, ...]]:

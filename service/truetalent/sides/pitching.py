@@ -92,11 +92,28 @@ _BATTED = ("ground_balls", "air_balls")
 _LINKS = (
     Link("strikeouts", ("strikeouts",), _FACED, usual=0.21, spread=0.045),
     Link("walks", ("walks",), _FACED, _NO_CONTACT[:1], usual=0.107, spread=0.033),
-    Link("hits", ("hits",), _FACED, _NO_CONTACT, skill="balls_in_play", usual=0.325, spread=0.013),
+    Link(
+        "hits",
+        ("hits",),
+        _FACED,
+        _NO_CONTACT,
+        skill="balls_in_play",
+        usual=0.325,
+        spread=0.013,
+        spread_elsewhere=0.03,
+    ),
     Link("home_runs", ("home_runs",), ("hits",), usual=0.13, spread=0.035),
     Link("hit_by_pitch", ("hit_by_pitch",), _FACED, _NO_CONTACT[:2], skill="walks", usual=0.014, spread=0.02),
     # Earned runs beyond those that the rest of his line would give.
-    Link("earned_runs", ("earned_runs",), ("scoring_chances",), skill="stranding", usual=0.31, spread=0.012),
+    Link(
+        "earned_runs",
+        ("earned_runs",),
+        ("scoring_chances",),
+        skill="stranding",
+        usual=0.31,
+        spread=0.012,
+        spread_elsewhere=0.02,
+    ),
     # These are no part of any stat. They settle fast, and tell of the other links through the covariance.
     Link("ground_balls", _BATTED[:1], _BATTED, usual=0.44, spread=0.075, only_tells=True),
     Link(

@@ -69,6 +69,8 @@ class Link:
     # Its rate in the majors and the sd of talent in θ, roughly. They stand in until constants are derived.
     usual: float = 0.5
     spread: float = 0.04
+    # Where major leaguers hardly differ: the sd by which to reckon how far another league's level may lie.
+    spread_elsewhere: float = 0.0
     # For a tracked figure, such as exit velocity, in place of successes: the values for rates of 0 and 1.
     figure: tuple[float, float] | None = None
     # For a figure or a chance: how many binomial trials each of its trials is worth.

@@ -70,6 +70,7 @@ class Chain:
         # 1 at the lead's own variance, for adding to a covariance.
         self.only_lead = self._along_lead * self._along_lead.swapaxes(0, 1)
         self._lead_stat = _stats_that_are(side, carried[LEAD])
+        self.leads_usual_stat = side.usual_stat in self._lead_stat
 
     def __len__(self) -> int:
         return len(self.links)

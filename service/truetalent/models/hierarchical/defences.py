@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from truetalent.models.filter.chain import Chain
+from truetalent.models.filter.league import LeaguePrior
 from truetalent.models.filter.lines import Lines
 from truetalent.models.hierarchical.ballparks import Ballparks, clubs_of
 from truetalent.sides.players import Players
+from truetalent.sides.transform import observed_theta
 from truetalent.stats.arrays import Floats
 
 # A season counts this share of the one beside it, and so many balls at the league's rate are added.
@@ -32,7 +34,7 @@ class Defences(Ballparks):
 
 
 def stored_defences(
-    players: Players, now: Lines, others: Lines, parks: Ballparks, chain: Chain
+    players: Players, now: Lines, others: Lines, parks: Ballparks, chain: Chain, prior: LeaguePrior
 ) -> dict[str, list[float]]:
     """By club, in θ, from next season backward. The lines have their parks."""
     if chain.side.defended not in chain.links or not parks:
@@ -56,7 +58,8 @@ def stored_defences(
         sums = np.bincount(places, values, (_SEASONS_BACK + 1) * shares.shape[1])
         return sums.reshape(_SEASONS_BACK + 1, -1) @ weights.T
 
-    level = np.arcsin(np.sqrt((by_season(successes) + 0.25) / (by_season(trials) + 0.5)))[ago]
+    known = prior.known[row, : _SEASONS_BACK + 1]
+    level = (known + prior.heed * (observed_theta(by_season(successes), by_season(trials)) - known))[ago]
     surplus = (successes - trials * np.square(np.sin(level + _PARK_HOLDS * park))) / np.sin(2.0 * level)
     balls = by_club(trials, shares)
     # A club's only pitcher shows his own luck, and nothing of its fielders.

@@ -107,7 +107,7 @@ def prepared(
     stored = stored_parks(side, measured, asked.when.season, of_majors, asked.park_factors)
     around = Surroundings(stored, chain)
     now, others = now.within(around.of_lines(players)), others.within(around.of_history(players))
-    if defences := stored_defences(players, now, others, around.parks, chain):
+    if defences := stored_defences(players, now, others, around.parks, chain, found.prior):
         stored["defence"] = defences
         around = Surroundings(stored, chain)
         now, others = now.within(around.of_lines(players)), others.within(around.of_history(players))

@@ -25,6 +25,8 @@ _WHOLE_LEAGUE = 0.75
 _PART_SD, _KNOWN_SD = 1.4, 0.1
 # A line of this share of a regular's counts as a whole player's, in telling a handful from a roster.
 _WHOLE_LINE = 0.25
+# A list of relievers has had a longer season than its trials say: by this, times their further relief.
+_RELIEF_SEASON = 2.5
 # The power of `Roles.april` that is near 1 in the first week, and near 0 by the month's end.
 _FIRST_DAYS = 4
 
@@ -110,7 +112,9 @@ def survey(population: Population, choice: str, league: League) -> Survey:
 def _sent(pooled_trials: Floats, usage: Usage) -> Sent:
     whole_line = _WHOLE_LINE * max(roles.regular_trials(pooled_trials), 1.0)
     seasons = [usage.roles.regular[0], *(roles.regular_trials(usage.trials_in(ago)) for ago in (1, 2))]
-    return Sent(float(np.minimum(pooled_trials / whole_line, 1.0).sum()), max(seasons))
+    in_relief = max((pooled_trials * usage.trait("relief")).sum() / max(pooled_trials.sum(), 1.0), 0.0)
+    longest = max(seasons) * (1.0 + _RELIEF_SEASON * in_relief)
+    return Sent(float(np.minimum(pooled_trials / whole_line, 1.0).sum()), longest)
 
 
 def _so_far(known: majors.Known, scale: Roles, when: When, league: League) -> Floats:

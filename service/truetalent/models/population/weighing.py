@@ -87,14 +87,15 @@ def weighed(lines: Centred, leagues: Hypotheses, expected: Floats, league: Leagu
     talent, gap = league.constants.spread.diagonal(), expected - lines.centre
     main = league.chain.side.main_links
     others = [row for row, name in enumerate(league.chain.links) if row != LEAD and name in main]
-    of_levels = sum(_level_evidence(lines, row, gap[row], talent[row], leagues) for row in others)
+    of_levels = sum(_level_evidence(lines, row, gap[row], league, leagues) for row in others)
     of_lead = _lead_evidence(lines, gap[LEAD], talent[LEAD], leagues)
     chance, _ = evidence.posterior(leagues.chance, of_lead + of_levels)
     majors = float(chance @ (leagues.family != OTHER))
     multiple = float(chance @ leagues.believed_multiple)
     # Sds are averaged on the log scale, so that an unlikely extreme counts for little.
     level_sd, width = np.exp(np.log([leagues.level_sd, leagues.width]) @ chance)
-    level_variance, widths = talent * level_sd**2, np.ones(len(talent))
+    level_variance = talent * (_elsewhere(league) / talent) ** (1.0 - majors) * level_sd**2
+    widths = np.ones(len(talent))
     widths[LEAD] = width
     for row in others if majors < 1.0 else ():
         widths[row] = _other_width(lines, row, multiple, talent[row], level_variance[row]) ** (1.0 - majors)
@@ -135,11 +136,21 @@ def _merged(rows: list[Floats], weight: Floats) -> tuple[Floats, Floats]:
     return table.compress(is_new, -1), np.add.reduceat(weight[order], is_new.nonzero()[0])
 
 
-def _level_evidence(lines: Centred, row: int, gap: float, talent: float, leagues: Hypotheses) -> Floats:
+def _elsewhere(league: League) -> Floats:
+    """The variance of talent by which another league's level is reckoned."""
+    least = [league.chain.side.links[name].spread_elsewhere for name in league.chain.links]
+    return np.maximum(league.constants.spread.diagonal(), np.square(least))
+
+
+def _level_evidence(lines: Centred, row: int, gap: float, league: League, leagues: Hypotheses) -> Floats:
     """Only a link's level: real leagues' widths in it are too unlike the shipped ones to judge by."""
+    talent = league.constants.spread[row, row]
     error = 1.0 / (lines.weight @ (1.0 / (lines.luck[row] + talent)) + 1e-9)
-    of_majors = np.hypot(MAJORS_LEVEL, _PICKED_LEVEL * leagues.are_major_leaguers)
-    variance = error + talent * np.square(np.where(leagues.family == OTHER, _OTHER_LEVEL, of_majors))
+    of_majors = talent * (MAJORS_LEVEL**2 + _PICKED_LEVEL**2 * leagues.are_major_leaguers)
+    if not league.chain.leads_usual_stat:
+        # Then lists are picked by these links too, luck and all.
+        of_majors = of_majors + error * lines.weight.sum() * (leagues.picked_share < 1)
+    variance = error + np.where(leagues.family == OTHER, _elsewhere(league)[row] * _OTHER_LEVEL**2, of_majors)
     found: Floats = -0.5 * (gap**2 / variance + np.log(variance))
     return found
 
