@@ -212,14 +212,15 @@ class Process:
 class Nginx(Process):
     """Before a server, set up as plainly as can be: over HTTP, and with its own `Host` passed on."""
 
-    def __init__(self, server, folder):
+    def __init__(self, server, folder, sub_path=""):
         self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}{sub_path}"
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         (folder / "nginx.conf").write_text(
             f"""daemon off; master_process off; pid nginx.pid; events {{}}
             http {{
                 access_log off; {" ".join(f"{kind}_temp_path {kind};" for kind in kinds)}
-                server {{ listen 127.0.0.1:{self.port}; location / {{ proxy_pass {server.url}; }} }}
+                server {{ listen 127.0.0.1:{self.port}; location {sub_path}/ {{ proxy_pass {server.url}/; }} }}
             }}"""
         )
         super().__init__([nginx_binary(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], os.environ)
@@ -228,7 +229,7 @@ class Nginx(Process):
     def _answers(self):
         assert self.process.poll() is None, self.output
         with suppress(httpx.TransportError):
-            return httpx.get(f"http://127.0.0.1:{self.port}/health/live", trust_env=False).is_success
+            return httpx.get(f"{self.url}/health/live", trust_env=False).is_success
 
 
 class Worker(Process):

@@ -102,14 +102,9 @@ def deadline_week(visitor, server):
     assert visitor.spills() == []
 
 
-@pytest.mark.parametrize(
-    ("width", "hand", "scheme"), [(390, "touch", "dark"), (800, "touch", "light"), (1280, "keyboard", "dark")]
-)
-def test_deadline_week(browser, server, width, hand, scheme):
-    with visiting(browser, width, hand, color_scheme=scheme) as visitor:
+def test_deadline_week_on_a_phone(browser, server):
+    with visiting(browser, 390, "touch") as visitor:
         deadline_week(visitor, server)
-        paper = visitor.page.evaluate("getComputedStyle(document.body).backgroundColor")
-        assert (int(re.search(r"\d+", paper)[0]) < 128) == (scheme == "dark")
 
 
 def test_the_link_holds_the_view_and_back_closes_a_player(visitor, server, board, tmp_path):

@@ -105,11 +105,11 @@ def test_the_example_is_completed_and_never_a_users_fit(visitor, sqlite_url):
         own.finish("/backtest", players=league(30, later=True), name="Simulated league", models=[{}])
         visitor.page.route(re.compile("through_month=5"), lambda route: route.abort(), times=1)
         visitor.visit(own)
-        visitor.press("its board")
+        visitor.press("its batters")
         expect(visitor.alert).to_contain_text("can't be reached")
         visitor.excuse("net::ERR")
         for _ in range(2):
-            visitor.press("its board")
+            visitor.press("its batters")
             expect(visitor.page.locator(".heading")).to_contain_text("Simulated league 2Through Jun 30")
             visitor.page.go_back()
             visitor.press("its backtest")

@@ -9,8 +9,9 @@ import pytest
 from websockets.sync.client import connect
 
 from benchmarks.rig.processes import Process, eventually
-from tests.data import unavailable
+from tests.data import data_file, unavailable
 from tests.page.clubs import LAST_WEEK, THIS_WEEK, last_week, this_week, three_files
+from tests.page.exports import BATTERS, OUTFIELDER, PITCHER, PITCHERS, verdict_of
 from truetalent.output.written import average_text
 
 
@@ -57,12 +58,13 @@ class Tab:
         self.run(f"(e => {{e.value = {value!r}; {told}}})(document.querySelector({selector!r}))")
 
 
-@pytest.fixture
-def tab(tmp_path):
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    home = tmp_path_factory.mktemp("firefox")
     if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
         unavailable("firefox is not on PATH; on Debian, apt-get install firefox-esr")
-    command = [firefox, "--headless", "--no-remote", "--profile", tmp_path, "--remote-debugging-port", "0"]
-    with Process(command, os.environ | {"HOME": str(tmp_path)}) as running:
+    command = [firefox, "--headless", "--no-remote", "--profile", home, "--remote-debugging-port", "0"]
+    with Process(command, os.environ | {"HOME": str(home)}) as running:
         address = eventually(lambda: re.search(r"ws://\S+(?=\n)", running.output))[0]
         with connect(f"{address}/session", proxy=None) as socket:
             yield Tab(socket)
@@ -97,4 +99,28 @@ def test_from_three_files_to_a_comparison(tab, server, tmp_path):
     tab.click(".tray .primary")
     assert tab.text(".verdict .sentence").startswith(best["name"])
     tab.find("[data-name=weights] .xtick")
+    assert tab.faults == []
+
+
+def test_from_two_exports_to_a_trade(tab, server):
+    for name, export in ("fox pitchers", PITCHERS), ("fox batters", BATTERS):
+        tab.act("browsingContext.navigate", url="about:blank", wait="complete")
+        tab.act("browsingContext.navigate", url=server.url, wait="complete")
+        tab.act("input.setFiles", element=tab.find("#file"), files=[str(data_file(export))])
+        tab.set("[name=name]", name)
+        tab.set("[name=season]", "2023")
+        tab.click("button.primary[value=fit]")
+        tab.find(".table a.name")
+    for name, value in ("bats", "L"), ("position", "OF"), ("search", "carroll"):
+        tab.set(f".filters [name={name}]", value)
+    tab.click(".table a.name")
+    assert "points less" in tab.text(".why .sentence")
+    tab.set("[name=his_park]", "COL")
+    tab.set("[name=his_seasons_ahead]", "1")
+    eventually(lambda: "the whole of 2024, in the park of the Rockies" in tab.text(".line .hint"))
+    tab.click("[data-focus=get]")
+    tab.set(".give input", "gausman")
+    tab.click(".found button")
+    sides = [[{"fit": "fox batters", "player": OUTFIELDER}], [{"fit": "fox pitchers", "player": PITCHER}]]
+    assert tab.text(".outcome .sentence") == verdict_of(server, sides)
     assert tab.faults == []

@@ -61,7 +61,7 @@ def test_a_name_is_never_taken_over_unasked(visitor, server):
 
     page.go_back()
     visitor.field("Name").fill("programs.csv")
-    visitor.press("its board")
+    visitor.press("its batters")
     expect(page.locator("#result h1")).to_have_text("Simulated league")
     expect(visitor.menu("Moves since").locator("option")).to_have_count(3)
     assert [fit["id"] for fit in named(server, "programs.csv")] == [held]

@@ -128,6 +128,16 @@ def test_the_reasons_start_from_his_line(visitor, server):
     expect(visitor.sheet.locator(".reasons")).to_contain_text("for more hits in play than expected")
 
 
+def test_a_slugger_loses_points_for_less_power_than_before(visitor, server):
+    line = {"at_bats": 400, "hits": 130, "doubles": 20, "walks": 120, "strikeouts": 50}
+    history = [line | {"seasons_ago": ago, "home_runs": 70} for ago in (1, 2, 3)]
+    fit = server.fit([*this_week(), line | {"id": "slugger", "home_runs": 40, "history": history}])["id"]
+    visitor.visit(server, f"#/fits/{fit}?player=slugger&why=hr_rate")
+    expect(visitor.sheet.locator(".reasons")).to_contain_text(
+        re.compile(r"Take off [\d.]+ percentage points? for less power than his earlier seasons suggested")
+    )
+
+
 def test_the_share_that_gmleb_moves_a_man_is_his_own(visitor, server):
     fit = server.fit([*league(200), {"id": "far", "hits": 130, "at_bats": 300}], method="gmleb")["id"]
     (served,) = server.predict(fit, players=[{"id": "far"}])["predictions"]

@@ -13,15 +13,15 @@ from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Js
 from truetalent.sides.options import BacktestOptions
 from truetalent.sides.players import Players
 from truetalent.sides.scores import reach_of_chance
-from truetalent.sides.stat_table import ASKABLE, STATS, Askable
-from truetalent.sides.stats import Stat
+from truetalent.sides.stat_table import Askable, askable_of
 from truetalent.stats.trend import trend
 
 
 def backtest_plots(results: list[Json], players: Players, options: BacktestOptions) -> Json:
     """`figures`, and `labels`: a short name for each of `results`."""
     ranked = sorted(results, key=lambda result: result["rank"])
-    figures = [ranking(ranked, ASKABLE[options.stat])]
+    options = options.with_stat_of(players.side)
+    figures = [ranking(ranked, askable_of(players.side)[options.stat])]
     if ranked[0]["shrinkage_line"]:
         figures.append(galton(ranked[0], players, options))
     if with_intervals := [result for result in ranked if result["coverage"] is not None]:
@@ -108,10 +108,10 @@ def _upright(x: float) -> Json:
 
 def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     years = [-1 if season["season"] is None else season["season"] for season in best["seasons"]]
-    stat = STATS[options.stat]
+    stat = players.side.stats[options.stat]
     before, after = stat.of(players), stat.of(players.later_counts())
     in_seasons = np.isin(np.nan_to_num(players["season"], nan=-1), years)
-    rows = np.flatnonzero(is_scored(players, options) & in_seasons & ~np.isnan(before))
+    rows = np.flatnonzero(is_scored(players, options) & in_seasons & ~np.isnan(before + after))
     earlier, later = before[rows], after[rows]
     shown = figure.evenly(np.arange(len(rows)), earlier)
     hovers = [
@@ -129,8 +129,8 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
     ]
     layout = figure.layout(
         380,
-        xaxis=_stat_axis("Earlier", stat, low, high) | {"tickangle": 0},
-        yaxis=_stat_axis("Later", stat, low, high),
+        xaxis=figure.stat_axis(f"Earlier {stat.label}", stat, low, high, tickangle=0),
+        yaxis=figure.stat_axis(f"Later {stat.label}", stat, low, high),
     )
     caption = (
         f"Each dot is a player's season. Had results held, the dots would follow the diagonal, of slope 1. "
@@ -138,13 +138,6 @@ def galton(best: Json, players: Players, options: BacktestOptions) -> Figure:
         f"had {came.slope:.2f}.{figure.sample_note(len(shown), len(rows))}"
     )
     return Figure("galton", "Regression to the mean", caption, data, layout)
-
-
-def _stat_axis(when: str, stat: Stat, low: float, high: float) -> Json:
-    title = f"{when} {stat.label}"
-    if stat.is_rate:
-        return figure.axis(title, range=[low, high], tickformat=".0%")
-    return figure.average_axis(title, low, high, ceiling=stat.ceiling)
 
 
 def _who(players: Players, row: int) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 import orjson
 
 from truetalent.output.replies import to_json
-from truetalent.output.written import average_text
+from truetalent.output.written import stat_text
+from truetalent.sides.stats import Stat
 from truetalent.stats.arrays import Floats, Ints
 
 Json = dict[str, Any]
@@ -19,6 +20,7 @@ BLUE, VERMILION, ORANGE = "#0072b2", "#d55e00", "#e69f00"
 INK, GREY, PALE, GRID = "#14233a", "#566274", "#b9c2ce", "#e9ecf1"
 # More dots than this show nothing new, and slow the browser.
 MOST_DOTS = 2000
+_ROUND_STEPS = (0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50)
 _FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 # Beside its tags, plotly reads $…$ as TeX and %{…} as a template.
 _SIGNS = str.maketrans({"$": "&#36;", "%": "&#37;"})
@@ -81,17 +83,20 @@ def axis(title: str, **parts: Any) -> Json:
     } | parts
 
 
-def average_axis(title: str, low: float, high: float, ceiling: float = 1, **parts: Any) -> Json:
-    """An axis from `low` to `high` that reads .250, .300."""
+def stat_axis(title: str, stat: Stat, low: float, high: float, **parts: Any) -> Json:
+    """An axis from `low` to `high` that reads as the stat is written: .250, .300."""
+    if stat.is_rate:
+        return axis(title, range=[low, high], tickformat=".0%") | parts
     step = round_step((high - low) / 8)
-    ticks = step * np.arange(math.ceil(max(low, 0) / step), math.floor(min(high, ceiling) / step + 1e-9) + 1)
-    labels = list(map(average_text, ticks.tolist()))
+    first, last = math.ceil(max(low, 0) / step), math.floor(min(high, stat.ceiling) / step + 1e-9)
+    ticks = step * np.arange(first, last + 1)
+    labels = [stat_text(tick, stat) for tick in ticks.tolist()]
     return axis(title, range=[low, high], tickvals=ticks, ticktext=labels) | parts
 
 
 def round_step(least: float) -> float:
-    """The smallest round step between averages that is at least `least`."""
-    return next((step for step in (0.005, 0.01, 0.02, 0.025, 0.05, 0.1) if step >= least), 0.2)
+    """The smallest round step that is at least `least`."""
+    return next((step for step in _ROUND_STEPS if step >= least), _ROUND_STEPS[-1])
 
 
 def padded_range(*values: Floats) -> tuple[float, float]:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from truetalent.analysis.columns import PredictionColumns
 from truetalent.plots.figure import Json
 from truetalent.plots.groups import groups
-from truetalent.plots.regression import regression
+from truetalent.plots.regression import has_band, regression
 from truetalent.plots.roster import Roster
 from truetalent.plots.shrinkage import shrinkage, weights
+from truetalent.plots.sides import side_of
 from truetalent.plots.talent import talent
 from truetalent.sides.options import PredictOptions
 
@@ -23,19 +24,20 @@ def explained(job: Json, options: PredictOptions) -> PredictOptions:
 
 
 def fit_plots(job: Json, predict: Predict, options: PredictOptions = USUAL) -> Json:
-    """`figures`, `movers` and `groups`. `job` is the fit's reply, and `predict` predicts those to show."""
-    return plots_of(job, predict(explained(job, options)))
+    """`stat`, `figures`, `movers` and `groups`. `job` is the fit's reply, and `predict` gives its players."""
+    return plots_of(job, predict(explained(job, options)), options.level)
 
 
-def plots_of(job: Json, predictions: PredictionColumns) -> Json:
-    """Where nobody has batted there is nothing to draw."""
-    roster = Roster(predictions, job["model"])
-    if not len(roster.batted):
-        return {"figures": [], "movers": None, "groups": groups(predictions)}
+def plots_of(job: Json, predictions: PredictionColumns, level: float) -> Json:
+    """Where nobody has played there is nothing to draw."""
+    roster = Roster(predictions, side_of(job), job["model"])
+    plots = {"stat": roster.stat.name, "groups": groups(predictions)}
+    if not len(roster.played):
+        return plots | {"figures": [], "movers": None}
     figures = [
         shrinkage(roster),
-        talent(roster, job["model"], job["groups"]),
-        regression(roster),
+        talent(roster, job["model"], job["groups"], level),
+        *([regression(roster)] if has_band(roster.stat) else []),
         weights(roster),
     ]
-    return {"figures": figures, "movers": roster.movers(), "groups": groups(predictions)}
+    return plots | {"figures": figures, "movers": roster.movers()}

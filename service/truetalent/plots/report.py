@@ -27,7 +27,7 @@ def fit_report(job: Json, predict: Predict, options: PredictOptions = USUAL) -> 
     thresholds = {name: marks[name] for name in job["stats"]}
     shown = explained(job, options).model_copy(update={"thresholds": thresholds})
     predictions = predict(shown)
-    plots = plots_of(job, predictions)
+    plots = plots_of(job, predictions, shown.level)
     job = job | {"groups": [group | {"prior": None, "constants": None} for group in job["groups"]]}
     held = {name: column for name, column in predictions.items() if name not in _NOT_SHOWN}
     held["stats"] = {name: _with_running_totals(line) for name, line in held["stats"].items()}
@@ -68,7 +68,8 @@ def _shortened(columns: Any) -> Any:
 
 def backtest_report(job: Json, players: Players, options: BacktestOptions) -> bytes:
     """`job` has the backtest's name, notes and results."""
-    job = job | {"options": options.model_dump(include={"level", "stat", "side"})}
+    shown = options.with_stat_of(players.side).model_dump(include={"level", "stat"})
+    job = job | {"options": shown | {"side": players.side.name}}
     return _report("backtest", job, backtest_plots(job["results"], players, options))
 
 

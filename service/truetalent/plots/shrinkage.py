@@ -1,8 +1,7 @@
-"""How far each player is moved: Efron and Morris's picture, and weight against at-bats."""
+"""How far each player is moved: Efron and Morris's picture, and weight against playing time."""
 
 import numpy as np
 
-from truetalent.output.written import average_text
 from truetalent.plots import figure
 from truetalent.plots.figure import BLUE, GREY, INK, PALE, VERMILION, Figure, Json
 from truetalent.plots.roster import Roster
@@ -12,13 +11,13 @@ MOST_LINES = 450
 # With more players than this, only those at the two ends are named.
 MOST_NAMES = 22
 NAMES_AT_AN_END = 6
-# Across the plot: where the names end, and where the observed and the predicted averages stand.
+# Across the plot: where the names end, and where the observed and the predicted values stand.
 _NAMES, _OBSERVED, _PREDICTED = -0.12, 0.0, 1.0
 
 
 def shrinkage(roster: Roster) -> Figure:
-    everyone = len(roster.batted) <= MOST_NAMES
-    among = roster.batted if everyone else roster.regulars
+    everyone = len(roster.played) <= MOST_NAMES
+    among = roster.played if everyone else roster.regulars
     named = among[np.argsort(roster.observed[among], kind="stable")]
     if len(named) > MOST_NAMES:
         named = np.concatenate([named[:NAMES_AT_AN_END], named[-NAMES_AT_AN_END:]])
@@ -28,10 +27,11 @@ def shrinkage(roster: Roster) -> Figure:
 
     data = [_strokes("", _NAMES, heights, _OBSERVED, roster.observed[named], PALE, 1) | {"showlegend": False}]
     rises = roster.predicted[rows] >= roster.observed[rows]
-    for name, side, colour in ("To rise", rows[rises], BLUE), ("To fall", rows[~rises], VERMILION):
-        if len(side):
-            data += _moves(roster, name, side, np.isin(side, named), colour)
-    labels = [f"{roster.name(row, 28)}  {average_text(roster.observed[row])}" for row in named.tolist()]
+    up, down = (BLUE, VERMILION) if roster.stat.higher_is_better else (VERMILION, BLUE)
+    for name, part, colour in ("To rise", rows[rises], up), ("To fall", rows[~rises], down):
+        if len(part):
+            data += _moves(roster, name, part, np.isin(part, named), colour)
+    labels = [f"{roster.name(row, 28)}  {roster.text(roster.observed[row])}" for row in named.tolist()]
     layout = figure.layout(
         440,
         showlegend=False,
@@ -49,15 +49,15 @@ def shrinkage(roster: Roster) -> Figure:
         yaxis=figure.axis(
             "", range=[low, high], tickvals=heights, ticktext=labels, showgrid=False, tickfont={"color": INK}
         ),
-        yaxis2=figure.average_axis(
-            "Batting average", low, high, side="right", overlaying="y", showgrid=False
+        yaxis2=figure.stat_axis(
+            roster.stat.label, roster.stat, low, high, side="right", overlaying="y", showgrid=False
         ),
     )
     # Plotly draws an axis only if a trace stands on it.
     data.append(figure.line("", [], [], GREY) | {"yaxis": "y2", "showlegend": False})
-    caption = "Each line joins a player's average so far to his prediction"
-    if len(among) < len(roster.at_bats):
-        who = f"those with {roster.min_at_bats:,} or more at-bats" if everyone else roster.regulars_text()
+    caption = f"Each line joins a {roster.look.player}'s {roster.measure} so far to his prediction"
+    if len(among) < len(roster.time):
+        who = roster.played_text() if everyone else roster.regulars_text()
         caption += f", for {who}"
     caption += f".{figure.sample_note(len(rows), len(among))}"
     return Figure("shrinkage", "From so far to the prediction", caption, data, layout)
@@ -70,8 +70,8 @@ def _moves(roster: Roster, name: str, rows: Ints, named: Bools, colour: str) -> 
         for part, width, opacity in ((rows[~named], 1, 0.16), (rows[named], 1.6, 0.9))
     ]
     ends = [
-        roster.dots(name, rows, np.full(len(rows), across), averages[rows], colour)
-        for across, averages in ((_OBSERVED, roster.observed), (_PREDICTED, roster.predicted))
+        roster.dots(name, rows, np.full(len(rows), across), values[rows], colour)
+        for across, values in ((_OBSERVED, roster.observed), (_PREDICTED, roster.predicted))
     ]
     return lines + ends
 
@@ -91,22 +91,22 @@ def _kept_apart(heights: Floats, low: float, high: float, gap: float) -> Floats:
 
 
 def weights(roster: Roster) -> Figure:
-    everyone = np.arange(len(roster.at_bats))
-    shown = figure.evenly(everyone, roster.at_bats)
+    everyone = np.arange(len(roster.time))
+    shown = figure.evenly(everyone, roster.time)
     data = [
-        roster.dots(name, rows, roster.at_bats[rows], roster.weight[rows], colour, symbol)
+        roster.dots(name, rows, roster.time[rows], roster.weight[rows], colour, symbol)
         for name, rows, colour, symbol in roster.classes(shown)
     ]
     layout = figure.layout(
         340,
         showlegend=len(data) > 1,
-        xaxis=figure.axis("At-bats", range=[0, 1.06 * max(roster.at_bats.max(), 5)]),
+        xaxis=figure.axis(roster.time_title, range=[0, 1.06 * max(roster.time.max(), 5)]),
         yaxis=figure.axis("Share not from this season", range=[0, 1.03], tickformat=".0%"),
     )
     caption = (
-        "The share of each prediction that comes from what was expected of the player, and not from this "
-        f"season's line.{figure.sample_note(len(shown), len(everyone))}"
+        f"The share of his predicted {roster.weighed.label} that comes from what was expected of a player, "
+        f"and not from this season's line.{figure.sample_note(len(shown), len(everyone))}"
     )
-    if not np.ptp(roster.at_bats) and len(everyone) > 1:
-        caption += " Everyone here has the same at-bats, so the dots overlap."
+    if not np.ptp(roster.time) and len(everyone) > 1:
+        caption += f" Everyone here has the same {roster.side.asking.span_words}, so the dots overlap."
     return Figure("weights", "How far each line is discounted", caption, data, layout)

@@ -32,6 +32,14 @@ class Look(NamedTuple):
     slash_line: tuple[str, ...]
     # The totals that a board shows unasked. The first is playing time.
     worth: tuple[str, ...]
+    # The stats that the plots may be of: the first that anyone has a line for.
+    plotted: tuple[str, ...]
+    # The stat that the default method's shrinkage_weight is of.
+    weighed: str
+    # Those who belong on the side, and its outsiders.
+    kinds: tuple[str, str]
+    # The least `time.field` that is drawn, since a few 1-for-1 lines would stretch every axis.
+    least_drawn: int
 
 
 LOOKS = {
@@ -43,6 +51,11 @@ LOOKS = {
         hand="bats",
         slash_line=("avg", "obp", "slg"),
         worth=("pa", "hr", "war"),
+        plotted=("avg",),
+        weighed="avg",
+        kinds=("Position players", "Pitchers"),
+        # Jiang and Zhang's.
+        least_drawn=11,
     ),
     "pitching": Look(
         player="pitcher",
@@ -52,6 +65,10 @@ LOOKS = {
         hand="throws",
         slash_line=("era", "fip", "whip"),
         worth=("ip", "so", "war"),
+        plotted=("era", "fip", "whip"),
+        weighed="k_rate",
+        kinds=("Pitchers", "Position players"),
+        least_drawn=10 * OUTS_IN_INNING,
     ),
 }
 

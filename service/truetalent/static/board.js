@@ -27,7 +27,7 @@ export function showBoard(within, source, actions, left) {
   const { job, side, plots, options } = source;
   const roster = new Roster(side, source.predictions, plots.groups);
   const currentView = () => readView(address().query, roster, source);
-  const plotted = side.stats[side.usualStat];
+  const plotted = side.stats[plots.stat];
   const open = (row) => enter({ player: roster.columns.id[row], why: plotted.name });
   const [table, moved, toCome, absent] = ["div.table", "div.moved", "div.pair.movers", "div.absent"].map((tag) =>
     el(tag),

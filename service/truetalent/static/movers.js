@@ -34,6 +34,7 @@ export function moversSince(roster, stat, rows, { text, values }) {
 /** `movers` are the whole fit's, as the plots' route gives them. */
 export function moversToCome(roster, stat, movers) {
   const { observed, predicted } = roster.columns.stats[stat.name];
+  if (observed.every((value) => value == null)) return null;
   const toCome = (row) => stat.gap(observed[row], predicted[row]);
   const columns = [
     ["Player", ".words.who", (row) => playerLink(roster, row)],

@@ -12,21 +12,11 @@ import { reasons } from "./steps.js";
 import { trajectoryChart } from "./trajectory.js";
 import { MOST_COMPARED } from "./view.js";
 import { HIS, WHAT_IF, answersWhatIf, gamesText, whatIfMenus } from "./whatif.js";
+import { flagNote } from "./words.js";
 import { seasonsPicture, totalsTable } from "./worth.js";
 
 const HIS_NAMES = ["player", "why", "mark", ...WHAT_IF.map((name) => HIS + name)];
 export const PLAYER_CLOSED = Object.fromEntries(HIS_NAMES.map((name) => [name, null]));
-
-const FLAG_NOTES = {
-  few_at_bats: "He has very few at-bats, so his own line says little.",
-  outside_fit: "He lies outside the range of the fitted players, and is treated like the nearest of them.",
-  unseen_group: "The fit saw no players of his kind (pitcher or position player).",
-  missing_covariate: "One of the columns that the method uses is missing for him.",
-  likely_pitcher: "He is not marked as a pitcher, but bats like one and is predicted as one.",
-  no_record: "Nothing is known of him: he has no line at any level, and no projection.",
-  unknown_hand: "Which side he bats from is not known, so the pitcher's hand tells little.",
-  limited: "His prediction is held near his own line, as was asked.",
-};
 
 export function playerSheet(source, roster, { player: row, picked, whatIf: ofBoard }) {
   const { side } = source;
@@ -91,14 +81,16 @@ function hisLine(source, stats, player, chosen, whatIf) {
       player.stats[chosen.name].talent_low != null && range,
       ".",
     ),
-    player.flags.map((flag) => el("p.flag", FLAG_NOTES[flag] ?? flag)),
+    player.flags.map((flag) => el("p.flag", flagNote(flag))),
   ];
 }
 
 /** Some methods move each man by a share of his own, which only his prediction tells. */
 function shareText(stat, player, { job: { model }, side }) {
-  if (given.methods.some((method) => method.default && method.name === model.method))
-    return `This season's ${side.asking.span_words} count for ${percent(1 - player.shrinkage_weight)} of this prediction.`;
+  const isDefault = given.methods.some((method) => method.default && method.name === model.method);
+  if (!player[side.time.field] || stat.name !== (isDefault ? side.weighed : side.usualStat)) return null;
+  if (isDefault)
+    return `This season's ${side.asking.span_words} count for ${percent(1 - player.shrinkage_weight)} of his predicted ${stat.label}.`;
   const { prior, predicted, observed } = player.stats[stat.name];
   const share = stat.gap(prior, predicted) / stat.gap(prior, observed);
   const expected = `the ${stat.text(prior)} that was expected of him`;
@@ -119,8 +111,8 @@ function tile(stat, { predicted, observed, talent_low, talent_high }, chosen) {
 function certainty(stat, player, threshold, span, source) {
   const { side, options, isLive } = source;
   const line = player.stats[stat.name];
-  const earned = stat.name === side.usualStat && player[side.time.field] > 0;
-  const share = earned && el("p.hint", shareText(stat, player, source));
+  const earned = shareText(stat, player, source);
+  const share = earned && el("p.hint", earned);
   if (line.talent_low == null) return [el("p.hint", "This method gives no ranges or chances for him."), share];
   const toCome = `next ${side.spanText(span)}`;
   const place = scaleOver([line.outcome_low, line.outcome_high, line.talent_low, line.talent_high, line.observed]);

@@ -1,17 +1,10 @@
 // Why a player will move from his own line: what each skill has been, and what it should be.
 
 import { el } from "./dom.js";
-import { average, listed, rate } from "./format.js";
+import { listed } from "./format.js";
 import { movesFrom, waterfall } from "./steps.js";
+import { skillWords } from "./words.js";
 
-// For each skill, its label in the picture, how its own rate is written, and the words that follow that.
-const SKILL_WORDS = {
-  strikeouts: ["Strikeouts", rate, "strikeout rate"],
-  walks: ["Walks", rate, "walk rate"],
-  power: ["Home runs", rate, "home-run rate"],
-  balls_in_play: ["Balls in play", average, "on balls in play"],
-  doubles: ["Doubles and triples", rate, "of hits in play for extra bases"],
-};
 const MOST_CAUSES = 2;
 
 /** Nothing, for one who has no line to start from. */
@@ -19,7 +12,7 @@ export function fromHisLine(stat, { observed, predicted, from_observed: skills }
   if (observed == null || !skills) return null;
   const moves = movesFrom(stat, observed, skills, predicted);
   const whole = stat.gap(observed, predicted);
-  const told = moves.filter(({ skill, so_far }) => Object.hasOwn(SKILL_WORDS, skill) && so_far != null);
+  const told = moves.filter(({ skill, so_far }) => skillWords(skill) && so_far != null);
   const causes = told
     .filter(({ size }) => size * whole > 0)
     .sort((a, b) => Math.abs(b.size) - Math.abs(a.size))
@@ -35,12 +28,12 @@ export function fromHisLine(stat, { observed, predicted, from_observed: skills }
 }
 
 function causeText({ skill, so_far, expected }) {
-  const [, text, words] = SKILL_WORDS[skill];
+  const [, text, words] = skillWords(skill);
   return `his ${text(so_far)} ${words} should be about ${text(expected)}`;
 }
 
 function skillLabel({ skill, so_far, expected }) {
-  if (!Object.hasOwn(SKILL_WORDS, skill)) return skill === "max_shift" ? "Held near his line" : "The rest of his line";
-  const [label, text] = SKILL_WORDS[skill];
+  if (!skillWords(skill)) return skill === "max_shift" ? "Held near his line" : "The rest of his line";
+  const [label, text] = skillWords(skill);
   return [label, el("small", ` ${text(so_far)}\u00a0→\u00a0${text(expected)}`)];
 }

@@ -1,7 +1,7 @@
 // The form: files and options go in, and a fit or a backtest opens.
 
-import { el, fill, problem, progress } from "./dom.js";
-import { example } from "./example.js";
+import { el, fill, given, problem, progress } from "./dom.js";
+import { sendExample } from "./example.js";
 import { addOptions, optionsFor } from "./fields.js";
 import { ChosenFiles } from "./files.js";
 import { optionLabel } from "./labels.js";
@@ -27,8 +27,9 @@ export function setUpForm() {
     sendForm(event.submitter.value).catch(refuse);
   };
   for (const button of form.querySelectorAll(".examples button")) {
+    const example = given.examples[button.value];
     button.onclick = () =>
-      run(button.value, "the simulated league", (signal) => example(button.value, signal)).catch(refuse);
+      run(example.kind, "the simulated league", (signal) => sendExample(example, signal)).catch(refuse);
   }
 }
 

@@ -22,15 +22,17 @@ _POLICY = policy(
     "'self'", "'self'", {"img-src": "'self'", "connect-src": "'self'", "frame-ancestors": "'none'"}
 )
 _HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
-# A stored job is known for the example's by its name, its options and how many players it has.
-_EXAMPLE = {
-    "file": "simulated_league.csv",
-    "name": "Simulated league",
-    "fits": [
-        {"options": {"through_month": month, "as_of": day, "league": "mlb"}, "submitted": 600}
-        for month, day in ((4, "2026-04-30"), (5, "2026-05-31"), (6, "2026-06-30"))
-    ],
-    "backtests": [{"options": {"stat": "woba"}, "submitted": 1117}],
+_MONTHLY = [
+    {"through_month": month, "as_of": day, "league": "mlb"}
+    for month, day in ((4, "2026-04-30"), (5, "2026-05-31"), (6, "2026-06-30"))
+]
+_BATTERS = {"file": "simulated_league.csv", "name": "Simulated league"}
+_PITCHERS = {"file": "simulated_pitching.csv", "name": "Simulated pitchers"}
+# By their buttons. A stored job is known for an example's by its name, its options and its count of players.
+_EXAMPLES: dict[str, dict[str, Any]] = {
+    "batters": _BATTERS | {"kind": "fit", "submitted": 600, "jobs": _MONTHLY},
+    "pitchers": _PITCHERS | {"kind": "fit", "submitted": 400, "jobs": _MONTHLY},
+    "backtest": _BATTERS | {"kind": "backtest", "submitted": 1117, "jobs": [{"stat": "woba"}]},
 }
 # Windows may have .js down as plain text, which a browser won't run.
 mimetypes.add_type("text/javascript", ".js")
@@ -53,7 +55,7 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
         "needsKey": needs_key,
         "maxBytes": max_bytes,
         "options": USUAL.model_dump(include={"level", "thresholds"}),
-        "example": _EXAMPLE,
+        "examples": _EXAMPLES,
         "roles": file_roles(),
         "mostTradedSeasons": MAX_TRADED_SEASONS,
     }
@@ -61,12 +63,12 @@ def _shell(needs_key: bool, max_bytes: int) -> str:
 
 
 class PageFiles(StaticFiles):
-    """The page's own files, plotly's script and the example."""
+    """The page's own files, plotly's script and the examples."""
 
     def __init__(self) -> None:
         super().__init__()
         served = [path for path in STATIC.iterdir() if path.suffix != ".html"]
-        served += [plotly_script(), shipped(f"examples/{_EXAMPLE['file']}")]
+        served += [plotly_script(), *(shipped(f"examples/{each['file']}") for each in _EXAMPLES.values())]
         self._served = {path.name: path for path in served}
 
     def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:

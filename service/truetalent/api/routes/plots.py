@@ -46,7 +46,7 @@ class Moves(Reply):
 
 
 class Movers(Moves):
-    """Those of batting average, and under `stats` those of every stat that the fit gives."""
+    """Those of the figures' stat, and under `stats` those of every stat that the fit gives."""
 
     among: str = Field(description="Who was considered.")
     stats: dict[str, Moves]
@@ -64,8 +64,9 @@ class Grouping(Reply):
 
 class FitPlots(Reply):
     fit: str
+    stat: str = Field(description="That of the figures.")
     figures: list[FigureReply]
-    movers: Movers | None = Field(description="Null, and no figures, where nobody has batted.")
+    movers: Movers | None = Field(description="Null, and no figures, where nobody has played.")
     groups: dict[str, Grouping] = Field(description="For `team` and for `position`.")
 
 
