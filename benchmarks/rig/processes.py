@@ -220,7 +220,10 @@ class Nginx(Process):
             f"""daemon off; master_process off; pid nginx.pid; events {{}}
             http {{
                 access_log off; {" ".join(f"{kind}_temp_path {kind};" for kind in kinds)}
-                server {{ listen 127.0.0.1:{self.port}; location {sub_path}/ {{ proxy_pass {server.url}/; }} }}
+                server {{
+                    listen 127.0.0.1:{self.port};
+                    location {sub_path}/ {{ proxy_pass {server.url}/; }}
+                }}
             }}"""
         )
         super().__init__([nginx_binary(), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], os.environ)

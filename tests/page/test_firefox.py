@@ -118,7 +118,7 @@ def test_from_two_exports_to_a_trade(tab, server):
     tab.set("[name=his_park]", "COL")
     tab.set("[name=his_seasons_ahead]", "1")
     eventually(lambda: "the whole of 2024, in the park of the Rockies" in tab.text(".line .hint"))
-    tab.click("[data-focus=get]")
+    tab.click(".his [data-focus=get]")
     tab.set(".give input", "gausman")
     tab.click(".found button")
     sides = [[{"fit": "fox batters", "player": OUTFIELDER}], [{"fit": "fox pitchers", "player": PITCHER}]]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.rig.browsing import visiting
 from benchmarks.rig.leagues import league
-from tests.page.clubs import LAST_WEEK, THIS_WEEK, last_week, this_week
+from tests.page.clubs import LAST_WEEK, THIS_WEEK, as_csv, last_week, this_week
 from truetalent.output.written import average_text
 
 
@@ -80,6 +80,23 @@ def test_an_undated_fit_stands_where_it_belongs_in_the_season(visitor, server, u
     expect(visitor.page.locator(".moved")).to_contain_text("Better since")
     order = r"on Jul\s20, .* in fit\s2" if undated_is_later else r"in fit\s1, .* on Jul\s27"
     expect(visitor.open_player("Mike Trout").locator(".trajectory")).to_contain_text(re.compile(order))
+
+
+def test_fits_by_month_stand_in_the_seasons_order_however_they_were_sent(visitor, server):
+    months = as_csv(
+        [
+            {"id": p["id"], "season": 2025, "month": month, "H": p["hits"] + month, "AB": p["at_bats"]}
+            for month in (4, 5, 6)
+            for p in last_week()
+        ]
+    )
+    for month in (6, 4, 5):
+        asked = {"name": "moves/months", "through_month": month}
+        server.http.post("/fit", params=asked, files={"players": months}, headers={"Prefer": "wait=300"})
+    visitor.visit(server, "#/fits/moves/months?player=sim2")
+    expect(visitor.sheet.locator(".trajectory")).to_contain_text(re.compile(r"on Apr\s30, .* on Jun\s30"))
+    visitor.press("Close")
+    assert dates_offered(visitor) == ["May 31", "Apr 30"]
 
 
 def test_an_earlier_fit_without_the_stat_says_so_and_another_seasons_has_its_year(visitor, server):

@@ -84,10 +84,14 @@ def test_pitchers_have_the_board_the_view_a_comparison_and_the_report(visitor, s
     assert sheet.locator(".tiles, .why, .from-league").all_inner_texts() == reasons
 
 
-def test_a_pitchers_backtest_is_in_runs(visitor, tmp_path):
-    scores = truetalent.backtest(STAFFS)
-    scores.report(tmp_path / "out.html")
-    visitor.open_file(tmp_path / "out.html")
+def test_a_pitchers_backtest_with_an_option_is_in_runs(visitor, server, tmp_path):
+    scores = truetalent.backtest(STAFFS, models=[{"league": "mlb"}, {}, {"method": "marcel"}])
+    visitor.visit(server)
+    visitor.choose("staffs.csv", STAFFS.read_bytes())
+    visitor.unfold("The method")
+    visitor.menu("League").select_option("mlb")
+    visitor.press("Backtest")
+    visitor.open_file(visitor.download("Download report", tmp_path))
     visitor.wait_for_figures(BACKTEST_FIGURES)
     expect(visitor.page.locator(".heading")).to_contain_text(re.compile(r"ERA · \d+ pitching lines scored"))
     misses = sorted(result.talent_error for result in scores.results)

@@ -174,7 +174,7 @@ def test_figures_stop_growing_and_still_name_the_extremes():
 
 def backtested(players, models):
     players, options = checked_players(players, backtest=True), BacktestOptions.read({"models": models})
-    results = findings(backtest(players, options), "avg")["results"]
+    results = findings(backtest(players, options))["results"]
     plots = backtest_plots(results, players, options)
     return {figure.name: figure for figure in plots["figures"]}, plots["labels"], results
 

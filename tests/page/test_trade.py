@@ -74,8 +74,9 @@ def test_whoever_cannot_be_weighed_is_named_and_no_old_answer_stands(visitor, se
         visitor.press(f"Take out {who}")
     expect(outcome).to_contain_text("come out ahead")
 
+    visitor.field("Add a player that you give up").fill("side player")
+    expect(page.locator(".give .found")).to_have_text("Nobody on these boards has such a name.")
     visitor.menu("Batters from").select_option(finished)
-    visitor.field("Add a player that you give up").fill("side 1")
     page.locator(".found button").click()
     expect(visitor.alert).to_contain_text(f"{marked_up}: his fit starts with 2024, and that of Tyler O'Neill")
     expect(outcome).not_to_contain_text("come out ahead")

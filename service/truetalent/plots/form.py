@@ -60,7 +60,7 @@ def _menu(option: Offered) -> list[tuple[str, str]] | None:
         return None
     words = {value: option.shown.wording.get(value, value) for value in option.choices}
     usual = words.pop(option.default or _of_every_method(option.name), None)
-    return [("", usual or option.shown.hint or "Default"), *words.items()]
+    return [("", option.shown.hint or usual or "Default"), *words.items()]
 
 
 def _of_every_method(name: str) -> Any:

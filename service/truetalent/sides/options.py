@@ -327,7 +327,7 @@ class BacktestOptions(Sided, OfOneStat):
     models: Annotated[Models | None, Shown(on_page=False)] = Field(
         None, description="The models to score. Default: eight methods; for other stats than avg, two."
     )
-    stat: Annotated[StatName, Shown("Stat to score", wording=_STAT_LABELS)] = Field(
+    stat: Annotated[StatName, Shown("Stat to score", hint="AVG, or ERA", wording=_STAT_LABELS)] = Field(
         "avg", description="The stat to score; for pitchers, era."
     )
     rows: Annotated[bool, Shown(on_page=False)] = Field(

@@ -2,7 +2,7 @@
 
 import { change } from "./address.js";
 import { read, withQuery } from "./api.js";
-import { el, fill, filler, options, showValue } from "./dom.js";
+import { el, fill, filler, onChange, options, showValue } from "./dom.js";
 import { day, dotted, moment } from "./format.js";
 import { jobTitle } from "./heading.js";
 import { Roster } from "./roster.js";
@@ -19,6 +19,9 @@ export async function openMarket(left) {
   const loading = new Map();
   const menus = el("div.menus.boards");
   let chosen = [];
+  // What was typed before the boards were known, or under others, is searched for again.
+  const searches = [];
+  const searchAgain = onChange(() => searches.forEach((search) => search()));
 
   /** A fit's `job`, its `roster` with everyone's wins, and the `first` season that it predicts. */
   function board(fit) {
@@ -37,6 +40,7 @@ export async function openMarket(left) {
     });
     chosen = lines.map(({ fit }) => fit).filter(Boolean);
     fill(menus, lines.map(boardMenu));
+    searchAgain(String(chosen));
   }
 
   /** Those whose names hold `text`, the most wins first, and what is wrong with any board that gives none. */
@@ -53,7 +57,7 @@ export async function openMarket(left) {
     return { found: found.sort((a, b) => b.wins - a.wins).slice(0, MOST_FOUND), faults };
   }
 
-  return { menus, board, show, find };
+  return { menus, searches, board, show, find };
 }
 
 async function loadBoard(fit, left) {
@@ -116,5 +120,6 @@ export function playerSearch(market, label, add) {
 
   const attributes = { type: "search", placeholder: "Add a player", "aria-label": label, autocomplete: "off" };
   const field = el("input", { ...attributes, oninput: search, onkeydown });
+  market.searches.push(search);
   return [field, results];
 }

@@ -36,7 +36,7 @@ export async function servedFit(job, left) {
     job.name == null ? [] : get("fits", { name: job.name, limit: 1000 }).then(({ fits }) => fits),
   ]);
   // The list has the last sent first.
-  const fits = named.filter(({ status }) => status === "succeeded").reverse();
+  const fits = named.filter((fit) => fit.status === "succeeded" && sideOf(fit) === side).reverse();
   const isMixed = new Set(fits.map(({ as_of }) => Boolean(as_of))).size > 1;
   const ordered = inSeasonOrder(
     fits,

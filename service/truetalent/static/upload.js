@@ -113,7 +113,8 @@ async function sendForm(kind) {
 /** A chosen model is scored beside the default and the stat's usual yardstick; with none chosen, the server picks. */
 function backtestModels(model, stat) {
   if (!Object.keys(model).length) return undefined;
-  const yardstick = stat ? "marcel" : "naive";
+  // Only the papers' methods show that the file is of batting averages, which is all that naive serves.
+  const yardstick = stat || [undefined, "marcel"].includes(model.method) ? "marcel" : "naive";
   return [model, {}, ...(model.method === yardstick ? [] : [{ method: yardstick }])];
 }
 
