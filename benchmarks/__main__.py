@@ -11,32 +11,21 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import board, features, fits, load, methods, scale, serving, shortcuts, solvers
 from benchmarks.rig.processes import Postgres
-from benchmarks.tables import duration, print_table
+from benchmarks.tables import Ratio, print_ratios, print_table
 
 BY_SIZE = "at 600 / 25,000 players"
 
 
-def peers(databases, _):
-    def print_ratios(title, rows):
-        cells = (
-            (
-                work,
-                duration(ours),
-                f"{peer} {duration(theirs)}",
-                f"{theirs / ours:.1f}×",
-                f"{target}×" if target else "",
-            )
-            for work, ours, peer, theirs, target in rows
-        )
-        print_table(title, ("work", "ours", "peer", "ratio", "target"), cells)
-
+def fitting(databases, folder):
     solved = solvers.solver_rows()
-    rows = [(each.work, each.seconds, "mixsqp", each.peer_seconds, each.target) for each in solved]
-    for_567 = solved[0].peer_seconds
-    rows += [(work, ours, "mixsqp", for_567, target) for work, ours, target in fits.rows(databases)]
-    print_ratios("Fitting", rows)
+    ratios = [Ratio(each.work, each.seconds, "mixsqp", each.peer_seconds, each.target) for each in solved]
+    ratios += fits.against_mixsqp(databases, solved[0].peer_seconds)
+    print_ratios("Fitting", [*ratios, *fits.against_release_1(folder)])
     rows = ((each.work, f"{each.log_likelihood:,.3f}", f"{each.peer_log_likelihood:,.3f}") for each in solved)
     print_table("The solvers' answers", ("work", "our log-likelihood", "mixsqp's"), rows)
+
+
+def predicting(databases, _):
     print_ratios("Predicting", serving.rows({name: new() for name, new in databases.items()}))
 
 
@@ -75,7 +64,8 @@ def refusals(databases, _):
 
 
 PARTS = {
-    "peers": peers,
+    "fitting": fitting,
+    "predicting": predicting,
     "shortcuts": without_shortcuts,
     "methods": each_method,
     "features": each_feature,

@@ -1,4 +1,4 @@
-"""/predict beside BentoML and MLServer, which serve the same fitted rule."""
+"""/predict beside BentoML and MLServer, which serve the same fitted rule, and beside an empty app."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, suppress
+from itertools import product
 from pathlib import Path
 
 import httpx
@@ -15,9 +16,12 @@ from platformdirs import user_cache_path
 from benchmarks import league
 from benchmarks.rig.data import ROOT
 from benchmarks.rig.processes import Process, Server, eventually, free_port
+from benchmarks.tables import Ratio
 from benchmarks.timing import Post, medians_in_turn
 
 PEERS = {"bentoml": "bentoml==1.4.40", "mlserver": "mlserver==1.7.1"}
+EMPTY = "an empty app"
+_BARE = ("--no-access-log", "--no-server-header", "--no-proxy-headers", "--lifespan", "off")
 
 
 def installed(peer):
@@ -33,9 +37,9 @@ def installed(peer):
 
 
 def start_peers(stack, folder, stored_fit):
-    """Start both, and return the address at which each predicts."""
+    """Start all three, and return the address at which each predicts."""
     (folder / "fit.json").write_text(json.dumps(stored_fit))
-    bento_port, port = free_port(), free_port()
+    bento_port, port, empty_port = free_port(), free_port(), free_port()
     settings = {"host": "127.0.0.1", "http_port": port, "grpc_port": free_port(), "metrics_endpoint": None}
     (folder / "settings.json").write_text(
         json.dumps(settings | {"parallel_workers": 0, "debug": False, "gzip_enabled": False})
@@ -59,12 +63,15 @@ def start_peers(stack, folder, stored_fit):
         str(bento_port),
     ]
     bento_url, mlserver_url = f"http://127.0.0.1:{bento_port}", f"http://127.0.0.1:{port}/v2/models/rule"
+    empty = [sys.executable, "-m", "uvicorn", "empty:app", "--port", str(empty_port), *_BARE]
+    empty_url = f"http://127.0.0.1:{empty_port}/"
     for command, directory, ready in (
+        (empty, peers, empty_url),
         (bento, peers, f"{bento_url}/readyz"),
         ([installed("mlserver"), "start", folder], folder, f"{mlserver_url}/ready"),
     ):
         wait_until_ready(stack.enter_context(Process(command, env, directory)), ready)
-    return f"{bento_url}/predict", f"{mlserver_url}/infer"
+    return f"{bento_url}/predict", f"{mlserver_url}/infer", empty_url
 
 
 def wait_until_ready(peer, url):
@@ -86,14 +93,14 @@ def predicted(reply):
 
 
 def requests(players):
-    """Each work's peer, its target on SQLite and on Postgres, and what is sent to us."""
+    """Each work's target against each peer, and what is sent to us."""
     newer, by_id = league.a_week_later(players)[:600], [{"id": player["id"]} for player in players[:600]]
     return {
-        "1 player by id": ("MLServer", (2, 1.7), {"players": by_id[7:8]}),
-        "1 player, new counts": ("MLServer", (2, 1.7), {"players": newer[7:8]}),
-        "600 by id, as columns": ("MLServer", (2, 1.7), {"players": league.columns_of(by_id)}),
-        "600, new counts, as columns": ("MLServer", (2, 1.7), {"players": league.columns_of(newer)}),
-        "600 records, three stats": ("BentoML", (4, 4), {"players": newer, "stats": league.THREE_STATS}),
+        "1 player by id": ({EMPTY: 1.7, "MLServer": 1}, {"players": by_id[7:8]}),
+        "1 player, new counts": ({EMPTY: 3.5, "MLServer": 1}, {"players": newer[7:8]}),
+        "600 by id, as columns": ({"MLServer": None}, {"players": league.columns_of(by_id)}),
+        "600, new counts, as columns": ({"MLServer": 1.5}, {"players": league.columns_of(newer)}),
+        "600 records, three stats": ({"BentoML": 4.5}, {"players": newer, "stats": league.THREE_STATS}),
     }
 
 
@@ -106,24 +113,25 @@ def as_tensors(players):
 
 
 def rows(database_urls):
-    """Each is (work, our seconds, peer, its seconds, the target ratio)."""
     with ExitStack() as stack:
         players = league.records()
         servers = {name: stack.enter_context(Server(url)) for name, url in database_urls.items()}
         fit, _ = (server.fit(players, name="league") for server in servers.values())
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        bento, mlserver = start_peers(stack, folder, fit | {"players": players})
-        for work, (peer, targets, body) in requests(players).items():
+        bento, mlserver, empty = start_peers(stack, folder, fit | {"players": players})
+        for work, (targets, body) in requests(players).items():
             body = {"fit": "league"} | body
             calls = {name: Post(f"{server.url}/predict", body) for name, server in servers.items()}
-            if peer == "BentoML":
-                calls[peer] = Post(bento, body)
+            if "BentoML" in targets:
+                calls["BentoML"] = Post(bento, body)
             else:
-                calls[peer] = Post(mlserver, {"inputs": as_tensors(body["players"])})
+                calls["MLServer"] = Post(mlserver, {"inputs": as_tensors(body["players"])})
             ours, *others = (predicted(call()) for call in calls.values())
             for other in others:
                 assert other.keys() == ours.keys()
                 np.testing.assert_allclose(other["predicted_average"], ours["predicted_average"], rtol=1e-9)
-            times = medians_in_turn(calls, repeats=10 if peer == "BentoML" else 30)
-            for name, target in zip(servers, targets, strict=True):
-                yield f"`/predict`, {work}, {name}", times[name], peer, times[peer], target
+            if EMPTY in targets:
+                calls[EMPTY] = Post(empty, body)
+            times = medians_in_turn(calls, repeats=10 if "BentoML" in targets else 30)
+            for (peer, target), name in product(targets.items(), servers):
+                yield Ratio(f"{work}, {name}", times[name], peer, times[peer], target, is_floor=peer == EMPTY)
