@@ -121,7 +121,7 @@ def _tracked(
     name: str, step: str, span: tuple[float, float], worth: float, usual: float, spread: float
 ) -> Link:
     """A whole season's figure is worth as much as its at-bats make it."""
-    return Link(name, (name,), ("at_bats",), (), step, usual, spread, span, worth)
+    return Link(name, (name,), ("at_bats",), (), step, usual, spread, figure=span, worth=worth)
 
 
 _ATTEMPTS = ("stolen_bases", "caught_stealing")

@@ -83,7 +83,7 @@ def _tracked(
     name: str, step: str, span: tuple[float, float], worth: float, usual: float, spread: float
 ) -> Link:
     """A whole season's figure is worth as much as its batters faced make it."""
-    return Link(name, (name,), _FACED, (), step, usual, spread, span, worth)
+    return Link(name, (name,), _FACED, (), step, usual, spread, figure=span, worth=worth)
 
 
 _NO_CONTACT = ("strikeouts", "walks", "hit_by_pitch")
