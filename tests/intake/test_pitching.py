@@ -3,8 +3,10 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import truetalent
 from tests.data import data_file
 from tests.intake.files import notes, read, reading, refusal, workbook
 
@@ -157,6 +159,13 @@ def test_his_own_hits_are_not_those_he_allowed():
     data = "Name,AB,H,SO,IP,ER,BB\nAl Ash,90,22,20,45.1,17,14\nBo Birch,80,20,9,,,"
     players, _ = read(data, side="pitching")
     assert (players["walks"].tolist(), "hits" in players, "strikeouts" in players) == ([14], False, False)
+    assert "Left out 'H', 'SO' as his batting" in notes(data, side="pitching")
+    # Among children, errors part the at-bats from the outs.
+    assert line("Name,IP,H,ER,BB,SO,AB\nAl Ash,10,9,8,7,6,60", ("hits", "walks", "strikeouts")) == [9, 7, 6]
+
+
+def test_the_opposing_pitchers_figures_leave_a_table_batting():
+    assert read("Name,FIP,Opp K/9,AB,H\nAl Ash,3.5,9.1,90,22")[0].side.name == "batting"
 
 
 def innings(*cells):
@@ -234,6 +243,11 @@ def test_shares_become_counts(shares):
     data = f"Name,IP,TBF,BB,SO,Pitches,GB%,SwStr%\nAl Ash,45.1,190,14,50,700,{shares}"
     assert line(data, ("ground_balls", "air_balls", "swinging_strikes")) == [57, 69, 80]
     assert "'SwStr%' was left out, since it needs pitches" in notes(data, columns="pitches:")
+
+
+def test_a_game_without_a_batted_ball_has_no_share():
+    log = "Name,Date,IP,BF,BB,SO,GB%\nAl Ash,2021-05-01,1,3,0,3,\nAl Ash,2021-05-02,1,4,0,0,75%"
+    assert line(log, ("ground_balls", "air_balls")) == [3, 1]
 
 
 def test_hands():
@@ -375,3 +389,22 @@ def test_a_list_of_whom_to_predict():
 def test_opening_day():
     players, _ = read(NOW, season=2022)
     assert (players["outs"][0], players.trials[0], players.history["outs"].tolist()) == (0, 0, [136, 30])
+
+
+def test_a_file_a_frame_and_our_own_csv_predict_alike_here_and_over_http(server):
+    path = data_file("pitching_exports/bbref_2023.csv")
+    fit, as_file = truetalent.fit(path), {"Content-Type": "text/csv", "Prefer": "wait=100"}
+
+    def eras(predictions):
+        return [each["stats"]["era"]["predicted"] for each in predictions]
+
+    def sent(data):
+        return server.http.post("/predict?fit=staffs", content=data, headers=as_file)
+
+    expected = eras(fit.predict(pd.read_csv(path, encoding="cp1252")).to_dict()["predictions"])
+    assert server.http.post("/fit?name=staffs", content=path.read_bytes(), headers=as_file).is_success
+    assert eras(sent(path.read_bytes()).json()["predictions"]) == pytest.approx(expected, abs=1e-4)
+    ours = server.http.post("/predict", json={"fit": "staffs"}, headers={"Accept": "text/csv"}).content
+    assert read(ours)[0]["outs"].sum() == 129_262
+    refused = sent("Name,AB,H\nAl Ash,90,22")
+    assert (refused.status_code, "the fit is of pitching" in refused.text) == (422, True)

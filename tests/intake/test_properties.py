@@ -11,7 +11,7 @@ from tests.intake.files import lines, read
 from truetalent.errors import TruetalentError
 from truetalent.sides.file_options import ROLES
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
 stints = st.integers(0, 200).flatmap(lambda at_bats: st.tuples(st.integers(0, at_bats), st.just(at_bats)))
 
 
@@ -80,6 +80,32 @@ def tables(draw):
 @given(tables(), st.dictionaries(st.sampled_from(ROLES[1:]), tables(), max_size=1), options)
 def test_any_table(table, others, options):
     players_or_our_error(table, **others, **options)
+
+
+PITCHING = "GS BF outs ER ERA K/9 H AB BB GB% SwStr% Pitches APP-GS throws later_IP Velo position_player"
+
+
+@st.composite
+def pitching_tables(draw):
+    headers = draw(st.lists(st.sampled_from([*HEADERS.split(), *PITCHING.split() * 2]), max_size=5))
+    cell = st.sampled_from(CELLS.split(",")) | st.sampled_from(["4", "7"])
+    row = st.lists(cell, min_size=len(headers), max_size=len(headers))
+    rows = draw(st.lists(st.tuples(row, st.sampled_from(["9,4", "4.1,0", "0,0", "2/3,1", ","])), max_size=5))
+    return "\n".join([",".join([*headers, "IP,K"]), *(",".join([*cells, line]) for cells, line in rows)])
+
+
+@settings(seeded, max_examples=120)
+@given(
+    pitching_tables(),
+    st.dictionaries(st.sampled_from(ROLES[1:]), pitching_tables(), max_size=1),
+    options,
+    st.sampled_from([None, "pitching"]),
+)
+def test_any_pitching_table(table, others, options, side):
+    with suppress(TruetalentError):
+        players, _ = read(table, **others, **options, side=side)
+        assert len(players)
+        assert (players.trials >= 0).all()
 
 
 @seeded

@@ -10,6 +10,7 @@ from truetalent.intake.choosing import table_in
 from truetalent.intake.given import File, Files
 from truetalent.intake.joins import joining, matching, people, seasons
 from truetalent.intake.joins.matching import Matching
+from truetalent.intake.keys import in_words
 from truetalent.intake.lines.levels import target_level
 from truetalent.intake.lines.periods import A_MONTH, A_YEAR
 from truetalent.intake.lines.steps import lines_of
@@ -135,6 +136,8 @@ def _added(lines: Rows, files: seasons.Dated, target: str) -> Reading:
     counts = [name for name in (*own.book.counts, *own.book.later_counts) if name in own]
     everyone = with_absent(without_seasons_repeated(lines, now), now)
     players = added_up(everyone, files, counts, target if "level_name" in own else None)
+    for name in set(own.book.side.required).difference(counts):
+        own.request.note(f"No column has {in_words(name)}, so they were worked out from each line.")
     summary = _summary(players, own.book, 0 if own.request.backtest else now)
     counted_lines = lines.has("current") & lines.has("in_time")
     last_month = int(lines["month"][counted_lines & (lines.trials > 0)].max(initial=0))

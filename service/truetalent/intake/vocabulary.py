@@ -33,10 +33,9 @@ OF_ROWS = {
     "suffix": "namesuffix",
 }
 # Beside innings, the headers that only pitching has.
-OF_PITCHING = (
-    "era xera er earnedruns earnedrun whip bf tbf battersfaced bfp ipouts fip k9 so9 bb9 "
-    "fastballvelocity fastballavgspeed ffavgspeed"
-)
+OF_PITCHING = "era xera er earnedruns earnedrun whip bf tbf battersfaced bfp ipouts"
+# Beside at-bats, these may be the opposing pitcher's.
+PITCHERS_FIGURES = "fip k9 so9 bb9 fastballvelocity fastballavgspeed ffavgspeed"
 # The headers with which a block of fielding starts. A catcher has SB and CS there.
 FIELDING = frozenset(["tc", "po", "putouts", "pb", "inn", "fpct", "fld%", "fldpct"])
 BATTING_GROUP = re.compile(r"(batting|hitting|offen[sc]e|bateo)(stats|statistics)?")

@@ -56,7 +56,7 @@ def counts_by_shares(faults: Faults, counts: dict[str, Floats]) -> dict[str, Flo
     table, found = faults.table, {}
     if "swinging_strike_rate" in table and "swinging_strikes" not in counts:
         if "pitches" in counts:
-            found["swinging_strikes"] = np.rint(_share(faults, "swinging_strike_rate") * counts["pitches"])
+            found["swinging_strikes"] = _by_share(faults, "swinging_strike_rate", counts["pitches"])
         else:
             _note_lack(table, "swinging_strike_rate", "pitches")
     name = "ground_balls" if "ground_balls" in counts else "ground_ball_rate"
@@ -70,13 +70,15 @@ def counts_by_shares(faults: Faults, counts: dict[str, Floats]) -> dict[str, Flo
     else:
         _note_lack(table, name, "strikeouts and walks")
         return found
-    on_the_ground = counts[name] if name in counts else np.rint(_share(faults, name) * batted)
+    on_the_ground = counts[name] if name in counts else _by_share(faults, name, batted)
     return found | {"ground_balls": on_the_ground, "air_balls": np.maximum(batted - on_the_ground, 0)}
 
 
-def _share(faults: Faults, name: str) -> Floats:
+def _by_share(faults: Faults, name: str, whole: Floats) -> Floats:
     shares = as_fractions(faults, name, faults.table.text(name).parsed(cells.number, np.inf))
-    return doubtful.believed(faults.table, name, shares, (shares < 0) | (shares > 1))
+    shares = doubtful.believed(faults.table, name, shares, (shares < 0) | (shares > 1))
+    # A share of nothing is left blank.
+    return np.where(whole == 0, 0.0, np.rint(shares * whole))
 
 
 def _note_lack(table: Rows, name: str, lacking: str) -> None:

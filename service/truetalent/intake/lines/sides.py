@@ -4,12 +4,14 @@ import re
 
 import numpy as np
 
+from truetalent.errors import quoted
 from truetalent.intake import cells, innings
 from truetalent.intake.lines.other_tables import refuse_teams
 from truetalent.intake.rows import Rows
 from truetalent.intake.scorebooks import batting, pitching
 from truetalent.intake.tables.blocks import batting_columns
 from truetalent.sides.pitching import OUTS_IN_INNING
+from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
 
 # Shares of the at-bats: in rows with pitching, and in rows whose outs are three an inning.
@@ -54,6 +56,8 @@ def _are_hits_allowed(table: Rows) -> bool:
         return True
     outs, other = _outs_by(table, "innings"), table.text("pitching").parsed(cells.number)
     has_pitching = (outs > 0) | (other > 0)
+    if not table.request.has_lines and "at_bats" not in table:
+        has_pitching |= table.text("pitchers_figure").parsed(cells.number) > 0
     if not has_pitching.any():
         return False
     # A projection has rows of zeros, which are of neither side.
@@ -71,9 +75,14 @@ def _pitching_in(table: Rows) -> Rows:
     if not has_batting:
         return table
     theirs = batting_columns(layout.header)
-    for key, at in layout.places.items():
-        if at in theirs and key in table.book.of_a_line and not layout.is_chosen(str(key)):
-            table = table.less(str(key))
+    out = [str(key) for key, at in layout.places.items() if at in theirs and key in table.book.of_a_line]
+    out = [name for name in out if not layout.is_chosen(name)]
+    for name in out:
+        table = table.less(name)
+    if "hits" in out:
+        advice = layout.header.advice(hits=layout.places["hits"])
+        headers = listed([layout.header_of(name) for name in out], quoted)
+        table.request.note((f"Left out {headers} as his batting; if he allowed them, set ", advice, "."))
     # A sheet with both sides is of batting, unless pitching is asked for.
     if not (table.layout.needed and table.request.options.side):
         raise layout.header.of_other_side(layout.places)
@@ -93,7 +102,7 @@ def _has_batting(table: Rows) -> bool:
         return True
     if "at_bats" not in table or "hits" not in table:
         return "runs_batted_in" in table
-    if table.layout.is_chosen("hits"):
+    if table.layout.places["hits"] not in batting_columns(header) or table.layout.is_chosen("hits"):
         return False
     if "innings" in table or "outs" in table:
         outs = table.text("outs").parsed(cells.count) if "outs" in table else _outs_by(table, "innings")

@@ -3,7 +3,7 @@
 import re
 
 from truetalent.intake.scorebooks.scorebook import Most, Rate, Scorebook, Words
-from truetalent.intake.vocabulary import OF_PITCHING
+from truetalent.intake.vocabulary import OF_PITCHING, PITCHERS_FIGURES
 from truetalent.sides.batting import BATTING
 from truetalent.sides.batting_totals import plate_appearances
 from truetalent.sides.players import Players
@@ -43,6 +43,7 @@ BOOK = Scorebook(
         "pitcher": "pitcher ispitcher pitcherflag",
         "innings": "ip inningspitched formattedip",
         "pitching": OF_PITCHING,
+        "pitchers_figure": PITCHERS_FIGURES,
         # They may be those that he pitched.
         "innings_played": "innings",
     },

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from truetalent.intake.scorebooks.scorebook import Most, Rate, Scorebook, Words
-from truetalent.intake.vocabulary import OF_PITCHING
+from truetalent.intake.vocabulary import OF_PITCHING, PITCHERS_FIGURES
 from truetalent.sides.batting import BATTING
 from truetalent.sides.pitching import OUTS_IN_GAME, OUTS_IN_INNING, PITCHING
 from truetalent.sides.players import Players
@@ -85,7 +85,7 @@ BOOK = Scorebook(
     own_marks=frozenset(["p", "pitching", "pitcher", "pitcheo", "allowed", "against"]),
     # Beside them, GP may be the games in which he batted, and H his own hits.
     marked_headers=frozenset(["app", "appearances", "appgs", "gamespitched", "ha", "hitsallowed", "hra"]),
-    signs=frozenset(f"{_INNINGS} {OF_PITCHING}".split()),
+    signs=frozenset(f"{_INNINGS} {OF_PITCHING} {PITCHERS_FIGURES}".split()),
     other_signs=frozenset(_OF_BATTING.split()),
     trials=_trials,
     rough_trials={

@@ -31,7 +31,7 @@ _PITCHERS = {
     "pintentwalk": "intentional_walks",
     "ptotalpitches": "pitches",
 }
-_OF_PITCHERS = "pgame pformattedip pera ptotalpa ptotalpitches pwin ploss psave nffformatted armangle"
+_OF_PITCHERS = "pgame pformattedip pera ptotalpa ptotalpitches pwin ploss psave nffformatted fastballavgspeed"
 # Under these headers of its own, 0.8 is 0.8%.
 IN_PERCENT = re.compile(r".*percent|barrelbattedrate")
 
