@@ -1,5 +1,6 @@
 """Pitchers' files. Everyone in the small ones is invented."""
 
+import io
 import json
 
 import numpy as np
@@ -133,7 +134,7 @@ BOTH = {
     "1,Ash,Al,31,90,22,1,9,20,45.1,9,190,700,40,17,14,50,5,15.4,8,45.1\n"
     "2,Birch,Bo,30,80,20,0,3,9,0.0,0,0,0,0,0,0,0,0,-,50,0",
     "pitching first": "Name,G,IP,BF,H,ER,BB,SO,HR,AB,H,HR,BB,SO\n"
-    "Al Ash,9,45.1,190,40,17,14,50,5,90,22,1,9,20\nBo Birch,,,,,,,,,80,20,0,3,9",
+    "Al Ash,9,45.1,190,40,17,14,50,5,90,22,1,9,20\nBo Birch,0,0,0,0,0,0,0,0,80,20,0,3,9",
     "marked": "Name,G,AB,H,BB,App,IP,BF,HA,HRA,BB allowed,SO,ER\nAl Ash,31,90,22,9,9,45.1,190,40,5,14,50,17",
     "retrosplits": "person.key,B_G,B_AB,B_H,B_BB,P_G,P_W,P_OUT,P_TBF,P_AB,P_ER,P_H,P_HR,P_BB,P_SO\n"
     "asha001,31,90,22,9,9,3,136,190,174,17,40,5,14,50\nbircb001,30,80,20,3,0,0,0,0,0,0,0,0,0,0",
@@ -153,6 +154,8 @@ def test_a_sheet_with_both_is_batting_unless_pitching_is_asked_for(sheet):
     assert (batters.side.name, batters.hits[0], batters.at_bats[0]) == ("batting", 22, 90)
     assert line(BOTH[sheet], (*LINE, "games"), side="pitching") == [*ASH, 9]
     assert len(read(BOTH[sheet], side="pitching")[0]) == 1
+    staff = "Season,Name,retroID,IP,SO\n2022,Al Ash,asha001,3,4"
+    assert read(staff, history=BOTH[sheet])[0].history["outs"].tolist() == [136]
 
 
 def test_his_own_hits_are_not_those_he_allowed():
@@ -391,20 +394,21 @@ def test_opening_day():
     assert (players["outs"][0], players.trials[0], players.history["outs"].tolist()) == (0, 0, [136, 30])
 
 
-def test_a_file_a_frame_and_our_own_csv_predict_alike_here_and_over_http(server):
-    path = data_file("pitching_exports/bbref_2023.csv")
-    fit, as_file = truetalent.fit(path), {"Content-Type": "text/csv", "Prefer": "wait=100"}
+def test_a_file_and_a_frame_that_are_sent_to_a_fit_are_read_as_its_side(server):
+    rows = "".join(
+        f"Sim {at},{40 + at}.1,{38 + at},{10 + at % 7},{30 + 2 * at},{15 + at % 9}\n" for at in range(20)
+    )
+    staff, as_file = f"Name,IP,H,BB,SO,ER\n{rows}", {"Content-Type": "text/csv", "Prefer": "wait=100"}
 
-    def eras(predictions):
-        return [each["stats"]["era"]["predicted"] for each in predictions]
+    def eras(reply):
+        return [each["stats"]["era"]["predicted"] for each in reply["predictions"]]
 
-    def sent(data):
-        return server.http.post("/predict?fit=staffs", content=data, headers=as_file)
+    def sent(data, **headers):
+        return server.http.post("/predict?fit=staff", content=data, headers=as_file | headers)
 
-    expected = eras(fit.predict(pd.read_csv(path, encoding="cp1252")).to_dict()["predictions"])
-    assert server.http.post("/fit?name=staffs", content=path.read_bytes(), headers=as_file).is_success
-    assert eras(sent(path.read_bytes()).json()["predictions"]) == pytest.approx(expected, abs=1e-4)
-    ours = server.http.post("/predict", json={"fit": "staffs"}, headers={"Accept": "text/csv"}).content
-    assert read(ours)[0]["outs"].sum() == 129_262
+    here = truetalent.fit(staff.encode()).predict(pd.read_csv(io.StringIO(staff))).to_dict()
+    assert server.http.post("/fit?name=staff", content=staff, headers=as_file).is_success
+    assert eras(sent(staff).json()) == pytest.approx(eras(here), abs=1e-4)
+    assert line(sent(staff, Accept="text/csv").content, ("outs", "batters_faced")) == [121, 166]
     refused = sent("Name,AB,H\nAl Ash,90,22")
     assert (refused.status_code, "the fit is of pitching" in refused.text) == (422, True)

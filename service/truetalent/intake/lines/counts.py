@@ -68,9 +68,9 @@ def _key_of(table: Rows, name: str, month: int | None) -> Key:
 
 def _of_a_month(table: Rows, counts: dict[str, Floats], keys: dict[str, Key]) -> dict[str, Floats]:
     """One in which he did not play may be left blank."""
-    is_blank = np.isnan(table.book.trials(counts))
-    if is_blank.all():
+    if all(np.isnan(each).all() for each in counts.values()):
         return {name: np.zeros(len(table)) for name, key in keys.items() if key in table}
+    is_blank = np.isnan(table.book.trials(counts))
     played = {name: np.where(is_blank, 0, counts[name]) for name in counts.keys() & table.book.rough_trials}
     return _with_zeros(table, counts | played, omits_zeros=False)
 
@@ -106,16 +106,8 @@ def _refuse_rivals(table: Rows, keys: dict[str, Key]) -> None:
 def _rivals(table: Rows, key: Key) -> list[int]:
     alike = table.layout.with_rivals(key)
     # Leaderboards repeat the column that they are sorted by, and then there is nothing to choose.
-    differ = (
-        len(alike) > 1
-        and len(
-            {
-                table.text(each).parsed(cells.number if str(key) == "innings" else cells.count).tobytes()
-                for each in alike
-            }
-        )
-        > 1
-    )
+    parse = cells.number if str(key) == "innings" else cells.count
+    differ = len(alike) > 1 and len({table.text(each).parsed(parse).tobytes() for each in alike}) > 1
     return [table.layout.places[each] for each in alike] if differ else []
 
 

@@ -9,7 +9,7 @@ from truetalent.intake import cells, innings
 from truetalent.intake.lines.other_tables import refuse_teams
 from truetalent.intake.rows import Rows
 from truetalent.intake.scorebooks import batting, pitching
-from truetalent.intake.tables.blocks import batting_columns
+from truetalent.intake.tables.blocks import batting_columns, has_both_sides
 from truetalent.sides.pitching import OUTS_IN_INNING
 from truetalent.sides.wording import listed
 from truetalent.stats.arrays import Bools, Floats
@@ -84,7 +84,8 @@ def _pitching_in(table: Rows) -> Rows:
         headers = listed([layout.header_of(name) for name in out], quoted)
         table.request.note((f"Left out {headers} as his batting; if he allowed them, set ", advice, "."))
     # A sheet with both sides is of batting, unless pitching is asked for.
-    if not (table.layout.needed and table.request.options.side):
+    is_asked_for = table.request.options.side or not table.request.is_main
+    if not (table.layout.needed and is_asked_for):
         raise layout.header.of_other_side(layout.places)
     return table.without(_are_empty(table), "with no pitching")
 
@@ -98,7 +99,7 @@ def _are_empty(table: Rows) -> Bools:
 
 def _has_batting(table: Rows) -> bool:
     header = table.layout.header
-    if header.of_others.keys() & {"at_bats", "hits"}:
+    if has_both_sides(header) or "at_bats" in header.of_others:
         return True
     if "at_bats" not in table or "hits" not in table:
         return "runs_batted_in" in table

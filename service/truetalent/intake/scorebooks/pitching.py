@@ -15,7 +15,7 @@ from truetalent.sides.wording import counted
 from truetalent.stats.arrays import Floats
 
 _TIME = ("innings", "outs", "batters_faced")
-# Playing time alone might be a fielder's.
+# Innings alone might be a fielder's.
 _RESULTS = ("strikeouts", "earned_runs", "hits", "walks", "home_runs", "era", "k_per_9")
 _AT_BATS = next(field.headers for field in BATTING.fields if field.name == "at_bats")
 _RUNS_BATTED_IN = "rbi rbis runsbattedin"
@@ -72,7 +72,7 @@ BOOK = Scorebook(
         "runs_batted_in": _RUNS_BATTED_IN,
     },
     lines=tuple((name,) for name in _TIME),
-    needs=tuple(product(_TIME, _RESULTS)),
+    needs=(*product(_TIME, _RESULTS), ("innings", "batters_faced"), ("outs", "batters_faced")),
     other_counts=("innings", "batted_balls", "ground_ball_rate", "swinging_strike_rate"),
     rates=(
         Rate("era", "earned_runs", "outs", per=OUTS_IN_GAME, decimals=2),

@@ -12,7 +12,7 @@ def of_its_side(header: Header, found: Candidates) -> Candidates:
     """`found` are one period's columns."""
     if header.request.book is batting.BOOK:
         return _of_running(header, _of_batting(header, found))
-    theirs = batting_columns(header) if _has_both_sides(header) else set()
+    theirs = batting_columns(header) if has_both_sides(header) else set()
     fielding = min(_of_fielding(header), default=len(header.keys))
     own = {name: [at for at in places if at not in theirs] for name, places in found.items()}
     # PO may be his pickoffs, so what follows it is passed over only where it stands twice.
@@ -68,7 +68,7 @@ def batting_columns(header: Header) -> set[int]:
     return {at for name in shared for at in found.get(name, ()) if at in block and at not in header.marked}
 
 
-def _has_both_sides(header: Header) -> bool:
+def has_both_sides(header: Header) -> bool:
     """Whether the header alone shows it, by having a count once for each."""
     theirs, book = batting_columns(header), header.request.book
     twice = (set(header.fields.get(name, ())) for name in book.plate_counts)

@@ -219,9 +219,8 @@ class Header:
         if self.is_of_other_side:
             return self.of_other_side({name: places[0] for name, places in self.fields.items()})
         has_innings = "pitching" in book.headers and self.of_either("innings", "pitching")
-        if "hits" in self.of_others.keys() - self.fields.keys() or (
-            has_innings and "at_bats" not in self.fields
-        ):
+        has_batting = self.fields.keys() & {"at_bats", "runs_batted_in"}
+        if "hits" in self.of_others.keys() - self.fields.keys() or (has_innings and not has_batting):
             return self.of_other_side({})
         wanted = {name: self.chosen.get(name, "") for name in self.needs[0]}
         found = self.fields.keys() - self.chosen | {name for name in wanted if self.named(wanted[name])}
