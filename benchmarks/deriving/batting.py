@@ -156,5 +156,5 @@ BATTING_RECIPE = Recipe(
     most_players=720,
     passed_over={"hits": -0.008, "home_runs": -0.02, "walks": -0.008},
     guarded=_guarded,
-    further=platoon_constants,
+    further=lambda seasons, years, _: platoon_constants(seasons, years),
 )

@@ -41,7 +41,7 @@ class Derivation:
         descended = self._descent.constants(self._numbers(years, recipe.size, recipe.ridge)).stored()
         passed_over = {link: {"passed over": each} for link, each in recipe.passed_over.items()}
         measured = merged(descended, {"late": passed_over})
-        return measured | recipe.further(seasons, years) | ahead_constants(seasons, years, measured)
+        return measured | recipe.further(seasons, years, measured) | ahead_constants(seasons, years, measured)
 
     def _of(self, years: Collection[int]) -> list[Case]:
         return [case for year, case in zip(self._years, self._cases, strict=True) if year in years]

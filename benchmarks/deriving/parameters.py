@@ -17,8 +17,10 @@ Slopes = Mapping[str, Collection[str]]
 # Those that are set by judgement, and not derived.
 _BY_JUDGEMENT = {"record_trials", "projection_doubt", "wild_apart_from_projection", "unproven"}
 _RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 10.0, 8.0, 0.5
-# Those of `ahead.py` and `platoons.py`.
-_MEASURED_APART = {name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against"))}
+# Those of `ahead.py`, `luck.py` and `platoons.py`.
+_MEASURED_APART = {
+    name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against", "luck"))
+}
 # Roughly the share that holds of a park's or a defence's measured effect.
 _HOLDS = 0.7
 _LEAST_VARIANCE = 0.03

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from benchmarks.deriving.loss import Loss, Scored
+from benchmarks.deriving.luck import luck_constants
 from benchmarks.deriving.parameters import Size, Slopes, each_with, joined
 from benchmarks.deriving.recipe import Recipe
 from benchmarks.deriving.relief import relief_slopes
@@ -109,5 +110,6 @@ PITCHING_RECIPE = Recipe(
     scored_in=_scored_in,
     most_players=880,
     known=lambda seasons: {"relief": relief_slopes(seasons)},
+    further=luck_constants,
     passed_over={"strikeouts": -0.015, "walks": 0.01, "hits": 0.003},
 )

@@ -62,8 +62,8 @@ class Recipe:
     guarded: Callable[[Inputs, Case], float] = lambda *_: 0.0
     # Offsets' slopes that are measured apart, by offset and link.
     known: Callable[[Seasons], dict] = lambda _: {}
-    # Any further constants, from these years.
-    further: Callable[[Seasons, Collection[int]], dict] = lambda *_: {}
+    # Any further constants, from these years and those that the descent found.
+    further: Callable[[Seasons, Collection[int], dict], dict] = lambda *_: {}
 
     def parameters(self, seasons: Seasons) -> Parameters:
         pooled = seasons.table("months").groupby(self.side.outsider).sum(numeric_only=True)

@@ -88,6 +88,8 @@ class Constants:
     drift_power: float = by()
     # The log of what multiplies it in relief, where those trials take longer to come.
     drift_in_relief: float = by()
+    # The share by which a stat's luck is more than its links' binomials give.
+    luck_added: Floats = by(STAT)
     # An unproven player strays further, by this share of talent's variance, because a slump ends his year.
     unproven: Floats = by(LINK)
 

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from truetalent.models.filter.chain import links_behind, variance_along
+from truetalent.models.filter.constants import STAT
 from truetalent.models.filter.league import League
 from truetalent.models.filter.variances import DRIFT_SPAN, variances
 from truetalent.models.hierarchical import bullpen, preparing, steps
@@ -54,6 +55,8 @@ class HierarchicalRule:
             numbers["drift_sd"] = numbers["drift_sd"] * span
             if side.stats[name].is_binomial:
                 del numbers["luck"]
+            elif added := league.constants.luck_added[league.constants.axes[STAT].index(name)]:
+                numbers["luck"] = numbers["luck"] * (1.0 + added)
             changes = dict(zip(names, rows[len(_NUMBERS) :], strict=True))
             beliefs[name] = Belief(**numbers, league=self._league_value(name, league), steps=changes)
         explanation = steps.explanation(beliefs["avg"]) if names and "avg" in beliefs else {}
