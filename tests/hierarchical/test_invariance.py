@@ -1,6 +1,7 @@
 """What must not change a prediction, and what must never break a fit. All simulated."""
 
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -172,3 +173,17 @@ def test_any_population_gives_proper_predictions(population, copies, marked, new
             ).all()
             assert ((each.shared_sd >= 0) & (each.shared_sd < each.sd)).all()
             assert sum(each.steps.values()) == pytest.approx(found.columns["stats"][name]["predicted"])
+
+
+@pytest.mark.parametrize("pitchers", [0.0, 0.2])
+@pytest.mark.parametrize("flagged", [True, False])
+def test_a_fit_made_here_answers_as_its_stored_copy_does(pitchers, flagged):
+    players, _ = full_league(np.random.default_rng(3), 150, minors=True, statcast=True, pitchers=pitchers)
+    # Those with few at-bats inform no fit, so it has nothing of theirs to hand on.
+    fitted = fit(players if flagged else players.without("pitcher"), min_at_bats=20)
+    stored = pickle.loads(pickle.dumps(fitted))
+    assert fitted.players.kept
+    assert not stored.players.kept
+    for stat in "avg", "woba":
+        ours, theirs = belief(fitted, stat=stat), belief(stored, stat=stat)
+        np.testing.assert_allclose([ours.theta, ours.sd], [theirs.theta, theirs.sd], atol=1e-11, rtol=0)

@@ -80,7 +80,9 @@ class Outcome:
 
     def take(self, players: slice | Bools) -> "Outcome":
         arrays = self.chances, self.means, self.sds, self.bends
-        chances, means, sds, bends = (each[:, players] for each in arrays)
+        chances, means, sds, bends = (
+            each[:, players] if isinstance(players, slice) else each.compress(players, 1) for each in arrays
+        )
         return Outcome(chances, means, sds, bends, self.is_count)
 
     @property
@@ -117,7 +119,7 @@ class Outcome:
     def interval(self, level: float) -> tuple[Floats, Floats]:
         tail, (low, high) = (1.0 - level) / 2, np.zeros((2, self.means.shape[1]))
         # Nothing falls below a count's range that starts at none, so all that it leaves out goes above it.
-        from_none = (self.below(low + 0.5) >= tail) & self.is_count
+        from_none = self.below(low + 0.5) >= tail if self.is_count else np.zeros(len(low), bool)
         high[from_none] = self.take(from_none).quantile(level)
         others = self.take(~from_none)
         low[~from_none], high[~from_none] = others.quantile(tail), others.quantile(1.0 - tail)
@@ -129,15 +131,24 @@ class Outcome:
             NormalDist().inv_cdf(min(max(share, 1e-15), 1 - 1e-15)), self.bends
         )
         low, high = own.min(axis=0), own.max(axis=0)
-        found = self._between(low, high, share) if len(own) > 1 else low
         if self.is_count:
-            # The whole number that holds it. abs, because one rounded up to zero keeps its minus sign.
-            whole = np.floor(found)
-            count: Floats = abs(np.maximum(whole + (self.below(whole + 0.5) < share), 0.0))
-            return count
+            return self._count_between(low, high, share)
+        found = self._between(low, high, share) if len(own) > 1 else low
         # No playing time brings exactly 0, and that may hold the quantile.
         none = np.full(len(found), 1e-6)
         return np.where((self.below(-none) <= share) & (share <= self.below(none)), 0.0, found)
+
+    def _count_between(self, low: Floats, high: Floats, share: float) -> Floats:
+        """The whole number that holds the quantile. Most ranges close in a few halvings."""
+        # abs, because one rounded up to zero keeps its minus sign.
+        least, most = abs(np.maximum(np.ceil(np.array([low, high]) - 0.5), 0.0))
+        while np.count_nonzero(is_open := least < most):
+            middle = np.floor((least + most)[is_open] / 2)
+            is_under = self.take(is_open).below(middle + 0.5) < share
+            least[is_open] = np.where(is_under, middle + 1.0, least[is_open])
+            most[is_open] = np.where(is_under, most[is_open], middle)
+        count: Floats = least
+        return count
 
     def _between(self, low: Floats, high: Floats, share: float) -> Floats:
         at_low, at_high = self.below(low), self.below(high)

@@ -32,7 +32,8 @@ from truetalent.stats.arrays import Bools, Floats, Ints
 
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
-_BLOCK = 10_000
+# The default model keeps the posteriors of so many between the questions that totals ask of it.
+_BLOCK = 2048
 Asked = TypeVar("Asked", bound=PredictOptions)
 _asked_in = attrgetter(*PredictOptions.model_fields)
 
@@ -158,14 +159,13 @@ def _worth_columns(
     if (worth := found.worth) is None:
         return {}, {}
     names = [total.name for total in worth.totals]
-    if len(players) <= MAX_EXPLAINED_TOTALS:
+    if len(players) <= (MAX_EXPLAINED_TOTALS if options.explain else _BLOCK):
         of_totals = {name: _stat_columns(name, found, players, options) for name in names}
         return totals.time_columns(worth), of_totals
     # A block at a time, since each player's bands of playing time take many times the memory of his answer.
     thresholds = {name: value for name, value in options.thresholds.items() if name in names}
     asked = options.model_copy(update={"stats": names, "thresholds": thresholds, "explain": False})
-    blocks = np.split(np.arange(len(players)), range(_BLOCK, len(players), _BLOCK))
-    parts = [forecast(fitted, players.take(block), asked).columns for block in blocks]
+    parts = [forecast(fitted, block, asked).columns for block in players.in_blocks(_BLOCK)]
     of_time = _joined(parts, [name for name in totals.OF_TIME if name in parts[0]])
     lines = ([part["stats"].pop(name) for part in parts] for name in names)
     return of_time, {name: _joined(each, list(each[0])) for name, each in zip(names, lines, strict=True)}

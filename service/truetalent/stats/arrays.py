@@ -1,6 +1,7 @@
 """Names for the array types, and the functions that go with an array."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+_BUFFER = 512
 
 
 class Namespace:
@@ -22,6 +25,15 @@ class Namespace:
 
 
 _NUMPY = cast(Namespace, np)
+
+
+@contextmanager
+def short_buffers() -> Iterator[None]:
+    """numpy copies rows that are shorter than its buffer to broadcast them, which only slows a league's."""
+    # It restores the size, which is each thread's own.
+    with np.errstate():
+        np.setbufsize(_BUFFER)
+        yield
 
 
 def namespace(array: Floats) -> Namespace:

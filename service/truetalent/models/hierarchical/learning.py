@@ -29,6 +29,7 @@ from truetalent.models.population.roles import own_roles
 from truetalent.models.population.surveying import Population, Survey, survey
 from truetalent.sides.players import Players
 from truetalent.sides.side import Link, Side
+from truetalent.stats.arrays import short_buffers
 
 # The trials at which a league's own rate of a chance is half believed.
 _CHANCE_TRIALS = 2000.0
@@ -67,6 +68,7 @@ class Learned(NamedTuple):
     form: dict[str, Any]
 
 
+@short_buffers()
 def learn(players: Players, measured: Labelled, asked: Asked) -> Learned:
     side = players.side
     seen = preparing.links_in(players, side)

@@ -14,7 +14,7 @@ from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.method import Belief, Posterior, Question
 from truetalent.models.population import outsiders
 from truetalent.sides.players import Players
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Bools, Floats, short_buffers
 
 FEW_AT_BATS = 11
 # Players go through the filter so many at a time, which bounds memory and stays in the processor's cache.
@@ -35,6 +35,7 @@ class HierarchicalRule:
         # By the chain too, so that an answer's last digit does not depend on what was asked before it.
         self._league_values: dict[tuple[str, tuple[str, ...]], float] = {}
 
+    @short_buffers()
     def __call__(self, players: Players, question: Question) -> Posterior:
         side, stats = self._fit.side, question.stats
         are_own = players is self._own

@@ -12,6 +12,7 @@ from truetalent.models.population import evidence
 from truetalent.models.population.hypotheses import MAJORS_LEVEL, OTHER, Hypotheses
 from truetalent.sides.transform import apart
 from truetalent.stats.arrays import Floats
+from truetalent.stats.priors import blocks
 
 # The widths that are tried for the links other than the lead, in a league that is not the majors.
 _OTHER_WIDTHS = np.geomspace(1.0, 5.0, 7)
@@ -114,17 +115,20 @@ def _lead_evidence(lines: Centred, gap: float, talent: float, leagues: Hypothese
     (residual, role, luck), weight = _merged(
         [lines.residual[LEAD], lines.role[LEAD], lines.luck[LEAD]], lines.weight
     )
-    residual = residual + (1.0 - leagues.role_multiple[:, None]) * role
-    variance = luck + talent * np.square(leagues.width)[:, None]
-    usual = np.full(len(variance), gap)
-    if leagues.shift.any():
-        # Picking moves a short line further than a long one. The residuals are centred on the mean move.
-        sd = np.sqrt(np.minimum(luck, 1.0) + talent)
-        mean_sd = weight @ (1.0 / sd) / (weight @ sd**-2 + 1e-9)
-        residual -= leagues.shift[:, None] * (sd - mean_sd)
-        usual = usual + leagues.shift * mean_sd
-    variance *= leagues.narrowing[:, None]
-    return evidence.log_evidence(residual, variance, weight, usual, talent * leagues.level_sd**2)
+    # Picking moves a short line further than a long one. The residuals are centred on the mean move.
+    sd = np.sqrt(np.minimum(luck, 1.0) + talent)
+    mean_sd = weight @ (1.0 / sd) / (weight @ sd**-2 + 1e-9)
+    moves = np.array([residual, role, mean_sd - sd])
+    multiples = np.array([np.ones(len(leagues.shift)), 1.0 - leagues.role_multiple, leagues.shift]).T
+    usual, level_variance = gap + leagues.shift * mean_sd, talent * leagues.level_sd**2
+
+    def of(some: slice) -> Floats:
+        variance = (luck + talent * np.square(leagues.width[some, None])) * leagues.narrowing[some, None]
+        return evidence.log_evidence(
+            multiples[some] @ moves, variance, weight, usual[some], level_variance[some]
+        )
+
+    return np.concatenate([of(some) for some in blocks(len(usual), len(weight))])
 
 
 def _merged(rows: list[Floats], weight: Floats) -> tuple[Floats, Floats]:

@@ -202,9 +202,8 @@ class Worth(ABC):
     @cached_property
     def _level(self) -> Numbers:
         """What the stat that runs follow would be for a usual player in his park."""
-        at_home, neutral = (
-            self.believed(self._today(park).beliefs, self._runs).mean for park in (None, NEUTRAL)
-        )
+        both = self._today(None), self._today(NEUTRAL) if self.question.role else self._now
+        at_home, neutral = (self.believed(each.beliefs, self._runs).mean for each in both)
         return self._now.beliefs[self._runs].league + at_home - neutral
 
     def above_league_in(self, counts: Counts, league_above: Numbers) -> Floats:
