@@ -155,6 +155,7 @@ BATTING_RECIPE = Recipe(
     scored_in=_scored_in,
     most_players=720,
     passed_over={"hits": -0.008, "home_runs": -0.02, "walks": -0.008},
+    unproven={"hits": 0.5, "strikeouts": 0.5},
     guarded=_guarded,
     further=lambda seasons, years, _: platoon_constants(seasons, years),
 )

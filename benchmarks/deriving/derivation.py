@@ -40,7 +40,7 @@ class Derivation:
         recipe, seasons = self.recipe, self._seasons
         descended = self._descent.constants(self._numbers(years, recipe.size, recipe.ridge)).stored()
         passed_over = {link: {"passed over": each} for link, each in recipe.passed_over.items()}
-        measured = merged(descended, {"late": passed_over})
+        measured = merged(descended, {"late": passed_over, "unproven": recipe.unproven})
         return measured | recipe.further(seasons, years, measured) | ahead_constants(seasons, years, measured)
 
     def _of(self, years: Collection[int]) -> list[Case]:

@@ -16,7 +16,7 @@ Slopes = Mapping[str, Collection[str]]
 
 # Those that are set by judgement, and not derived.
 _BY_JUDGEMENT = {"record_trials", "projection_doubt", "wild_apart_from_projection", "unproven"}
-_RECORD_TRIALS, _PROJECTION_REACH, _UNPROVEN = 10.0, 8.0, 0.5
+_RECORD_TRIALS, _PROJECTION_REACH = 10.0, 8.0
 # Those of `ahead.py`, `luck.py` and `platoons.py`.
 _MEASURED_APART = {
     name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against", "luck"))
@@ -148,7 +148,7 @@ class Parameters:
             drift=0.16 * covariance(free["drift"]),
             drift_power=0.4 + 0.6 * share(3 * free["drift_power"]),
             drift_in_relief=3 * free["drift_in_relief"],
-            unproven=_UNPROVEN * (np.arange(len(unit)) < 2),
+            unproven=np.zeros(len(unit)),
             **{name: np.zeros(self._shape_of(name)) for name in _MEASURED_APART},
         )
 

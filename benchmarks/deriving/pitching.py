@@ -110,6 +110,7 @@ PITCHING_RECIPE = Recipe(
     scored_in=_scored_in,
     most_players=880,
     known=lambda seasons: {"relief": relief_slopes(seasons)},
+    unproven={"home_runs": 0.7},
     further=luck_constants,
     passed_over={"strikeouts": -0.015, "walks": 0.01, "hits": 0.003},
 )

@@ -58,6 +58,8 @@ class Recipe:
     # No case holds a man who has no record once games have been played, so his slopes are set by judgement:
     # they put him at about a replacement's level.
     passed_over: Mapping[str, float]
+    # `Constants.unproven`, in round numbers at which intervals hold.
+    unproven: Mapping[str, float]
     # The weight of the paper's TSE in a case.
     guarded: Callable[[Inputs, Case], float] = lambda *_: 0.0
     # Offsets' slopes that are measured apart, by offset and link.
