@@ -3,6 +3,9 @@
 The constants are derived again three times, each without a third of the seasons, and scored on that third.
 """
 
+from functools import cache
+
+from benchmarks.rig import pitchers
 from benchmarks.rig import what_if as asking
 from benchmarks.rig.scoring import (
     AGAINST_PROFESSIONALS,
@@ -26,6 +29,8 @@ from benchmarks.rig.simulated import LEAGUES, fit, repeated, squared_error, tale
 from benchmarks.tables import print_table
 from truetalent.models.hierarchical.method import HIERARCHICAL, Hierarchical
 from truetalent.models.registry import METHODS
+from truetalent.sides.batting import BATTING
+from truetalent.sides.pitching import PITCHING
 from truetalent.sides.stat_table import STATS
 
 CUTS = {"June 30": "06-30", "April 30": "04-30", "opening day": OPENING_DAY}
@@ -164,6 +169,44 @@ def what_if(seasons: Seasons, methods) -> None:
     )
 
 
+def pitching(seasons: Seasons, methods) -> None:
+    found = {when: pitchers.against_marcel(seasons, methods, cut) for when, cut in CUTS.items()}
+    labels = [PITCHING.stats[name].label for name in pitchers.RATES]
+    print_table(
+        "Pitchers against Marcel",
+        ["cut", *labels, "largest ±", "bias of ERA"],
+        [
+            [
+                when,
+                *(f"{each[0]:.3f}" for each in ratios.values()),
+                f"{max(each[1] for each in ratios.values()):.3f}",
+                f"{bias(rows, 'era'):+.3f}",
+            ]
+            for when, (rows, ratios) in found.items()
+        ],
+    )
+    print_table(
+        "Pitchers' outcome intervals",
+        ["% held, 90 / 50", *(stat.label for stat in PITCHING.public_stats.values())],
+        [
+            [f"{when}, {role}", *(_held(theirs, name) for name in PITCHING.public_stats)]
+            for when, (rows, _) in found.items()
+            for role, theirs in pitchers.by_role(rows).items()
+        ],
+    )
+    rows = [("Marcel", each_year(METHODS["marcel"]), pitchers.BOX)]
+    rows += [(label, methods, inputs) for label, inputs in pitchers.AGAINST_PROFESSIONALS.items()]
+    print_table(
+        "Pitchers against the professionals",
+        ["inputs", *labels[:3]],
+        (
+            [label, *map(_shown, against_professionals(seasons, each, inputs, pitchers.RATES[:3]).values())]
+            for label, each, inputs in rows
+        ),
+    )
+
+
+@cache
 def held_out(seasons: Seasons) -> dict[int, Hierarchical]:
     """For each season, the model with constants that were not fitted to it."""
     from benchmarks.deriving.derivation import Derivation
@@ -179,18 +222,18 @@ def held_out(seasons: Seasons) -> dict[int, Hierarchical]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (marcel, professionals, what_if, paper, simulated)}
+    parts = {part.__name__: part for part in (marcel, professionals, what_if, paper, simulated, pitching)}
     parser = parser_for(__doc__)
     parser.add_argument("--part", choices=parts, action="append")
     parser.add_argument(
         "--shipped", action="store_true", help="Score the shipped constants, which flatters them."
     )
     asked = parser.parse_args()
-    every = (*PAPER_YEARS, *YEARS)
-    methods = each_year(HIERARCHICAL, every) if asked.shipped else held_out(asked.seasons)
     for name in asked.part or parts:
+        seasons = asked.seasons.of(PITCHING if name == "pitching" else BATTING)
+        years = PAPER_YEARS if name == "paper" else YEARS
         parts[name](
-            asked.seasons, {year: methods[year] for year in (PAPER_YEARS if name == "paper" else YEARS)}
+            seasons, {year: HIERARCHICAL if asked.shipped else held_out(seasons)[year] for year in years}
         )
 
 

@@ -1,4 +1,4 @@
-"""Simulated pitchers, a batter at a time with runners on the bases, so that their runs owe nothing to a formula."""
+"""Simulated pitchers, a batter at a time with men on base, so their runs owe nothing to a formula."""
 
 import numpy as np
 

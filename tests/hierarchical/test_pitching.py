@@ -1,4 +1,4 @@
-"""The default model for pitchers: its mathematics, and simulated leagues whose runs come from real innings."""
+"""The default model for pitchers: its mathematics, and simulated leagues whose innings are played out."""
 
 import numpy as np
 import pytest

@@ -118,12 +118,11 @@ def _flat_row(row: Json) -> Json:
 def _flat_result(result: Json) -> Json:
     model = result["model"]
     named = {
+        "label": result["label"],
         "method": model.get("method"),
         "model": model_text(model) if "method" in model else result["label"],
     }
     scores = {
         name: value for name, value in result.items() if name not in ("model", "shrinkage_line", "seasons")
     }
-    # Programs may read the first release's columns by position.
-    added = {name: scores.pop(name) for name in ("talent_error", "label")}
-    return named | scores | added
+    return named | scores
