@@ -18,6 +18,8 @@ from truetalent.sides.stat_table import STATS
 SEED = 21
 FACES = ("library", "HTTP", "command", "page")
 OTHER_FILES = ("history", "minors", "statcast")
+# A crowd of 25,000 would be taken for a league of its own, which has no parks and no wins.
+OF_THE_MAJORS = {"season": exports.SEASON, "league": "mlb"}
 
 
 def rows(database_url, folder):
@@ -43,7 +45,7 @@ class Features:
         self.server, self.visitor, self.folder = server, visitor, folder / str(count)
         exports.write(self.folder, count, SEED)
         self.name, self.file = f"league-{count}", self.folder / "players.csv"
-        self.others = {role: self.folder / f"{role}.csv" for role in OTHER_FILES} | {"season": exports.SEASON}
+        self.others = {role: self.folder / f"{role}.csv" for role in OTHER_FILES} | OF_THE_MAJORS
         self.flags = [each for name, value in self.others.items() for each in (f"--{name}", value)]
         self.fits, self.ids = [], []
         for day, file in ("2026-06-15", self.folder / "earlier.csv"), ("2026-06-30", self.file):
@@ -64,9 +66,18 @@ class Features:
             "fit from xlsx": self.from_file(".xlsx"),
             "fit from an HTML table": self.from_file(".html"),
             "fit from four files": self.from_several_files(),
-            "`marcel` from four files": self.from_several_files(method="marcel"),
             "predict three stats": self.predicting(stats=league.THREE_STATS),
             "every stat, with `explain`": self.predicting("--explain", stats=list(STATS), explain=True),
+            "another park, hand and season": self.predicting(
+                *("--park", "COL", "--against", "L", "--seasons-ahead", 2),
+                stats=league.THREE_STATS,
+                park="COL",
+                against="L",
+                seasons_ahead=2,
+            ),
+            "totals and wins": self.predicting(stats=["pa", "hr", "r", "rbi", "war"]),
+            "pitchers: fit, totals and wins": self.pitching(),
+            "a trade of three, for three seasons": self.trading(),
             "board, with `since`": self.board(),
             "trajectory": self.trajectory(),
             "compare 20": self.comparing(),
@@ -83,11 +94,11 @@ class Features:
             lambda: self._submit_on_page(file),
         )
 
-    def from_several_files(self, method="hierarchical"):
+    def from_several_files(self):
         return (
-            lambda: truetalent.fit(self.file, method=method, **self.others),
-            lambda: self._upload(self.file, method=method),
-            command("predict", self.file, "--method", method, *self.flags),
+            lambda: truetalent.fit(self.file, **self.others),
+            lambda: self._upload(self.file),
+            command("predict", self.file, *self.flags),
         )
 
     def predicting(self, *flags, **options):
@@ -96,6 +107,40 @@ class Features:
             lambda: self.fit.predict(self.newer, **options),
             Post(f"{self.server.url}/predict", {"fit": self.name, "players": self.newer} | options),
             command("predict", self.file, *self.flags, "--format", "csv", "--stats", stats, *flags),
+        )
+
+    def pitching(self):
+        file, stats = self.folder / "pitchers.csv", ["era", "ip", "so", "war"]
+        options = {"league": "mlb", "as_of": "2026-06-30", "name": f"{self.name}-pitchers"}
+        fit = Post(f"{self.server.url}/fit?{urlencode(options)}", file.read_bytes(), "text/csv")
+        predict = Post(
+            f"{self.server.url}/predict", {"fit": options["name"], "stats": stats, "shape": "columns"}
+        )
+        flags = (
+            "--league",
+            "mlb",
+            "--as-of",
+            options["as_of"],
+            "--stats",
+            ",".join(stats),
+            "--format",
+            "csv",
+        )
+        return (
+            lambda: truetalent.fit(file, **options).predict(stats=stats),
+            lambda: (fit(), predict()),
+            command("predict", file, *flags),
+        )
+
+    def trading(self):
+        sides = [["sim7", "sim8"], ["sim9"]]
+        entries = ([f"{self.ids[-1]}:3:{player}" for player in side] for side in sides)
+        in_address = dict(zip(("get", "give"), entries, strict=True))
+        return (
+            lambda: self.fit.trade(*sides, seasons=3),
+            Post(f"{self.server.url}/trade", {"fit": self.name, "sides": sides, "seasons": 3}),
+            command("trade", self.file, *map(",".join, sides), "--seasons", 3, *self.flags),
+            self._opening(urlencode(in_address, doseq=True), ".outcome tbody tr", "#/trade"),
         )
 
     def board(self):
@@ -144,7 +189,7 @@ class Features:
         files = {"players": file} | {role: self.others[role] for role in OTHER_FILES}
         reply = self.server.http.post(
             "/fit",
-            params=options | {"season": exports.SEASON},
+            params=options | OF_THE_MAJORS,
             files={role: path.read_bytes() for role, path in files.items()},
             headers={"Prefer": "wait=100"},
         )
@@ -159,9 +204,9 @@ class Features:
         self.visitor.page.goto("about:blank")
         self.visitor.visit(self.server, address)
 
-    def _opening(self, query, shown):
+    def _opening(self, query, shown, path=None):
         def opened():
-            self._visit(f"#/fits/{self.ids[-1]}?{query}")
+            self._visit(f"{path or f'#/fits/{self.ids[-1]}'}?{query}")
             self.visitor.page.wait_for_selector(shown)
 
         return opened

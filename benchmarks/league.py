@@ -27,7 +27,7 @@ CLUBS = list(known_parks(BATTING, None)["homes"])
 _PER_AT_BAT = {"games": 0.3, "runs": 0.13, "runs_batted_in": 0.125, "stolen_bases": 0.02}
 _PER_AT_BAT |= {"caught_stealing": 0.005}
 # Each figure's usual value, and the sd of its log.
-_FIGURES = {
+FIGURES = {
     "exit_velocity": (88.5, 0.025),
     "barrel_rate": (0.07, 0.35),
     "hard_hit_rate": (0.38, 0.13),
@@ -90,14 +90,14 @@ def in_the_majors(count=PLAYERS, seed=0):
     random, players = np.random.default_rng(seed), records(count, seed)
     for player in players:
         player |= {"team": str(random.choice(CLUBS)), "bats": str(random.choice(list("LRRS")))}
-        own = random.normal(size=len(_FIGURES))
+        own = random.normal(size=len(FIGURES))
         for season in player, *player["history"]:
             runs = random.poisson(season["at_bats"] * np.array(list(_PER_AT_BAT.values())))
             season |= dict(zip(_PER_AT_BAT, runs.tolist(), strict=True))
             if "level" not in season:
                 season["team"] = player["team"] if random.random() < 0.7 else str(random.choice(CLUBS))
                 seen = own + random.normal(0, 0.4, len(own))
-                for (name, (usual, sd)), z in zip(_FIGURES.items(), seen.tolist(), strict=True):
+                for (name, (usual, sd)), z in zip(FIGURES.items(), seen.tolist(), strict=True):
                     season[name] = round(usual * float(np.exp(sd * z)), 3)
     return players
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import psutil
 
 import truetalent
-from benchmarks import league
+from benchmarks import league, staffs
 from benchmarks.rig.leagues import league_columns
 from benchmarks.rig.processes import Server
 from benchmarks.tables import duration
@@ -19,6 +19,7 @@ def rows(new_database):
     gmleb = {"method": "gmleb", "covariates": ["pitcher", "projection"]}
     works = {
         "library, three earlier seasons, as records": lambda count: in_fresh_process(in_library, count),
+        "library, pitchers, with totals and wins": lambda count: in_fresh_process(of_pitchers, count),
         "HTTP, hits alone": lambda count: over_http(new_database(), league_columns(count)),
         "HTTP, `gmleb` with a feature": lambda count: over_http(
             new_database(), league_columns(count, features=True), **gmleb
@@ -31,11 +32,19 @@ def rows(new_database):
 
 
 def in_library(count):
+    return _measured(league.records(count, seasons=3), league.THREE_STATS)
+
+
+def of_pitchers(count):
+    majors = {"side": "pitching", "league": "mlb", "as_of": "2025-06-30"}
+    return _measured(staffs.records(count, seasons=2), ["era", "ip", "so", "war"], **majors)
+
+
+def _measured(players, stats, **options):
     """The time, the process's peak memory, and what it held beforehand, which is mostly the records."""
-    truetalent.fit(league.records()).predict()
-    players = league.records(count, seasons=3)
+    truetalent.fit(players[:600], **options).predict(stats=stats)
     before = psutil.Process().memory_info().rss
-    taken = seconds(lambda: truetalent.fit(players).predict(stats=league.THREE_STATS))
+    taken = seconds(lambda: truetalent.fit(players, **options).predict(stats=stats))
     return taken, 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, before
 
 

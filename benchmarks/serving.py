@@ -116,7 +116,7 @@ def rows(database_urls):
     with ExitStack() as stack:
         players = league.records()
         servers = {name: stack.enter_context(Server(url)) for name, url in database_urls.items()}
-        fit, _ = (server.fit(players, name="league") for server in servers.values())
+        fit, *_ = (server.fit(players, name="league") for server in servers.values())
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         bento, mlserver, empty = start_peers(stack, folder, fit | {"players": players})
         for work, (targets, body) in requests(players).items():

@@ -29,7 +29,8 @@ WHAT_IF = ("park", "against", "role", "seasons_ahead")
 def ignored_input_notes(players: Players, fitted: Players, method: str, reads: Collection[str]) -> list[Note]:
     """Warn of all that `players` have and a fit to `fitted` makes no use of."""
     mappings = players.features or players.preseason_projection or players.current_projection
-    if not (mappings or len(players.history)) and _EVIDENCE[players.side].isdisjoint(players.numbers):
+    evidence = _EVIDENCE[players.side].intersection(players.numbers)
+    if not (mappings or len(players.history) or "xwoba" in evidence) and evidence.issubset(reads):
         return []
     unread = dict(_unread(players, reads))
     lacking: dict[str, Bools] = {}

@@ -277,7 +277,7 @@ def _check_names(
 
 def _check_unique(players: Players, by_season: bool) -> None:
     # Row numbers differ by themselves.
-    if all(given is None for given in players.given_ids):
+    if len(players) < 2 or all(given is None for given in players.given_ids):
         return
     ids = players.ids
     keys: Sequence[Any] = ids

@@ -34,8 +34,9 @@ def checked_numbers(
             continue
         if anybody_has(column):
             numbers[name] = column
-    numbers |= completed(numbers, side)
-    check_line(numbers, reader, side=side)
+    if numbers:
+        numbers |= completed(numbers, side)
+        check_line(numbers, reader, side=side)
     return numbers
 
 

@@ -69,6 +69,8 @@ class Chain:
         self._along_lead = np.eye(1, len(links))[:, :, None]
         # 1 at the lead's own variance, for adding to a covariance.
         self.only_lead = self._along_lead * self._along_lead.swapaxes(0, 1)
+        # A column: whether each link's trials are recorded, and not derived.
+        self.are_counted = self.rows_of([link.name for link in side.following]) == 0
         self._lead_stat = _stats_that_are(side, carried[LEAD])
         self.leads_usual_stat = side.usual_stat in self._lead_stat
 

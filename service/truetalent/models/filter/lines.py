@@ -102,9 +102,9 @@ def continued(now: Lines, fitted: Lines, known: Bools, chain: Chain) -> tuple[Li
     """
     lacking = now.trials == 0
     fewer_successes = now.successes < fitted.successes
+    fewer_failures = now.trials - now.successes < fitted.trials - fitted.successes
     # Trials that are derived can fall as a line grows.
-    are_counted = chain.rows_of([link.name for link in chain.side.following]) == 0
-    fewer = fewer_successes | are_counted & (now.trials - now.successes < fitted.trials - fitted.successes)
+    fewer = fewer_successes | chain.are_counted & fewer_failures
     extends = known & ~((now.played < fitted.played) | (fewer & ~lacking).any(axis=0))
     kept = lacking & extends
     contact = now.contact

@@ -7,6 +7,8 @@ None stands for zeros.
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from truetalent.models.filter.lines import Lines
 from truetalent.models.filter.usage import over_usual_age
 from truetalent.stats.arrays import Floats
@@ -42,7 +44,7 @@ def _ageing(power: int) -> Offset:
 def _age_in_minors(at: Setting) -> Floats | None:
     """A man who is old for the minors does better in them."""
     in_minors = at.lines.level > 0
-    return in_minors * over_usual_age(at.age - at.ago) if in_minors.any() else None
+    return in_minors * over_usual_age(at.age - at.ago) if np.count_nonzero(in_minors) else None
 
 
 def _surrounding(name: str) -> Offset:

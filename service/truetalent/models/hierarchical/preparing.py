@@ -55,7 +55,7 @@ def ordinary_features(players: Players, projection_feature: bool) -> Mapping[str
 def has_record(players: Players) -> Bools:
     """Whether each has a line at any level, or a projection."""
     found: Bools = players.trials > 0
-    if found.all():
+    if np.count_nonzero(found) == len(found):
         return found
     found[players.history.player[players.history[players.side.unit] > 0]] = True
     feature = [players.features[PROJECTION_FEATURE]] if PROJECTION_FEATURE in players.features else []
