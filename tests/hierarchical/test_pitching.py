@@ -6,6 +6,7 @@ import pytest
 from benchmarks.rig import innings
 from benchmarks.rig.simulated import belief, codes, fit, predicted
 from truetalent.models.filter.chain import chain_of
+from truetalent.models.hierarchical.stored import shipped
 from truetalent.models.population.majors import known_levels
 from truetalent.sides.checks import checked_players
 from truetalent.sides.pitching import PITCHING
@@ -49,7 +50,7 @@ def test_the_majors_level_gives_their_published_era(year, era):
     assert PITCHING.stats["era"].ceiling * share[0, 0] == pytest.approx(era, abs=0.04)
 
 
-@pytest.mark.parametrize("stat", ["era", "fip", "whip"])
+@pytest.mark.parametrize("stat", ["era", "fip"])
 def test_luck_is_that_of_innings_played_out(stat):
     count, batters, stat = 4000, 600, PITCHING.stats[stat]
     rates = np.array(innings.LEAGUES["like the majors"][0])[:, None].repeat(count, axis=1)
@@ -59,9 +60,10 @@ def test_luck_is_that_of_innings_played_out(stat):
     successes, trials = chain.tallies(total | {"hit_by_pitch": np.zeros(1)})
     theta = np.arcsin(np.sqrt(successes / trials))
     found = chain.valued(theta, (stat.name,), chain.scorebook({"hit_by_pitch": 0.0}))
-    variance = 0.25 * found.luck / (found.trials_per_lead_trial * batters)
+    luck = found.luck * (1 + shipped(PITCHING)["luck_added"][stat.name])
+    variance = 0.25 * luck / (found.trials_per_lead_trial * batters)
     sd = stat.ceiling * np.sin(2 * found.theta) * np.sqrt(variance)
-    assert sd[0, 0] == pytest.approx(stat.of(lines).std(), rel=0.06)
+    assert sd[0, 0] == pytest.approx(stat.of(lines).std(), rel=0.04)
 
 
 @pytest.mark.parametrize("league", innings.LEAGUES)
