@@ -14,6 +14,7 @@ PACES = (3.0, 4.3, 4.1, 3.9, 4.2, 3.6, 3.9, 3.7, 3.3, 1.2, 1.1, 0.9, 0.5)
 _USUAL = np.array([0.455, 0.225, 0.14, 0.043, 0.004, 0.031, 0.088, 0.012])
 # Strikeouts, walks, hits in the park, home runs and other outs.
 _ALLOWED = np.array([0.22, 0.09, 0.19, 0.03, 0.47])
+_BEST_ALLOW = np.array([0.28, 0.065, 0.17, 0.025, 0.46])
 # Batters faced in a start, and a reliever's share of his club's games.
 _IN_A_START, _IN_RELIEF = (26, 25, 23, 22, 20), (0.42, 0.42, 0.42, 0.42, 0.42, 0.4, 0.4, 0.2)
 
@@ -55,6 +56,7 @@ def staffs(games=81, seed=0):
     random, players = np.random.default_rng(seed), []
     for number, rates in enumerate(np.random.default_rng(0).dirichlet(500 * _ALLOWED, len(CLUBS) * 13)):
         club, place = divmod(number, 13)
+        rates = _BEST_ALLOW if number in (0, 5) else rates
         player = {
             "id": f"a{number}",
             "name": f"Sim Arm {number}",

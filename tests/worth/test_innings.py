@@ -74,6 +74,8 @@ def test_a_role_changes_his_innings_and_his_replacement():
     for role, below in ("starter", 0.12), ("reliever", 0.03):
         asked = {"role": role, "future_innings": 90, "explain": True}
         era, wins = lines(pitching(), "era", park="neutral", **asked)["era"], predicted("war", **asked)["war"]
+        so_far = (lines(pitching(), "war", role=each)["war"]["observed"].tolist() for each in (role, None))
+        assert next(so_far) == next(so_far)
         saved = era["steps"][0]["change"] - era["predicted"]
         assert wins == pytest.approx(10 * (saved / 10 + below), abs=1e-3)
 

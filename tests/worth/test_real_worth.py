@@ -11,8 +11,9 @@ from tests.data import data_file
 from truetalent.analysis.backtest_totals import covered
 from truetalent.analysis.predicting import predict
 from truetalent.models.worth.stored import shipped_worth
-from truetalent.sides.batting import BATTING
+from truetalent.sides.fields import SIDES
 from truetalent.sides.options import PredictOptions
+from truetalent.sides.pitching import PITCHING
 
 
 @pytest.fixture(scope="module")
@@ -33,13 +34,26 @@ def test_a_league_in_june(seasons):
     assert np.average(index["predicted"], weights=trials["predicted"]) == pytest.approx(100, abs=2.5)
 
 
-def test_the_derivation_gives_every_constant_that_is_shipped(seasons):
+def test_a_league_of_pitchers_in_june(seasons):
+    cut = cut_on(seasons.of(PITCHING), "2023-06-30")
+    lines = predict(cut.fitted, None, PredictOptions(stats=["ip", "war"]))["stats"]
+    innings, later, left = lines["ip"], cut.later_time, cut.fitted.worth.schedule.left
+    by_pace = innings["observed"] * left / (162 - left)
+    assert np.linalg.norm(innings["predicted"] - later) < 0.88 * np.linalg.norm(by_pace - later)
+    assert innings["predicted"].sum() == pytest.approx(later.sum(), rel=0.04)
+    assert 0.87 < covered(later, innings).mean() < 0.94
+    assert lines["war"]["predicted"].sum() == pytest.approx(400 * left / 162, rel=0.15)
+    assert lines["war"]["observed"].sum() == pytest.approx(400 * (1 - left / 162), rel=0.15)
+
+
+@pytest.mark.parametrize("side", SIDES.values(), ids=SIDES)
+def test_the_derivation_gives_every_constant_that_is_shipped(seasons, side):
     def names(constants):
         return (
             {name: names(each) for name, each in constants.items()} if isinstance(constants, dict) else None
         )
 
-    assert names(derive(seasons, [2017, 2018])) == names(shipped_worth(BATTING))
+    assert names(derive(seasons.of(side), [2017, 2018])) == names(shipped_worth(side))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +61,7 @@ def test_the_derivation_gives_every_constant_that_is_shipped(seasons):
     [
         ("bbref_2023_midseason.txt", {}, 96),
         ("bbref_2025_cubs.xls", {}, 0),
+        ("../pitching_exports/bbref_2023.csv", {}, 0),
         ("per_team_rows_2024.csv", {}, 0),
         ("fangraphs_2000_2018_cut.csv", {"season": 2005}, 0),
         ("lahman_batting_cut.csv", {"season": 2002}, 0),

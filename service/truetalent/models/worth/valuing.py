@@ -76,13 +76,14 @@ class Worth(ABC):
         """The stat that they follow."""
         return self.players.side.runs[0]
 
-    def _today(self, park: str | None, role: str | None = None) -> Posterior:
-        return self._answer(Question((), False, np.ones(len(self.players)), park, role=role), self._runs)
+    def _today(self, park: str | None) -> Posterior:
+        question = Question((), False, np.ones(len(self.players)), park, role=self.question.role)
+        return self._answer(question, self._runs)
 
     @cached_property
     def _now(self) -> Posterior:
         """Each one as he is today, which is what his playing time rests on."""
-        return self._today(NEUTRAL, self.question.role)
+        return self._today(NEUTRAL)
 
     def believed(self, beliefs: Mapping[str, Belief], stat: str, *, against_league: bool = False) -> Rate:
         ceiling = self.players.side.stats[stat].ceiling
@@ -202,8 +203,11 @@ class Worth(ABC):
     @cached_property
     def _level(self) -> Numbers:
         """What the stat that runs follow would be for a usual player in his park."""
-        both = self._today(None), self._today(NEUTRAL) if self.question.role else self._now
-        at_home, neutral = (self.believed(each.beliefs, self._runs).mean for each in both)
+        if self.question.role:
+            return replace(self, question=replace(self.question, role=None))._level
+        at_home, neutral = (
+            self.believed(each.beliefs, self._runs).mean for each in (self._today(None), self._now)
+        )
         return self._now.beliefs[self._runs].league + at_home - neutral
 
     def above_league_in(self, counts: Counts, league_above: Numbers) -> Floats:
