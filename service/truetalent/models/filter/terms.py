@@ -15,7 +15,7 @@ _SEASON_BEGUN = 0.25
 
 
 class Term(NamedTuple):
-    # The step of an explanation that it belongs to.
+    # The step of an explanation that it belongs to. One of `age` or `minors` is 0 if nobody has those.
     step: str
     value: Callable[[Usage], Floats | float]
 
@@ -81,8 +81,10 @@ TERMS: dict[str, Term] = {
 def term_values(usage: Usage, names: tuple[str, ...]) -> Floats:
     """Shape (names, players)."""
     if names not in usage.terms:
-        values = np.empty((len(names), len(usage.trials)))
+        values = np.zeros((len(names), len(usage.trials)))
+        is_sent = {"age": not usage.no_age.all(), "minors": np.count_nonzero(usage.others.level) > 0}
         for row, name in enumerate(names):
-            values[row] = TERMS[name].value(usage)
+            if is_sent.get(TERMS[name].step, True):
+                values[row] = TERMS[name].value(usage)
         usage.terms[names] = values
     return usage.terms[names]
