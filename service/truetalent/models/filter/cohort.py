@@ -159,6 +159,17 @@ def lines_known_by(lines: Lines, steps: Collection[str], chain: Chain) -> Lines:
     return lines if "contact_quality" in steps else replace(lines, contact=None)
 
 
+def steps_told(past: Past, chain: Chain, constants: Constants) -> set[str]:
+    """Those of the terms, offsets and tracked figures that any of these players has."""
+    terms = zip(constants.axes[TERM], past.terms.any(axis=1), strict=True)
+    links = {chain.links[row] for season in past.seasons for row in season.measured}
+    return {
+        *(TERMS[name].step for name, is_given in terms if is_given),
+        *(OFFSETS[name].step for season in past.seasons for name in season.offsets),
+        *(step for step, tracked in chain.side.tracked.items() if links.intersection(tracked)),
+    }
+
+
 def known_by(past: Past, steps: Collection[str], chain: Chain, constants: Constants) -> Past:
     """With only the terms, offsets and earlier lines that these steps of an explanation speak of."""
     has_term = np.array([TERMS[name].step in steps for name in constants.axes[TERM]])

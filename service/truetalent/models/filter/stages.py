@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from truetalent.models.filter import features, outlook, projections, talent
 from truetalent.models.filter.chain import LEAD
-from truetalent.models.filter.cohort import Cohort, Season, known_by, lines_known_by
+from truetalent.models.filter.cohort import Cohort, Season, known_by, lines_known_by, steps_told
 from truetalent.models.filter.constants import OFFSET, TERM
 from truetalent.models.filter.league import League, LeaguePrior
 from truetalent.models.filter.levels import LevelLearner
@@ -66,9 +66,12 @@ def _learn_levels(_: State, cohort: Cohort, league: League, prior: LeaguePrior) 
 
 def _earlier_parts(state: State, cohort: Cohort, league: League) -> Steps:
     steps = list(dict.fromkeys([*_EARLIER_STEPS, *steps_of_entries(league), *_tracked(league)]))
+    theta, told = state.talent.mean, steps_told(cohort.past, league.chain, league.constants)
     for count, step in enumerate(steps, start=1):
-        past = known_by(cohort.past, steps[:count], league.chain, league.constants)
-        yield step, _earlier_seasons(state, cohort._replace(earlier=past), league).talent.mean
+        if step in _EARLIER_STEPS or step in told:
+            past = known_by(cohort.past, steps[:count], league.chain, league.constants)
+            theta = _earlier_seasons(state, cohort._replace(earlier=past), league).talent.mean
+        yield step, theta
 
 
 def _tracked(league: League) -> list[str]:
