@@ -89,7 +89,8 @@ def records_with_history(rows, key, season, through_month):
             for count in counts:
                 years[row[key]][ago][count] += int(row[count])
             if ago == 0:
-                known[row[key]] = {"pitcher": row["pitcher"] == "1", "age": int(row.get("age", 0)) or None}
+                age = int(row.get("age", 0)) or None
+                known[row[key]] = {"pitcher": row["pitcher"] == "1", "age": age, "team": row.get("team")}
     return [
         {"id": player, **facts, **years[player][0]}
         | {"history": [{"seasons_ago": ago, **line} for ago, line in years[player].items() if ago]}
@@ -100,14 +101,15 @@ def records_with_history(rows, key, season, through_month):
 def test_a_file_of_several_seasons_predicts_as_records_with_history_do():
     rows = pl.read_csv(LEAGUE, infer_schema=False).to_dicts()
     records = records_with_history(rows, "id", 2026, 5)
-    assert averages(LEAGUE, through_month=5) == pytest.approx(averages(records), abs=1e-12)
+    from_records = averages(records, as_of="2026-05-31")
+    assert averages(LEAGUE, through_month=5) == pytest.approx(from_records, abs=1e-12)
     assert averages(records) != averages([player | {"history": []} for player in records])
 
 
 def test_and_so_does_a_real_one():
     records = records_with_history(read_rows("mlb_monthly.csv"), "player_id", 2010, 6)
     from_file = averages(data_file("mlb_monthly.csv"), season=2010, through_month=6)
-    assert from_file == pytest.approx(averages(records), abs=1e-12)
+    assert from_file == pytest.approx(averages(records, as_of="2010-06-30"), abs=1e-12)
 
 
 def test_thursdays_export_finds_mondays_players_by_name():
