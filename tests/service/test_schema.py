@@ -13,21 +13,23 @@ from truetalent.sides.fields import FIELDS
 
 
 def run_examples(server):
+    """The statuses of each route's."""
     paths = server.http.get("/openapi.json").json()["paths"]
+    bodies = {
+        route: each["post"]["requestBody"]["content"] for route, each in paths.items() if "post" in each
+    }
     return {
-        route: server.http.post(
-            route,
-            json=paths[route]["post"]["requestBody"]["content"]["application/json"]["example"],
-            headers={"Prefer": "wait=60"},
-        )
-        for route in paths
-        if "post" in paths[route]
+        route: {
+            server.http.post(route, json=example["value"], headers={"Prefer": "wait=60"}).status_code
+            for example in content["application/json"]["examples"].values()
+        }
+        for route, content in bodies.items()
     }
 
 
 def test_the_examples_run_as_they_stand(server):
-    statuses = {route: reply.status_code for route, reply in run_examples(server).items()}
-    assert statuses == {"/fit": 201, "/backtest": 201, "/predict": 200, "/compare": 200}
+    statuses = {"/fit": {201}, "/backtest": {201}, "/predict": {200}, "/compare": {200}, "/trade": {200}}
+    assert run_examples(server) == statuses
 
 
 def test_replies_hold_exactly_the_fields_that_are_described(server):
@@ -42,13 +44,18 @@ def test_replies_hold_exactly_the_fields_that_are_described(server):
         (schemas.Group, fit["groups"][0]),
         (schemas.Backtest, backtest),
         (schemas.Result, backtest["results"][0]),
-        (schemas.Predictions, predicted),
         (schemas.Prediction, predicted["predictions"][0]),
         (schemas.Comparison, compared),
     ):
         schema.model_validate_json(json.dumps(reply), strict=True)
         assert reply.keys() == schema.model_fields.keys()
-    schemas.Predictions.model_validate(server.predict(fit["id"], players=league_columns(5), explain=True))
+    beside_columns = {"labels", "from_observed"}
+    schemas.Predictions.model_validate_json(json.dumps(predicted), strict=True)
+    assert predicted.keys() == schemas.Predictions.model_fields.keys() - beside_columns
+    sent = league_columns(5) | {"bats": ["L"] * 5}
+    in_columns = server.predict(fit["id"], players=sent, stats=["avg"], explain=True)
+    schemas.Predictions.model_validate(in_columns)
+    assert in_columns.keys() == schemas.Predictions.model_fields.keys()
 
 
 def test_every_field_of_a_player_is_described(server):
@@ -68,10 +75,13 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(each_server, 
     run_examples(each_server)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{each_server.url}/openapi.json"]
-    options = ["--seed=1", "--max-examples=25", f"--checks={checks}", "--phases=examples,coverage,fuzzing"]
+    options = ["--seed=1", "--max-examples=25", f"--checks={checks}"]
     if each_server.database_url.startswith("sqlite"):
         # Bodies are checked before they reach either database, and Postgres is the stricter about the rest.
-        options.append("--exclude-method=POST")
+        options += ["--exclude-method=POST", "--phases=examples,coverage,fuzzing"]
+    else:
+        # To cover each bound of each field of each shape of player would take minutes.
+        options.append("--phases=examples,fuzzing")
     result = subprocess.run(
         [*command, *options, "--suppress-health-check=all", "--no-color"],
         cwd=tmp_path,

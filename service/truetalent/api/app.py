@@ -14,10 +14,10 @@ from truetalent.api.problems import handle_framework_error
 from truetalent.api.routes import board, jobs, operations, page, plots, predictions, trades
 from truetalent.api.service import Service
 
-DESCRIPTION = """Empirical Bayes predictions of rest-of-season batting lines.
+DESCRIPTION = """Empirical Bayes predictions of batters' and pitchers' rest-of-season lines.
 
-The examples run as they stand. Try `POST /fit` first: it stores the fit named `1970`, which others use.
-Its players are eight of the eighteen in Efron and Morris (1975)."""
+The examples run as they stand. Try `POST /fit` first: it stores the fits that the others use.
+`1970` has eight of the eighteen batters in Efron and Morris (1975), and `staff` three invented pitchers."""
 
 
 def create_app(service: Service) -> FastAPI:

@@ -85,7 +85,8 @@ def submission(request: type[Options], reply: type[BaseModel], *, csv: bool = Fa
 
 def _request(request: type[Options], files: bool) -> Schema:
     name = request.__name__
-    content: Schema = {JSON_TYPE: {"schema": reference(name), "example": EXAMPLES[name]}}
+    examples = {title: {"value": body} for title, body in EXAMPLES[name].items()}
+    content: Schema = {JSON_TYPE: {"schema": reference(name), "examples": examples}}
     if not files:
         return {"requestBody": {"required": True, "content": content}}
     file = {"type": "string", "format": "binary"}

@@ -119,16 +119,34 @@ _SCORED = [
     player | {"later_hits": hits, "later_at_bats": at_bats}
     for player, (_, hits, at_bats) in zip(_PLAYERS, _LINES.values(), strict=True)
 ]
-EXAMPLES: dict[str, Schema] = {
-    "FitRequest": {"name": "1970", "players": _PLAYERS},
-    "BacktestRequest": {
-        "name": "1970",
-        "players": _SCORED,
-        "models": [{}, {"method": "eb_ml"}, {"method": "naive"}],
+_OF_A_PITCHER = ("games", "games_started", "outs", "hits", "home_runs", "walks", "strikeouts", "earned_runs")
+_STAFF = {
+    "Sim Ash": (17, 17, 312, 88, 10, 26, 115, 35),
+    "Sim Birch": (16, 16, 266, 91, 13, 31, 78, 44),
+    "Sim Cedar": (35, 0, 103, 24, 3, 13, 46, 10),
+}
+_PITCHERS = [{"name": name, **dict(zip(_OF_A_PITCHER, line, strict=True))} for name, line in _STAFF.items()]
+# For each request, by name.
+EXAMPLES: dict[str, dict[str, Schema]] = {
+    "FitRequest": {
+        "1970": {"name": "1970", "players": _PLAYERS},
+        "staff": {
+            "name": "staff",
+            "side": "pitching",
+            "league": "mlb",
+            "games_left": 80,
+            "players": _PITCHERS,
+        },
     },
-    "PredictRequest": {"fit": "1970", "players": [{"id": "call-up", "hits": 3, "at_bats": 15}]},
-    "CompareRequest": {"fit": "1970", "a": "clemente", "b": "munson"},
+    "BacktestRequest": {
+        "1970": {"name": "1970", "players": _SCORED, "models": [{}, {"method": "eb_ml"}, {"method": "naive"}]}
+    },
+    "PredictRequest": {
+        "1970": {"fit": "1970", "players": [{"id": "call-up", "hits": 3, "at_bats": 15}]},
+        "staff": {"fit": "staff", "role": "reliever"},
+    },
+    "CompareRequest": {"1970": {"fit": "1970", "a": "clemente", "b": "munson"}},
     "TradeRequest": {
-        "sides": [[{"fit": "mlb", "player": "s539", "seasons": 3}], [{"fit": "mlb", "player": "s218"}]]
+        "staff": {"fit": "staff", "seasons": 2, "sides": [["Sim Ash"], ["Sim Birch", "Sim Cedar"]]}
     },
 }
