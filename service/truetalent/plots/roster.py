@@ -11,6 +11,7 @@ from truetalent.output.written import stat_text
 from truetalent.plots.figure import BLUE, ORANGE, Json, dots, plain, shortened
 from truetalent.plots.sides import LOOKS
 from truetalent.sides.side import Side
+from truetalent.sides.stat_table import leading_stat
 from truetalent.sides.wording import innings_text
 from truetalent.stats.arrays import Bools, Floats, Ints
 
@@ -28,7 +29,7 @@ class Roster:
         seen = (
             name for name in self.look.plotted if name in stats and np.isfinite(stats[name]["observed"]).any()
         )
-        self.stat = side.stats[next(seen, side.usual_stat)]
+        self.stat = side.stats[next(seen, leading_stat(stats, side))]
         # As a sentence names it.
         self.measure = "average" if self.stat.name == "avg" else self.stat.label
         self.columns: Json = stats[self.stat.name]
@@ -44,7 +45,7 @@ class Roster:
         likely = np.array([f"likely_{side.outsider}" in flags for flags in predictions["flags"]], bool)
         self.outsider: Bools = self.marked_outsider | likely
         least = max(model.get("min_at_bats", 0), self.look.least_drawn)
-        has_line = ~np.isnan(self.observed)
+        has_line = ~np.isnan(self.observed) & (self.stat.name in self.look.plotted)
         # In a season's first days hardly anyone has that many.
         enough = 4 * np.count_nonzero(self.trials >= least) >= np.count_nonzero(self.trials)
         self._least: int = least if enough else 1

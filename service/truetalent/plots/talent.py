@@ -28,7 +28,9 @@ def talent(roster: Roster, model: Model, groups: list[Group], level: float) -> F
     prior = _spread_of_talent(roster, model, groups, level)
     low, high = figure.padded_range(observed, _reach(prior, stat.ceiling) if prior else observed)
     width = figure.round_step(max(high - low, stat.mark / 2) / min(10 + len(observed) // 10, 40))
-    first, last = max(math.floor(low / width) - 1, 0), math.ceil(high / width) + 1
+    # A FIP may be below nothing.
+    lowest = min(math.floor(observed.min() / width), 0)
+    first, last = max(math.floor(low / width) - 1, lowest), math.ceil(high / width) + 1
     if stat.is_binomial:
         last = min(last, round(1 / width))
     # An average that stands on an edge, as .250 does, belongs to the bar above it.
@@ -78,7 +80,7 @@ def _reach(spread: "_Spread", ceiling: float) -> Floats:
     """Two values that hold 98% of it between them."""
     cuts = ceiling * np.linspace(0, 1, 51 if ceiling == 1 else 201)
     low, high = np.searchsorted(spread.share_below(cuts), [0.01, 0.99])
-    ends: Floats = cuts[[low - 1, high]]
+    ends: Floats = cuts.take([low - 1, high], mode="clip")
     return ends
 
 
@@ -93,7 +95,7 @@ class _Posteriors:
         self._centres, self._sds = (low + high) / 2, (high - low) / 2 / NormalDist().inv_cdf((1 + level) / 2)
 
     def share_below(self, cuts: Floats) -> Floats:
-        scaled = to_theta(np.minimum(cuts / self._ceiling, 1))
+        scaled = to_theta(np.clip(cuts / self._ceiling, 0, 1))
         return _normals_below(scaled, self._centres, self._sds[None], np.ones(1)) / len(self._centres)
 
 
