@@ -222,6 +222,11 @@ def test_an_impossible_line_is_named(row, field):
     assert "correct one of them, or set skip_bad_rows" in problem.message
 
 
+def test_innings_under_the_header_of_outs_are_refused():
+    problem = refusal("Name,Outs,BF,H,BB,SO\nAl Ash,60,250,50,18,55")
+    assert (problem.field, "3 an inning" in problem.message) == ("BF", True)
+
+
 def test_batters_faced_are_worked_out_once_the_rows_are_added():
     games = "".join(f"Al Ash,2021-05-{day:02},1,1,1,1\n" for day in range(1, 26))
     by_game, whole = f"Name,Date,IP,H,BB,SO\n{games}", "Name,IP,H,BB,SO\nAl Ash,25,25,25,25"
@@ -275,7 +280,7 @@ def test_who_only_mops_up():
         "h,SS/P,0,2",
     ]
     flags = read("id,Pos,GS,IP,SO\n" + "\n".join(f"{row},1" for row in rows))[0]["position_player"]
-    np.testing.assert_array_equal(flags, [1, 0, 0, 1, 0, 0, np.nan, 0])
+    np.testing.assert_array_equal(flags, [1, 0, 0, 1, 1, 0, np.nan, 0])
     staff = "Name,mlbID,IP,SO\nAl Ash,1,2,0\nBo Birch,2,2,3"
     register = (
         "IDPLAYER,PLAYERNAME,MLBID,POS,BIRTHDATE,THROWS\nx,Al Ash,1,C,1/2/1995,R\ny,Bo Birch,2,P,1/2/1995,L"

@@ -217,3 +217,49 @@ def test_the_papers_and_a_batting_fit_have_nothing_to_say_of_pitchers(fit, batti
         truetalent.backtest(cut_season(), side="pitching", stat="k_rate", models=["naive"])
     with pytest.raises(InvalidInputError, match="since: is a fit of batting"):
         fit.board(since=batting)
+
+
+@pytest.mark.parametrize(
+    ("sent", "said"),
+    [
+        ({"IP": 45.1}, "send outs"),
+        ({"batters_faced": 90, "ground_balls": 50, "air_balls": 50}, "air_balls: 50 is more than his 40"),
+    ],
+)
+def test_a_line_that_cannot_be_is_refused(fit, sent, said):
+    with pytest.raises(InvalidInputError, match=said):
+        fit.predict([sent])
+
+
+def test_a_feature_named_projection_is_not_dropped_in_silence(fit):
+    predicted = fit.predict([{"outs": 90, "features": {"projection": 3.3}}])
+    assert [warning.code for warning in predicted.warnings] == ["ignored_input"]
+
+
+def test_runs_and_wins_are_given_only_where_era_is():
+    fit = fit_of(only("outs", "strikeouts"), league="mlb")
+    assert fit.further_stats == ["ip", "so"]
+    with pytest.raises(InvalidInputError, match="war needs era"):
+        fit.predict(stats=["war"])
+
+
+def test_wins_are_not_scored_without_later_runs():
+    line = {"outs": 90, "hits": 30, "home_runs": 3, "walks": 9, "strikeouts": 30}
+    later = {f"later_{name}": count for name, count in line.items()}
+    with pytest.raises(InvalidInputError, match="later_earned_runs"):
+        truetalent.backtest([line | later] * 9, side="pitching", stat="war", models=[{"league": "mlb"}])
+
+
+@pytest.mark.parametrize(("count", "is_drawn"), [("strikeouts", True), ("walks", True), ("home_runs", False)])
+def test_a_fit_without_era_has_a_report(count, is_drawn, tmp_path):
+    fit = fit_of(only("outs", count))
+    assert bool(fit.plots()) == is_drawn
+    fit.report(tmp_path / "report.html")
+
+
+def test_a_fip_below_nothing_is_drawn():
+    unhittable = {"outs": 33, "strikeouts": 25, "walks": 0, "home_runs": 0}
+    fit = fit_of([*only("outs", "strikeouts", "walks", "home_runs"), unhittable])
+    bars = fit.plots()["talent"].to_dict()["data"][0]
+    assert bars["x"][0] < 0
+    assert sum(bars["y"]) == pytest.approx(1)

@@ -104,6 +104,36 @@ def test_runs_without_an_out_cost_wins_and_a_position_player_has_none():
     assert wins["predicted"][1] == 0
 
 
+def test_a_fielder_is_a_pitcher_as_far_as_he_is_used_as_one():
+    def relievers(**more):
+        return [
+            {"batters_faced": faced, "strikeouts": faced // 4, "games": faced // 4, "games_started": 0} | more
+            for faced in range(8, 140, 2)
+        ]
+
+    marked = predicted("ip", "war", players=relievers(position_player=True))
+    unmarked = predicted("ip", "war", players=relievers(position_player=False))
+    assert marked["war"][0] == 0
+    assert marked["ip"][0] < 3
+    assert (marked["ip"][-1], marked["war"][-1]) == pytest.approx((unmarked["ip"][-1], unmarked["war"][-1]))
+    assert np.diff(marked["ip"]).max() < marked["ip"][-1] / 3
+
+
+def test_a_schools_fielders_pitch_like_anybody():
+    sheet = b"""Name,Pos,G,IP,H,ER,BB,K
+Al Ash,P,9,45.1,30,10,14,61
+Bo Birch,SS,7,22.2,25,12,15,20
+Cy Cedar,CF,5,11,14,9,10,9
+Di Dogwood,1B,4,8.2,6,2,3,12
+Fy Fir,P/3B,8,30,33,16,12,25"""
+    by_position, without = (
+        predicted("era", "ip", fit=truetalent.fit(sheet, league="own", games_left=10, columns=columns))
+        for columns in ({}, {"position": ""})
+    )
+    assert by_position["ip"] == pytest.approx(without["ip"], rel=0.05)
+    assert by_position["era"] == pytest.approx(without["era"], rel=0.05)
+
+
 def test_games_left_come_from_the_lines_and_a_finished_season_is_followed_by_the_next():
     assert truetalent.fit(staffs(), side="pitching").games_left == pytest.approx(81, abs=4)
     one_club = [each | {"team": None} for each in staffs(162)[:13]]
@@ -169,5 +199,6 @@ def test_a_trade_takes_batters_and_pitchers_through_every_interface(each_server,
     typed = (tmp_path / "batting.json", "p1,P:a5", "P:a0:3", "--as-of", "2025-06-26")
     assert wins(reply("trade", *typed, "--pitching", tmp_path / "pitching.json")) == wins(weighed)
     assert "--pitching" in run("trade", *typed).stderr
+    assert str(weighed).count(" (P)") == 2
     with pytest.raises(truetalent.InvalidInputError, match="use fits of one season"):
         truetalent.trade(sides(finished(), pitching()))

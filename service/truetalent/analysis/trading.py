@@ -165,7 +165,7 @@ def _wins(parts: Sequence[Mapping[str, Any]], cells: Cells, level: float) -> Jso
 def _notes_on(fitted: Fitted, traded: list[_Traded], first: Forecast) -> list[Note]:
     notes = totals.notes_on(fitted, [WINS], PredictOptions())
     assert first.worth is not None
-    if len(outsiders := np.flatnonzero(first.worth.is_outsider)):
+    if len(outsiders := np.flatnonzero(first.worth.is_outsider == 1)):
         side = fitted.players.side
         names = [traded[at].player.names[0] or traded[at].player.ids[0] for at in outsiders]
         whose = f"A {side.outsider.replace('_', ' ')}'s {side.name}"

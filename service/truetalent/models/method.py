@@ -106,6 +106,8 @@ class Posterior:
     explanation: Mapping[str, Floats] = field(default_factory=dict)
     # With `explain`, from a method that has them: his counts to come, for one plate appearance.
     expected: Mapping[str, Floats] = field(default_factory=dict)
+    # From a method that weighs a flag against his use and his line: how far he is taken for an outsider.
+    outsider_share: Floats | None = None
 
 
 Rule = Callable[[Players, Question], Posterior]

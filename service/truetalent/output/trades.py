@@ -38,7 +38,9 @@ def trade_display(reply: Json) -> Display:
     for number, side in enumerate(sides, start=1):
         for player in side["players"]:
             by_season = [season["war"] for season in player["seasons"]]
-            rows.append(row(str(number), player["name"] or player["id"], by_season, player))
+            # A two-way player has a row for each side of the game.
+            mark = " (P)" if player["seasons"][0].get("ip") is not None else ""
+            rows.append(row(str(number), (player["name"] or player["id"]) + mark, by_season, player))
         rows.append(row(str(number), "In all", [], side, chance_text(side["chance_best"])))
     best = max(range(len(sides)), key=lambda at: sides[at]["chance_best"])
     title = (

@@ -236,6 +236,7 @@ BATTING = Side(
     usual_stat="avg",
     runs=("woba", 1 / WOBA_SCALE / _RUNS_PER_PLATE_APPEARANCE),
     outsider="pitcher",
+    two_way=0.5,
     named_skills={
         "strikeouts": ("strikeouts",),
         "walks": ("walks", "hit_by_pitch"),

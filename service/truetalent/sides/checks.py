@@ -144,6 +144,8 @@ def _unknown(row: int | None, name: object, known: Collection[str], side: Side, 
                 Setting("side", other.name),
             )
             return worded(said, prefix + str(name), row=row)
+    if instead := side.instead.get(str(name).lower()):
+        return Problem(row, prefix + str(name), f"is not a field; send {instead}")
     return Problem(row, prefix + str(name)[:MAX_TEXT], unknown_name(name, list(known)))
 
 

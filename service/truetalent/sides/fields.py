@@ -87,6 +87,4 @@ LABEL_FIELDS = tuple(name for name in _of_kind("text") if name != "name")
 
 # Batting's, for what serves no other side.
 FIELDS, HISTORY_FIELDS, COUNTS = fields_of(BATTING), history_fields_of(BATTING), BATTING.counts
-HANDS, FUTURE_FIELDS = FIELDS["bats"].choices, BATTING.future
-LATER_COUNTS = tuple(LATER + name for name in COUNTS)
-BACKTEST_FIELDS = tuple(name for name, field in FIELDS.items() if field.backtest_only)
+HANDS = FIELDS["bats"].choices

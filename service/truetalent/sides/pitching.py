@@ -240,6 +240,8 @@ PITCHING = Side(
     usual_stat="era",
     runs=("era", 1 / 4.2),
     outsider="position_player",
+    # About a third of a reliever's load.
+    two_way=0.15,
     named_skills={
         "strikeouts": ("strikeouts",),
         "walks": ("walks", "hit_by_pitch"),
@@ -254,4 +256,5 @@ PITCHING = Side(
         "scoring_chances": Derived(line.USUAL_SCORING, line.scoring_chances),
     },
     defended="hits",
+    instead=dict.fromkeys(("innings", "ip", "innings_pitched"), "outs, of which 45.1 innings have 136"),
 )

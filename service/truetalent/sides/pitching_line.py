@@ -70,6 +70,8 @@ def completed(line: Columns) -> dict[str, Floats]:
     }
 
 
+# The most batters who reach on errors before he has an out to show.
+_A_BAD_INNING = 12
 _WITHIN = {
     "games_started": "games",
     "home_runs": "hits",
@@ -97,6 +99,14 @@ def limits(line: Columns) -> Iterator[Limit]:
     # In each game he may also put out the three runners that he found on base.
     games = np.fmin(line.get("games", np.nan), np.maximum(left / 4, 1))
     yield Limit("outs", np.floor(left + 3 * games), "possible outs, by the batters that he faced")
+    if line.keys() >= {"hits", "walks"}:
+        # Not even children let more reach on errors than they put out. Innings sent as outs look like this.
+        reached = line["hits"] + line["walks"] + np.fmax(line.get("hit_by_pitch", 0), 0)
+        most = 2 * line["outs"] + reached + _A_BAD_INNING
+        yield Limit("batters_faced", most, "possible batters, by his hits, walks and outs (3 an inning)")
+    if line.keys() >= {"ground_balls", "air_balls"}:
+        on_the_ground = np.minimum(line["ground_balls"], left)
+        yield Limit("air_balls", left - on_the_ground, "batters faced that his ground balls leave")
     if "strikeouts" in line:
         # A batter may reach on a third strike, and among children often does.
         yield Limit("strikeouts", 2 * line["outs"] + 3, "possible strikeouts, by his outs")

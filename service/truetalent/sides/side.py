@@ -160,6 +160,8 @@ class Side:
     runs: tuple[str, float]
     # The flag of those who are out of place on this side, as a pitcher is at bat.
     outsider: str
+    # The share of a regular's units at which one who has that flag as likely as not plays both ways.
+    two_way: float
     # The skills by which this season's line is explained, and the counts that show each.
     named_skills: Mapping[str, tuple[str, ...]]
     # From θ before and after this season's line: each skill, and θ once it has changed.
@@ -171,6 +173,8 @@ class Side:
     derived: Mapping[str, Derived] = field(default_factory=dict)
     # The link that a club's fielders have a share in.
     defended: str | None = None
+    # Names that are no fields but are likely to be sent, and what to send instead.
+    instead: Mapping[str, str] = field(default_factory=dict)
 
     def filled(self, lines: Counts) -> dict[str, Floats]:
         """The counts of the endings, with none missing that can be stood in for, and those derived."""

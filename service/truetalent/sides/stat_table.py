@@ -16,7 +16,6 @@ STATS = BATTING.public_stats
 # Those that are worked out from rates and playing time.
 TOTALS = {total.name: total for total in BATTING_TOTALS}
 Askable = Stat | Total
-ASKABLE: dict[str, Askable] = {**STATS, **TOTALS}
 _TOTALS: dict[str, dict[str, Total]] = {
     "batting": TOTALS,
     "pitching": {total.name: total for total in PITCHING_TOTALS},

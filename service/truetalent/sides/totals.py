@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from truetalent.limits import MAX_AT_BATS
-from truetalent.sides.stats import Weights
+from truetalent.sides.stats import Stat, Weights
 
 # A count takes whole values. A value is a total too, of runs or wins. An index is a rate.
 Kind = Literal["count", "value", "index"]
@@ -23,6 +23,8 @@ class Total:
     # The trials that the rate is reckoned for, as ERA is for 27 outs; and the parts that 1 of it comes in.
     rate_per: int = 1
     parts: int = 1
+    # A rate that it rests on, which may be told from one set of counts or from another.
+    rests_on: Stat | None = None
     # What it needs besides in a league of its own, whose level is not known beforehand.
     needs_elsewhere: tuple[str, ...] = ()
     # Why it can't be had outside the majors, if it can't.
@@ -40,7 +42,9 @@ class Total:
     @property
     def shown_by(self) -> tuple[str, ...]:
         """The counts that a line must have for it to be seen there."""
-        return tuple(self.counted) if len(self.counted) == 1 else self.needs
+        if len(self.counted) == 1:
+            return tuple(self.counted)
+        return self.rests_on.needs if self.rests_on else self.needs
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -7,9 +7,6 @@ from truetalent.intake.rows import Rows
 from truetalent.intake.scorebooks import batting
 from truetalent.stats.arrays import Bools, Floats, Ints
 
-# Batters faced in a season. Whoever has more is a pitcher too, as a school's shortstop often is.
-_MOPPING_UP = 60
-
 
 def outsiders(lines: Rows, years: Groups, men: Groups, main: Ints, counted: Bools) -> Floats:
     """For each player, from the `main` line of his season."""
@@ -20,9 +17,6 @@ def outsiders(lines: Rows, years: Groups, men: Groups, main: Ints, counted: Bool
     latest = men.largest(np.where(np.isnan(marks), -np.inf, lines["season"]))[main]
     told = np.where(np.isnan(marks[main]), marks[latest], marks[main])
     is_stated = ~np.isnan(marks[main]) & (lines.book.side.outsider in lines.layout.places)
-    faced, starts = (
-        years.sum(np.where(counted, np.nan_to_num(each), 0))[main]
-        for each in (lines.trials, lines["games_started"])
-    )
-    pitches = (faced > _MOPPING_UP) | (starts > 0)
-    return np.where((told == 1) & pitches & ~is_stated, 0.0, told)
+    # Nobody starts a game to mop it up. How far a busy reliever is a pitcher too is for the model to weigh.
+    has_started = years.sum(np.where(counted, np.nan_to_num(lines["games_started"]), 0))[main] > 0
+    return np.where((told == 1) & has_started & ~is_stated, 0.0, told)

@@ -62,7 +62,9 @@ class Hierarchical:
         known = self._measured["spread"]
         later = {count for link in self.side.talents if link.name not in known for count in link.successes}
         what_if = WHAT_IF if "ahead_lost" in self._measured else ()
-        return {*EVERY_INPUT, f"features.{PROJECTION_FEATURE}", *what_if} - later
+        # That feature is a projected average.
+        feature = [f"features.{PROJECTION_FEATURE}"] if "avg" in self.side.stats else []
+        return {*EVERY_INPUT, *feature, *what_if} - later
 
     def check(self, players: Players, model: Model) -> None:
         check_park_factors(model.get("park_factors", {}))

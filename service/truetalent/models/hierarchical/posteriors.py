@@ -273,7 +273,9 @@ class Posteriors:
 
     def _outsider_share(self, players: Players, usage: Usage, now: Lines) -> Floats:
         flag, league = self.flags(players), self.league
-        signs = outsiders.signs_of(np.maximum(players.trials, players.role_trials), flag, usage)
+        signs = outsiders.signs_of(
+            np.maximum(players.trials, players.role_trials), flag, usage, self._chain.side
+        )
         odds = outsiders.odds(signs, self._fit.shares)
         suspect = odds > _NEGLIGIBLE
         if not np.count_nonzero(suspect):

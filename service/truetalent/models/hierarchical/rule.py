@@ -69,7 +69,8 @@ class HierarchicalRule:
         expected = (
             dict(zip((*side.endings.counts, *side.endings.following), counts, strict=True)) if names else {}
         )
-        return Posterior(beliefs, weight, players.outsider_flags(self._own), flags, explanation, expected)
+        marks = players.outsider_flags(self._own)
+        return Posterior(beliefs, weight, marks, flags, explanation, expected, outsider)
 
     def _league_value(self, stat: str, league: League) -> float:
         if (key := (stat, league.chain.links)) not in self._league_values:

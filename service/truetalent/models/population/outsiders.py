@@ -9,11 +9,12 @@ from truetalent.models.filter.chain import LEAD, Chain
 from truetalent.models.filter.league import League
 from truetalent.models.filter.talent import from_terms, outsider_widths
 from truetalent.models.filter.usage import FULL_SEASON, Usage
+from truetalent.sides.side import Side
 from truetalent.sides.transform import apart, inside, logistic
 from truetalent.stats.arrays import Bools, Floats
 
-# A flagged player who is this busy, as in schools and softball, as likely as not plays both ways.
-_TWO_WAY, _TWO_WAY_WIDTH = 0.5, 0.07
+# A flagged player who is busy, as in schools and softball, plays both ways. The doubt, over `Side.two_way`.
+_TWO_WAY_WIDTH = 0.14
 # The trials at which his role is half believed.
 _BUSY_TRIALS = 8.0
 # The chance that a league's flagged players do as well as anyone, though they are seldom used.
@@ -54,14 +55,17 @@ class Signs(NamedTuple):
     chance: Floats
 
 
-def signs_of(trials: Floats, flag: Floats, usage: Usage) -> Signs:
+def _one_way(busy: Floats, side: Side) -> Floats:
+    """The log of the odds that a flagged player who is this busy is an outsider."""
+    return (side.two_way - busy) / (_TWO_WAY_WIDTH * side.two_way)
+
+
+def signs_of(trials: Floats, flag: Floats, usage: Usage, side: Side) -> Signs:
     role, earlier = trials / max(usage.roles.regular[0], 1.0), np.zeros(len(trials))
     np.maximum.at(earlier, usage.others.player, usage.others.played / FULL_SEASON)
     busy = np.maximum(role * trials / (trials + _BUSY_TRIALS), earlier)
     unflagged = np.isnan(flag)
-    by_use = np.where(
-        unflagged, (_RARE_ROLE - np.maximum(role, earlier)) / _RARE_WIDTH, (_TWO_WAY - busy) / _TWO_WAY_WIDTH
-    )
+    by_use = np.where(unflagged, (_RARE_ROLE - np.maximum(role, earlier)) / _RARE_WIDTH, _one_way(busy, side))
     return Signs(flag, busy, np.where(unflagged, RARE_SHARE, flag) * logistic(by_use))
 
 
@@ -92,11 +96,11 @@ def likelihood_ratio(pooled: Floats, thetas: Floats, variances: Floats, among: B
     return ratio
 
 
-def league_shares(signs: Signs, ratio: Floats) -> Shares:
+def league_shares(signs: Signs, ratio: Floats, side: Side) -> Shares:
     """As posterior means."""
     flagged = signs.flag == 1
     busy = signs.busy[flagged].mean() if flagged.any() else 0.0
-    usual = (1.0 - _ODD_LEAGUE) * logistic(np.array((_TWO_WAY - busy) / _TWO_WAY_WIDTH))
+    usual = (1.0 - _ODD_LEAGUE) * logistic(_one_way(np.array(busy), side))
     evidence = signs.chance * (ratio - 1.0)
     return Shares(
         _mean_share(np.ones(1), float(usual), evidence[flagged]),

@@ -60,7 +60,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
     constants, chain, own = league.constants, league.chain, usage.roles
     known = majors.known_levels(chain, when.season)
     league = replace(league, to_come=known.levels[:, 0])
-    signs, tallies = outsiders.signs_of(usage.trials, flag, usage), pooled(now, usage.others)
+    signs, tallies = outsiders.signs_of(usage.trials, flag, usage, chain.side), pooled(now, usage.others)
     # Trials far past a regular's are a typo or a career, and must not outweigh the roster.
     most = 2.0 * own.regular[0] + 1.0
     credible = np.square(most / np.maximum(usage.trials, most))
@@ -87,7 +87,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         heeded = expected + heed * (level - expected)
         means, variances = outsiders.both_priors(terms, heeded, found.league)
         ratio = outsiders.likelihood_ratio(tallies, means, variances, signs.chance > 0, chain)
-        shares = outsiders.league_shares(signs, ratio)
+        shares = outsiders.league_shares(signs, ratio, chain.side)
         odds = outsiders.odds(signs, shares) * ratio
         insider = 1.0 / (1.0 + odds)
     shift = outsiders.gap_shift(tallies, means[1, LEAD], variances[1, LEAD], 1.0 - insider)

@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from truetalent.models.filter.usage import Roles
+from truetalent.models.inputs import has_counts
 from truetalent.models.method import Group, When
 from truetalent.models.worth import schedule
 from truetalent.models.worth.batting_runs import Scoring
@@ -58,6 +59,8 @@ def obstacle(total: Total, players: Players, is_majors: bool) -> str | None:
     if lacking := [name for name in needs if name not in players and name not in players.history]:
         where = " outside the majors" if set(lacking) <= {*total.needs_elsewhere} else ""
         return f"needs {', '.join(lacking)}{where}, which nobody in the fit has; fit players who do"
+    if (rate := total.rests_on) and not has_counts(players, rate):
+        return f"needs {rate.name}, whose counts nobody in the fit has; fit players who do"
     return None
 
 

@@ -22,6 +22,9 @@ from truetalent.sides.stats import total as added
 from truetalent.sides.totals import Total
 from truetalent.stats.arrays import Bools, Floats
 
+# The shares of an outsider between which he is in part one. Below he is none, and above he is nothing else.
+_IN_DOUBT = (0.1, 0.9)
+
 
 def fields_of_time(side: Side) -> tuple[str, str]:
     """Those in which playing time is given: as it is predicted, which wins, and in the side's unit."""
@@ -91,7 +94,9 @@ class Worth(ABC):
 
     @cached_property
     def is_outsider(self) -> Floats:
-        return np.fmax(self._now.pitcher, self._now.flags[f"likely_{self.players.side.outsider}"])
+        """As far as his rates take him for one, so that a man who plays both ways is worth his wins."""
+        share = self._now.outsider_share
+        return np.fmax(self._now.pitcher, 0.0) if share is None else np.interp(share, _IN_DOUBT, (0, 1))
 
     @property
     def _wins_in_a_run(self) -> Floats:
