@@ -161,10 +161,10 @@ def lines_known_by(lines: Lines, steps: Collection[str], chain: Chain) -> Lines:
 
 def steps_told(past: Past, chain: Chain, constants: Constants) -> set[str]:
     """Those of the terms, offsets and tracked figures that any of these players has."""
-    terms = zip(constants.axes[TERM], past.terms.any(axis=1), strict=True)
+    terms = zip(constants.axes[TERM], past.terms, strict=True)
     links = {chain.links[row] for season in past.seasons for row in season.measured}
     return {
-        *(TERMS[name].step for name, is_given in terms if is_given),
+        *(TERMS[name].step for name, values in terms if values.any()),
         *(OFFSETS[name].step for season in past.seasons for name in season.offsets),
         *(step for step, tracked in chain.side.tracked.items() if links.intersection(tracked)),
     }
