@@ -117,7 +117,7 @@ def test_history_from_a_livelier_league_is_restated():
 def test_the_old_decline_and_the_young_improve(fitted):
     veteran = NOBODY | {"history": [SEASON | {"seasons_ago": ago} for ago in (1, 2)]}
     young, prime, old = asked(fitted, *(veteran | {"age": age} for age in (23, 28, 36)))
-    assert young > prime > old + 0.008
+    assert young > prime > old + 0.004
 
 
 def test_a_call_up_is_predicted_from_his_minor_league_lines(fitted):

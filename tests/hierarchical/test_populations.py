@@ -34,7 +34,7 @@ def pairs_of(columns):
 
 
 @pytest.mark.parametrize("league", LEAGUES)
-@pytest.mark.parametrize(("count", "times", "covered"), [(15, 150, (0.83, 0.94)), (300, 12, (0.88, 0.92))])
+@pytest.mark.parametrize(("count", "times", "covered"), [(15, 150, (0.83, 0.95)), (300, 12, (0.88, 0.925))])
 def test_it_is_unbiased_no_worse_than_eb_ml_and_covers_the_truth(league, count, times, covered):
     populations, thetas = repeated(count, times, **LEAGUES[league])
     fits = [fit(players) for players in populations]

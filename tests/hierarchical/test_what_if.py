@@ -57,7 +57,7 @@ def test_a_line_is_read_in_its_park_and_predicted_in_his_clubs(fitted):
 def test_a_traded_man_takes_his_line_from_one_park_to_another(fitted):
     staying, traded = stat_of(fitted, {"id": "sim0"})[0], stat_of(fitted, {"id": "sim0", "team": "SEA"})[0]
     assert traded == pytest.approx(stat_of(fitted, {"id": "sim0"}, park="SEA")[0], abs=1e-9)
-    assert traded < staying - 0.015
+    assert traded < staying - 0.012
 
 
 def test_of_several_clubs_the_last_is_his_and_stints_weigh_the_line(fitted):

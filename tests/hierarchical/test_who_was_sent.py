@@ -113,7 +113,7 @@ def test_nobody_is_a_star_on_a_first_fortnights_lines(seasons, year, clubs):
 def test_youth_alone_is_no_record(seasons, day, depth):
     fitted = fit(league_on(seasons, day, Inputs(depth=depth)))
     ages = checked_players([{"age": age, "hits": 0, "at_bats": 0} for age in (19, 23, 28)])
-    found = predicted(fitted, ages, stats=["woba"])
+    found = predicted(fitted, ages, stats=["woba"], seasons_ahead=0)
     assert found["stats"]["woba"]["predicted"].max() < woba_and_league(fitted)[1] - 0.02
     assert all("no_record" in flags for flags in found["flags"])
 

@@ -173,9 +173,10 @@ def _fit_news(values: Floats, basis: Floats, weight: Floats) -> News | None:
 
 
 def _sparse_regression(gram: Floats, moments: Floats, sd: float, among: Ints) -> tuple[Floats, Floats]:
-    """Posterior means and variances of coefficients, each 0 or else, at odds of 1 to their number, N(0, sd²).
+    """Posterior means and variances of coefficients, each 0 or else N(0, sd²).
 
-    By mean-field updates, one at a time. Those not `among` the candidates stay at 0.
+    A lone one is as likely as not to be useful, and of many, half of one is expected to be. By mean-field
+    updates, one at a time. Those not `among` the candidates stay at 0.
     """
     mean, variance = np.zeros((2, len(moments)))
     slab_variance = 1 / (np.diag(gram) + sd**-2)
@@ -183,7 +184,9 @@ def _sparse_regression(gram: Floats, moments: Floats, sd: float, among: Ints) ->
     order = among[np.argsort(-(moments**2 * slab_variance)[among], kind="stable")]
     for j in np.tile(order, _SWEEPS if len(order) > 1 else 1):
         slab_mean = slab_variance[j] * (moments[j] - gram[j] @ mean + gram[j, j] * mean[j])
-        log_odds = (np.log(slab_variance[j] / (sd * len(order)) ** 2) + slab_mean**2 / slab_variance[j]) / 2
+        log_odds = (
+            np.log(slab_variance[j] / (sd * (2 * len(order) - 1)) ** 2) + slab_mean**2 / slab_variance[j]
+        ) / 2
         useful = logistic(log_odds)
         mean[j] = useful * slab_mean
         variance[j] = useful * (slab_variance[j] + (1 - useful) * slab_mean**2)
