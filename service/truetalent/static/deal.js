@@ -35,7 +35,9 @@ const rememberedTrade = () => new URLSearchParams(sessionStorage.getItem("trade"
 export function tradeButtons(fit, ids) {
   function add(way) {
     const query = rememberedTrade();
-    for (const id of ids) query.append(way, entryText({ fit: fit.id, seasons: 1, id }));
+    const seasonsOf = new Map(entriesIn(query).map((entry) => [entryKey(entry), entry.seasons]));
+    for (const entry of ids.map((id) => ({ fit: fit.id, id })))
+      query.append(way, entryText({ ...entry, seasons: seasonsOf.get(entryKey(entry)) ?? 1 }));
     location.hash = `/trade?${query}`;
   }
   return [

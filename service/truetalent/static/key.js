@@ -50,7 +50,7 @@ function ask(text) {
 
 forget.hidden = !keptKey();
 forget.onclick = () => {
-  sessionStorage.removeItem("key");
+  sessionStorage.clear();
   // So that nothing that the key showed stays on the screen.
   location.reload();
 };
