@@ -56,7 +56,14 @@ def test_pitchers_have_the_board_the_view_a_comparison_and_the_report(visitor, s
     expect(sheet.locator(".why")).to_contain_text(
         f"His ERA is {so_far:.2f} so far. Expect {move}, because his"
     )
-    expect(sheet.locator(".reasons")).to_contain_text(re.compile(r"Take off [^A]*for more strikeouts than"))
+    (explained,) = server.predict(fit, players=[{"id": best["id"]}], explain=True)["predictions"]
+    steps = {each["step"]: each["change"] for each in explained["stats"]["era"]["steps"]}
+    shown = [skill for skill in ("strikeouts", "walks", "home_runs") if abs(steps[skill]) > 0.01]
+    assert shown
+    for skill in shown:
+        # More strikeouts lower an ERA, and more of the others raise it.
+        way = "more" if (steps[skill] < 0) == (skill == "strikeouts") else "fewer"
+        expect(sheet.locator(".reasons")).to_contain_text(f"for {way} {skill.replace('_', ' ')} than")
     expect(sheet.locator(".trajectory")).to_contain_text(f"{to_come:.2f} on Jun 30")
     reasons = sheet.locator(".tiles, .why, .from-league").all_inner_texts()
     sheet.get_by_role("combobox", name="Role").select_option("Reliever")
@@ -129,6 +136,16 @@ def test_the_weights_plot_names_the_stat_that_they_are_of():
     expected = ((1 - table.shrinkage_weight) * own).dropna()
     assert expected @ moved[expected.index] / (expected @ expected) == pytest.approx(1, abs=0.1)
     assert b"The share of his predicted K% that comes from" in fit.predict().to_report()
+
+
+def test_a_fit_of_strikeouts_alone_has_its_board_and_a_wild_line_is_drawn(visitor, server):
+    staff = [{"id": str(n), "batters_faced": 90 + n, "strikeouts": 10 + 2 * n} for n in range(12)]
+    visitor.visit(server, f"#/fits/{server.fit(staff, side='pitching')['id']}?player=3")
+    expect(visitor.sheet.locator(".why")).to_contain_text("His K% is 17.2% so far.")
+    shelled = {"id": "shelled", "outs": 1, "batters_faced": 900, "earned_runs": 800}
+    relievers = [{"id": str(n), "outs": 3 + n, "earned_runs": n % 3} for n in range(8)]
+    figures = truetalent.fit([*relievers, shelled], side="pitching").plots()
+    assert len(figures["talent"].data[0].x) < 50
 
 
 def test_without_earned_runs_the_plots_are_of_fip():

@@ -20,7 +20,7 @@ BLUE, VERMILION, ORANGE = "#0072b2", "#d55e00", "#e69f00"
 INK, GREY, PALE, GRID = "#14233a", "#566274", "#b9c2ce", "#e9ecf1"
 # More dots than this show nothing new, and slow the browser.
 MOST_DOTS = 2000
-_ROUND_STEPS = (0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50)
+_ROUND_STEPS = (0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5)
 _FONT = "system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif"
 # Beside its tags, plotly reads $…$ as TeX and %{…} as a template.
 _SIGNS = str.maketrans({"$": "&#36;", "%": "&#37;"})
@@ -96,7 +96,9 @@ def stat_axis(title: str, stat: Stat, low: float, high: float, **parts: Any) -> 
 
 def round_step(least: float) -> float:
     """The smallest round step that is at least `least`."""
-    return next((step for step in _ROUND_STEPS if step >= least), _ROUND_STEPS[-1])
+    if least > _ROUND_STEPS[-1]:
+        return 10 * round_step(least / 10)
+    return next(step for step in _ROUND_STEPS if step >= least)
 
 
 def padded_range(*values: Floats) -> tuple[float, float]:

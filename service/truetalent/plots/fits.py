@@ -29,7 +29,7 @@ def fit_plots(job: Json, predict: Predict, options: PredictOptions = USUAL) -> J
 
 
 def plots_of(job: Json, predictions: PredictionColumns, level: float) -> Json:
-    """Where nobody has played there is nothing to draw."""
+    """Where nobody has a line to plot there is nothing to draw."""
     roster = Roster(predictions, side_of(job), job["model"])
     plots = {"stat": roster.stat.name, "groups": groups(predictions)}
     if not len(roster.played):

@@ -23,7 +23,7 @@ export async function servedFit(job, left) {
 
   /** The reply for everyone, with `stat` beside the usual ones. */
   async function everyone(stat, whatIf) {
-    const stats = [...new Set([...usualStats, stat ?? side.usualStat])];
+    const stats = [...new Set([...usualStats, stat].filter(Boolean))];
     return predictedColumns({ fit: job.id, stats, ...whatIf }, left);
   }
 

@@ -1,4 +1,4 @@
-// The sides of the game, as plots/sides.py describes them. The rest of the page names none.
+// The sides of the game, as plots/sides.py describes them.
 
 import { given } from "./dom.js";
 import { count } from "./format.js";
