@@ -33,11 +33,11 @@ def test_the_examples_run_as_they_stand(server):
 
 
 def test_replies_hold_exactly_the_fields_that_are_described(server):
-    fit = server.fit(
-        [player | {"team": "SIM", "position": "C", "future_at_bats": 90} for player in whole_lines(30)]
-    )
+    about = {"team": "SIM", "position": "C", "bats": "L", "level": "MLB"}
+    to_come = {"future_at_bats": 90, "future_plate_appearances": 100}
+    fit = server.fit([player | about | to_come for player in whole_lines(30)])
     backtest = server.finish("/backtest", players=league(later=True))
-    predicted = server.predict(fit["id"], threshold=0.3, stats=["avg"], explain=True)
+    predicted = server.predict(fit["id"], threshold=0.3, stats=["avg", "pa"], explain=True)
     compared = server.http.post("/compare", json={"fit": fit["id"], "a": "sim0", "b": "sim1"}).json()
     for schema, reply in (
         (schemas.Fit, fit),
