@@ -31,7 +31,7 @@ AGAINST_PROFESSIONALS = {
     "and Steamer's preseason projection": replace(EVERYTHING, preseason="steamer"),
     "or their own current projection": replace(EVERYTHING, current="the snapshot's"),
     "this season's line and the preseason projection alone": Inputs(depth=0, age=False, preseason="steamer"),
-    "lines, age, minors, Statcast, parks and played balls": WITH_PARKS_AND_BATTED_BALLS,
+    "lines, age, minors, Statcast, parks and batted balls": WITH_PARKS_AND_BATTED_BALLS,
     "all that, and Steamer's preseason projection": replace(WITH_PARKS_AND_BATTED_BALLS, preseason="steamer"),
     "or all that, and their own current projection": replace(
         WITH_PARKS_AND_BATTED_BALLS, current="the snapshot's"

@@ -134,3 +134,12 @@ def test_flagging_one_pitcher_in_an_unflagged_league_moves_nobody_else(seasons, 
     flagged = fit(unflagged.with_numbers(pitcher=np.where(him, 1.0, np.nan)))
     assert abs(averages(flagged) - averages(fit(unflagged)))[~him].max() < 0.01
     assert codes(flagged) == ["unmarked_pitchers"]
+
+
+@pytest.mark.parametrize("year", [2012, 2023])
+def test_on_opening_day_men_who_have_left_lower_neither_the_league_nor_the_rest(seasons, year):
+    playing, everyone = (league_on(seasons, f"{year}-{OPENING_DAY}", Inputs(absent=each)) for each in (0, 3))
+    right, league = woba_and_league(fit(playing, season=year, league="mlb"))
+    found, its_league = woba_and_league(fit(everyone, season=year, league="mlb"))
+    assert abs(its_league - league) < 0.001
+    assert abs(np.mean(found[[everyone.position_of[each] for each in playing.ids]] - right)) < 0.001

@@ -43,6 +43,8 @@ class LeaguePrior(NamedTuple):
     pooled: Floats
     # How far they decide the level: 1 for a whole league, and 0 for a few of its players.
     heed: float
+    # How far the earlier seasons are taken at their known levels, whoever was sent.
+    anchored: float
     # How far each speaks for the league, shape (links, players).
     trust: Floats
     # As in `Roles`.

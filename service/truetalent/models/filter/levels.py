@@ -65,6 +65,7 @@ class LevelLearner:
         if 0 in season.levels:
             learned, left = _own_level(*self._expected(ago), shown)
             own = own + prior.heed * prior.with_history * (learned - own)
+            own = own + prior.anchored * (self._known(ago) - own)
             self._last = ago, own, left
         elif self._last is not None:
             own = self._last[1]

@@ -100,6 +100,7 @@ def survey(population: Population, choice: str, league: League) -> Survey:
         so_far=_so_far(known, scale, when, league),
         pooled=heeded,
         heed=heed,
+        anchored=_anchored(found.hypotheses, scale, when, league),
         trust=credible * insider * weighing.inliers(now, tallies, means[0], variances[0]),
         april=scale.april,
         with_history=own.with_history,
@@ -128,6 +129,13 @@ def _so_far(known: majors.Known, scale: Roles, when: When, league: League) -> Fl
     early = scale.april**_FIRST_DAYS
     found: Floats = early * (known.levels[:, 1] - warming) + (1.0 - early) * (pooled_rate + unpooling)
     return found
+
+
+def _anchored(found: Hypotheses, scale: Roles, when: When, league: League) -> float:
+    """Before a season, any number of those sent may have left the majors, and would lower their past level."""
+    last_season = majors.known_levels(league.chain, when.season and when.season - 1)
+    is_known = last_season.years_outside == 0
+    return float(is_known * (found.chance @ found.are_major_leaguers) * scale.april**_FIRST_DAYS)
 
 
 def _known_variance(known: majors.Known, league: League) -> Floats:
