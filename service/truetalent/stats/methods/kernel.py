@@ -1,7 +1,8 @@
 """Brown's nonparametric rule: Tweedie's formula on a kernel estimate of the residuals' density.
 
-For player i, f′/f is Σ K·(rₖ − rᵢ)/b ÷ Σ K, where b = (1 + h)·max(vᵢ, vₖ) − vₖ and K is the N(0, b) density at
-rₖ − rᵢ. The sums take i himself and each k with (1 + h)·Nₖ > Nᵢ; h is 0.25 above 200 players, else 0.30.
+For player i, f′/f is Σ K·(rₖ − rᵢ)/b ÷ Σ K, where b = (1 + h)·max(vᵢ, vₖ) − vₖ and K is the N(0, b)
+density at rₖ − rᵢ. The sums take i himself and each k with (1 + h)·Nₖ > Nᵢ.
+h is 0.25 above 200 players, else 0.30.
 """
 
 import numpy as np
