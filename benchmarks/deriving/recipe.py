@@ -41,7 +41,7 @@ _TELLING_TRIALS = 250
 class Recipe:
     side: Side
     loss: Loss
-    # The sizes of model that were tried, the largest first; and the size and ridge that scored best held out.
+    # The sizes of model that were tried, the largest first; and the size and ridge that are used.
     sizes: Mapping[str, Size]
     size: str
     ridge: float

@@ -132,7 +132,7 @@ def _so_far(known: majors.Known, scale: Roles, when: When, league: League) -> Fl
 
 
 def _anchored(found: Hypotheses, scale: Roles, when: When, league: League) -> float:
-    """Before a season, any number of those sent may have left the majors, and would lower their past level."""
+    """Before a season, many of those sent may have left the majors, and would lower the past level."""
     last_season = majors.known_levels(league.chain, when.season and when.season - 1)
     is_known = last_season.years_outside == 0
     return float(is_known * (found.chance @ found.are_major_leaguers) * scale.april**_FIRST_DAYS)
