@@ -17,6 +17,15 @@ _DROP = """files => {
     for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
     document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 }"""
+# Only the plots ask for a frame, and drawing them costs three times what a board does.
+_HOLD_PLOTS = """{
+    const [nextFrame, held] = [requestAnimationFrame, []];
+    window.requestAnimationFrame = (draw) => held.push(draw);
+    window.releasePlots = () => {
+        window.requestAnimationFrame = nextFrame;
+        held.splice(0).forEach((draw) => nextFrame(draw));
+    };
+}"""
 
 
 class Visitor:
@@ -93,7 +102,12 @@ class Visitor:
         expect(self.page.locator(".players tbody tr").first).to_be_visible()
         return self.page.url.partition("?")[0].rpartition("/")[2]
 
+    def hold_figures(self):
+        """From now on, a document draws none until `wait_for_figures`."""
+        self.page.add_init_script(_HOLD_PLOTS)
+
     def wait_for_figures(self, count=FIT_FIGURES):
+        self.page.evaluate("window.releasePlots?.()")
         expect(self.page.locator(".plot:has(.xtick)")).to_have_count(count)
 
     def rows(self, table=".players"):

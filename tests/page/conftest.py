@@ -7,12 +7,15 @@ from benchmarks.rig.browsing import OFFLINE, visiting
 from tests.data import unavailable
 from tests.page.proxy import Proxy
 
+# Chromium without its windows, whose tabs cost half as much.
+SHELL = "chromium-headless-shell"
+
 
 # Not for the session: while playwright runs, its event loop would be in other tests' way.
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        unavailable("chromium is not on PATH; on Debian, apt-get install chromium")
+    if not (chromium := shutil.which(SHELL) or shutil.which("chromium")):
+        unavailable(f"chromium is not on PATH; on Debian, apt-get install {SHELL}")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         running = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
@@ -23,6 +26,7 @@ def browser():
 @pytest.fixture
 def visitor(browser):
     with visiting(browser) as tab:
+        tab.hold_figures()
         yield tab
 
 

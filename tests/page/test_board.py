@@ -167,6 +167,7 @@ def test_names_stay_whole_and_no_column_is_cut_off(visitor, server, board):
     page = visitor.page
     visitor.visit(server, f"{board}?since={LAST_WEEK}&rows=60")
     expect(page.locator(".moved")).to_contain_text("Better since")
+    visitor.wait_for_figures()
     broken = """names => names.flatMap(({firstChild: text}) =>
         [...text.data.matchAll(/[^ -]+/g)].filter(word => {
             const range = new Range();

@@ -274,7 +274,7 @@ def test_it_reconnects_after_a_restart_and_a_queued_fit_updates(visitor, sqlite_
             expect(each.locator("#connection")).to_have_text("The server can't be reached. Trying again…")
         with Worker(sqlite_url):
             idle.start()
-            visitor.wait_for_figures()
+            visitor.wait_for_board()
             expect(listing.locator(".fits li")).not_to_contain_text("queued")
         for each in page, listing:
             expect(each.locator("#connection")).to_be_empty()

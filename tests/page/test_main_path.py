@@ -74,6 +74,7 @@ def is_dark(visitor):
 @pytest.mark.parametrize(("width", "hand", "scheme"), [(390, "touch", "dark"), (1280, "keyboard", "light")])
 def test_from_exports_to_a_trade(browser, server, width, hand, scheme):
     with visiting(browser, width, hand, color_scheme=scheme) as visitor:
+        visitor.hold_figures()
         visitor.visit(server)
         exports_to_a_trade(visitor, server)
         assert is_dark(visitor) == (scheme == "dark")

@@ -112,6 +112,7 @@ def test_an_earlier_fit_without_the_stat_says_so_and_another_seasons_has_its_yea
 def test_a_phone_keeps_at_bats_the_sorted_column_and_every_chip(browser, server, corrected):
     picks = "&".join(f"pick=sim{number}" for number in range(4))
     with visiting(browser, 390, "touch") as visitor:
+        visitor.hold_figures()
         for sort, title in ("-change", "Since Jul 20"), ("age", "Age"), ("-talent", "True talent"):
             visitor.visit(server, f"{corrected}?since={LAST_WEEK}&sort={sort}&{picks}")
             expect(visitor.page.locator("th[aria-sort]")).to_have_text(title)

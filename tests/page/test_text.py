@@ -86,7 +86,7 @@ def test_a_backtests_names_and_features_are_shown_as_written(visitor, server, tm
 @pytest.mark.parametrize("where", ["page", "report"])
 def test_the_policy_stops_inline_scripts_and_styles(visitor, server, tmp_path, where):
     show(visitor, server, "fits", server.fit(PLAYERS), where, tmp_path)
-    visitor.wait_for_figures()
+    visitor.wait_for_board()
     assert visitor.faults == []
     ran, hidden = visitor.page.evaluate("""() => {
         const add = (tag, textContent) =>
