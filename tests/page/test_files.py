@@ -162,24 +162,53 @@ def test_the_stored_lists_keep_their_search_stay_fresh_and_tell_backtests_apart(
     expect(page.locator(".backtests li")).to_contain_text(["AVG · marcel", "AVG · naive"])
 
 
-def test_near_names_are_ticked_as_one_man(visitor, server):
-    page = visitor.page
-    now = b"name,H,AB\nJoshua Smith,30,100\nAl Ash,25,100\nBo Birch,28,110\nNew Man,5,20\n"
-    before = b"name,H,AB\nJoshua Smyth,90,400\nAl Ash,100,400\nBo Birch,99,410\nOld Hand,50,200\n"
-    visitor.visit(server)
-    visitor.drop({"near.csv": now, "before.csv": before})
-    visitor.field("What near.csv holds").select_option("players")
-    visitor.field("What before.csv holds").select_option("history")
-    visitor.press("Predict")
-    visitor.unfold("Who was matched")
-    card = page.locator(".matching")
-    expect(card).to_contain_text("before.csv2 players joined: 0 by id and 2 by name.")
-    for where, who in ("only in this file", "Old Hand"), ("only in this season's file", "New Man"):
-        card.get_by_text(where).click()
-        expect(card).to_contain_text(who)
+NEAR = {
+    "near.csv": b"name,H,AB\nJoshua Smith,30,100\nAl Ash,25,100\nBo Birch,28,110\n<b>New</b> Man,5,20\n",
+    "<i>then.csv": b"name,H,AB\nJoshua Smyth,90,400\nAl Ash,100,400\nBo Birch,99,410\nOld Hand,50,200\n",
+}
+
+
+def drop_near_names(visitor):
+    visitor.drop(NEAR)
+    for name, role in zip(NEAR, ("players", "history"), strict=True):
+        visitor.field(f"What {name} holds").select_option(role)
+
+
+def tick_near_names(visitor):
     visitor.field("Joshua Smith, and in this file Joshua Smyth").check()
     visitor.press("Fit again with these as one")
+
+
+def test_near_names_are_ticked_as_one_man(visitor, server):
+    visitor.visit(server)
+    drop_near_names(visitor)
+    visitor.press("Predict")
+    visitor.unfold("Who was matched")
+    card = visitor.page.locator(".matching")
+    expect(card).to_contain_text("<i>then.csv2 players joined: 0 by id and 2 by name.")
+    for where, who in ("only in this file", "Old Hand"), ("only in this season's file", "<b>New</b> Man"):
+        card.get_by_text(where).click()
+        expect(card).to_contain_text(who)
+    tick_near_names(visitor)
     visitor.press("Predict")
     visitor.press("Use the name")
     (joined,) = fit_on_show(visitor, server)["matching"]
     assert (joined["by_id"] + joined["by_name"], joined["alike"]) == (3, [])
+
+
+def test_fitting_again_keeps_the_date_after_another_fit_of_that_day(visitor, server):
+    asked = {"name": "near again", "as_of": "2026-05-31"}
+    files = dict(zip(("players", "history"), NEAR.values(), strict=True))
+    server.http.post("/fit", params=asked, files=files, headers={"Prefer": "wait=300"})
+    visitor.visit(server)
+    visitor.choose("same day.csv", SEASON)
+    visitor.field("Last day played").fill(asked["as_of"])
+    visitor.press("Predict")
+    visitor.wait_for_board()
+    visitor.visit(server, "#/fits/near again")
+    visitor.unfold("Who was matched")
+    tick_near_names(visitor)
+    drop_near_names(visitor)
+    visitor.press("Predict")
+    visitor.press("Use the name")
+    assert fit_on_show(visitor, server).items() >= asked.items()

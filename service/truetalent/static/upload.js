@@ -51,7 +51,10 @@ export function fitAgainWith(job, pairs) {
   form.elements.namedItem("name").value = job.name ?? "";
   as_of.value = job.as_of ?? "";
   same.dispatchEvent(new Event("input", { bubbles: true }));
-  const next = fitted?.id === job.id && !fitted.cleared ? "Press Predict" : "Choose its files again, and press Predict";
+  const hasItsFiles = fitted?.id === job.id && !fitted.cleared;
+  // The date is now this job's, and must not go when another fit's file does.
+  if (!hasItsFiles) fitted = undefined;
+  const next = hasItsFiles ? "Press Predict" : "Choose its files again, and press Predict";
   fill(status, el("p", `The pairs are now under “${optionLabel("same")}”. ${next}.`));
   location.hash = "#/";
 }
