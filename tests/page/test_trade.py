@@ -60,6 +60,31 @@ def test_a_trade_is_built_from_a_board_and_a_search_and_its_link_holds_it(visito
     expect(page.locator(".traded li")).to_have_count(0)
 
 
+def test_a_finished_season_and_the_next_ones_fit_are_set_side_by_side_by_year(visitor, server, fit):
+    finished = server.fit(this_week(), league="mlb", season=2025, games_left=0)["id"]
+    visitor.visit(server, f"#/trade?get={finished}:2:sim0&give={fit}:2:sim1")
+    sides = [[{"fit": each, "player": f"sim{at}", "seasons": 2}] for at, each in enumerate((finished, fit))]
+    get, give = (
+        {str(season["season"]): wins_text(season["war"]) for season in side["players"][0]["seasons"]}
+        for side in server.http.post("/trade", json={"sides": sides}).json()["sides"]
+    )
+    expect(visitor.page.locator(".outcome")).to_contain_text("come out ahead")
+    assert [(row["Season"], row["You get"], row["You give up"]) for row in visitor.rows(".outcome")[:-1]] == [
+        (year, get[year], give[year]) for year in ("2026", "2027")
+    ]
+
+
+def test_on_a_phone_a_players_controls_share_a_line(visitor, server):
+    undated = server.fit(this_week(), league="mlb", games_left=60)["id"]
+    visitor.page.set_viewport_size({"width": 360, "height": 800})
+    visitor.visit(server, f"#/trade?get={undated}:1:sim0")
+    expect(visitor.menu("Seasons of Tyler O'Neill")).to_contain_text("Rest of the season")
+    menu, remove = (
+        visitor.page.locator(f".traded {each}").last.bounding_box() for each in ("select", "button")
+    )
+    assert remove["y"] < menu["y"] + menu["height"]
+
+
 def test_whoever_cannot_be_weighed_is_named_and_no_old_answer_stands(visitor, server, fit):
     page, outcome = visitor.page, visitor.page.locator(".outcome")
     players = this_week()

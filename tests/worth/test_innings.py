@@ -200,5 +200,5 @@ def test_a_trade_takes_batters_and_pitchers_through_every_interface(each_server,
     assert wins(reply("trade", *typed, "--pitching", tmp_path / "pitching.json")) == wins(weighed)
     assert "--pitching" in run("trade", *typed).stderr
     assert str(weighed).count(" (P)") == 2
-    with pytest.raises(truetalent.InvalidInputError, match="use fits of one season"):
+    with pytest.raises(truetalent.InvalidInputError, match="use fits of about one date"):
         truetalent.trade(sides(finished(), pitching()))

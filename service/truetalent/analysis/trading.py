@@ -111,7 +111,7 @@ def _check_start(traded: list[_Traded]) -> None:
     for each, start in zip(traded, starts, strict=True):
         if start != starts[0]:
             message = f"his fit starts with {start}, and that of {traded[0].entry.place} with {starts[0]}"
-            raise InvalidInputError([each.entry.problem("fit", f"{message}; use fits of one season")])
+            raise InvalidInputError([each.entry.problem("fit", f"{message}; use fits of about one date")])
 
 
 def _on_games_left(traded: list[_Traded]) -> list[Note]:

@@ -158,10 +158,11 @@ function weighed({ sides, level }) {
   );
 }
 
+/** Everyone starts with the same season, though that is next season for a finished fit and this one for a new fit. */
 function bySeason(sides) {
-  const seasons = sides.map(({ players }) => players.flatMap((player) => player.seasons));
-  const rows = [...Map.groupBy(seasons.flat(), ({ seasons_ahead }) => seasons_ahead)].map(([ahead, [{ season }]]) => {
-    const inSeason = seasons.map((each) => each.filter(({ seasons_ahead }) => seasons_ahead === ahead));
+  const [longest] = sides.flatMap(({ players }) => players).sort((a, b) => b.seasons.length - a.seasons.length);
+  const rows = longest.seasons.map(({ season, seasons_ahead: ahead }, at) => {
+    const inSeason = sides.map(({ players }) => players.flatMap(({ seasons }) => seasons[at] ?? []));
     return {
       title: seasonName({ season: season && season - ahead }, ahead),
       wins: inSeason.map((each) => (each.length ? each.reduce((total, { war }) => total + war, 0) : null)),
