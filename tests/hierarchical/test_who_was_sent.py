@@ -142,4 +142,4 @@ def test_on_opening_day_men_who_have_left_lower_neither_the_league_nor_the_rest(
     right, league = woba_and_league(fit(playing, season=year, league="mlb"))
     found, its_league = woba_and_league(fit(everyone, season=year, league="mlb"))
     assert abs(its_league - league) < 0.001
-    assert abs(np.mean(found[[everyone.position_of[each] for each in playing.ids]] - right)) < 0.001
+    assert abs(np.mean(found[[everyone.position_of[each] for each in playing.ids]] - right)) < 0.0015

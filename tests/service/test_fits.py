@@ -140,7 +140,8 @@ def test_methods_lists_one_default_and_each_method_fits_with_its_listed_options(
     assert [each["name"] for each in methods if each["default"]] == ["hierarchical"]
     for each in methods:
         model = {"method": each["name"], **each["options"]}
-        assert server.fit(PLAYERS, **model)["model"] == model
+        given = {name: value for name, value in model.items() if value is not None}
+        assert server.fit(PLAYERS, **model)["model"] == given
 
 
 def test_a_restart_keeps_fits_and_a_waiting_job_and_notes_tell_of_the_newer_one(database_url):

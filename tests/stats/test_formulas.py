@@ -6,6 +6,7 @@ from scipy.integrate import quad_vec
 
 from tests.stats.helpers import arcsine, fitted, line_of, lines, mixture, predicted, simulated
 from truetalent.models.fitting import Fitted
+from truetalent.models.method import UNDATED
 from truetalent.models.papers.method import PaperMethod
 from truetalent.stats import methods
 
@@ -171,5 +172,5 @@ def test_a_new_estimator_is_one_new_file(tmp_path, monkeypatch):
     monkeypatch.setattr(methods, "__path__", [*methods.__path__, str(tmp_path)])
     method = PaperMethod(methods.all_estimators()["fixed_spread"])
     model = {"method": method.name, **method.options}
-    found = predicted(Fitted(model, *method.fit(PLAYERS, model), PLAYERS, method))
+    found = predicted(Fitted(model, *method.fit(PLAYERS, model, UNDATED), PLAYERS, method))
     assert found["theta"] == exactly(Y - V / (V + 0.001) * (Y - line(1.0)))

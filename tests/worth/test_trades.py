@@ -86,7 +86,7 @@ def test_fits_of_one_season_may_be_mixed_and_others_are_refused():
     assert mixed.sides[1].war == pytest.approx(lines(other, "war")["war"]["predicted"][1])
     assert "Fit them with one as_of" in " ".join(mixed.notes)
     with pytest.raises(
-        truetalent.InvalidInputError, match=r"side 2, player 1 .* starts with 2026.* one season"
+        truetalent.InvalidInputError, match=r"side 2, player 1 .* starts with 2026.* one date"
     ):
         truetalent.trade([{"fit": in_summer(), "player": "p1"}], [{"fit": finished(), "player": "p2"}])
 
