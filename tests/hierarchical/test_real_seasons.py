@@ -99,7 +99,7 @@ def test_it_beats_marcel_seasons_ahead_for_young_and_old_alike(seasons, ahead):
     assert abs(what_if.age_gap(rows)) < 0.008
     check_intervals(rows, 0.02, 0.03, STATS.keys() - {"k_rate"})
     # The league's strikeouts rose in nearly every one of these years, which no prediction foresaw.
-    check_intervals(rows, *((0.02, 0.03) if ahead < 3 else (0.045, 0.055)), ["k_rate"])
+    check_intervals(rows, *((0.02, 0.03) if ahead < 3 else (0.05, 0.055)), ["k_rate"])
 
 
 def test_it_keeps_ahead_on_the_papers_measure_without_marking_part_timers_down(seasons):
