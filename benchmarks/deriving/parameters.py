@@ -10,6 +10,7 @@ import numpy as np
 from truetalent.models.filter.chain import Chain
 from truetalent.models.filter.constants import LEVEL, LINK, OFFSET, SIGNAL, TERM, Constants, axes_for
 from truetalent.models.filter.labels import Axes, Labelled, as_array, axes_of
+from truetalent.models.hierarchical.defences import PARK_HOLDS
 
 # For a table of slopes: the terms, offsets or links that have one, and for each the links that have it.
 Slopes = Mapping[str, Collection[str]]
@@ -21,8 +22,6 @@ _RECORD_TRIALS, _PROJECTION_REACH = 10.0, 8.0
 _MEASURED_APART = {
     name for name in axes_of(Constants) if name.startswith(("ahead", "platoon", "against", "luck"))
 }
-# Roughly the share that holds of a park's or a defence's measured effect.
-_HOLDS = 0.7
 _LEAST_VARIANCE = 0.03
 
 
@@ -64,7 +63,8 @@ class Parameters:
             "defence": [chain.side.defended],
         }
         self._is_measured = np.array([name in measured for name in self.axes[OFFSET]], bool)
-        self._holds = _HOLDS * np.array(
+        # A defence starts out holding as much as a park does.
+        self._holds = PARK_HOLDS * np.array(
             [[link in measured.get(name, ()) for name in self.axes[OFFSET]] for link in chain.links]
         )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from truetalent.sides import statcast
 from truetalent.sides.batting_skills import skill_by_skill
 from truetalent.sides.side import Asking, Columns, Field, Limit, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
@@ -58,18 +59,8 @@ _FIELDS = (
     count("runs_batted_in", "Runs batted in.", "rbi rbis runsbattedin", tells=False),
     count("stolen_bases", "Bases stolen.", "sb stolenbases stolenbase", tells=False),
     count("caught_stealing", "Times caught stealing.", "cs caughtstealing", tells=False),
-    figure(
-        "exit_velocity",
-        "His batted balls' mean, in mph.",
-        (0, 125),
-        "exitvelocityavg avghitspeed launchspeed ev",
-    ),
-    figure(
-        "barrel_rate",
-        "The share of them that are barrels.",
-        (0, 1),
-        "barrelbattedrate brlpercent barrelsperbbepercent barrel% barrelpct",
-    ),
+    statcast.exit_velocity("His batted balls' mean, in mph."),
+    statcast.BARREL_RATE,
     figure(
         "hard_hit_rate",
         "The share hit 95 mph or more.",

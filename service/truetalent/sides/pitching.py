@@ -4,6 +4,7 @@ A new count, link or stat is one entry here.
 """
 
 from truetalent.sides import pitching_line as line
+from truetalent.sides import statcast
 from truetalent.sides.side import Asking, Derived, Field, Link, Side, count, figure
 from truetalent.sides.stats import Ratio, Stat, Weights
 
@@ -44,18 +45,8 @@ _FIELDS = (
         (30, 110),
         "fastballavgspeed ffavgspeed fbv vfa velo",
     ),
-    figure(
-        "exit_velocity",
-        "The mean of the balls hit off him, in mph.",
-        (0, 125),
-        "exitvelocityavg avghitspeed launchspeed ev",
-    ),
-    figure(
-        "barrel_rate",
-        "The share of them that are barrels.",
-        (0, 1),
-        "barrelbattedrate brlpercent barrelsperbbepercent barrel% barrelpct",
-    ),
+    statcast.exit_velocity("The mean of the balls hit off him, in mph."),
+    statcast.BARREL_RATE,
     Field(
         "xwoba",
         "number",

@@ -15,7 +15,7 @@ from truetalent.stats.arrays import Floats
 # A season counts this share of the one beside it, and so many balls at the league's rate are added.
 DECAY, _USUAL_BALLS = 0.45, 2000.0
 # About the share of a park's measured effect that holds.
-_PARK_HOLDS = 0.7
+PARK_HOLDS = 0.7
 _SEASONS_BACK, _DECIMALS = 5, 5
 
 
@@ -60,7 +60,7 @@ def stored_defences(
 
     known = prior.known[row, : _SEASONS_BACK + 1]
     level = (known + prior.heed * (observed_theta(by_season(successes), by_season(trials)) - known))[ago]
-    surplus = (successes - trials * np.square(np.sin(level + _PARK_HOLDS * park))) / np.sin(2.0 * level)
+    surplus = (successes - trials * np.square(np.sin(level + PARK_HOLDS * park))) / np.sin(2.0 * level)
     balls = by_club(trials, shares)
     # A club's only pitcher shows his own luck, and nothing of its fielders.
     of_others = 1.0 - by_club(trials**2, shares**2) / np.maximum(balls, 1e-9) ** 2
