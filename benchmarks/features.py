@@ -18,8 +18,11 @@ from truetalent.sides.stat_table import STATS
 SEED = 21
 FACES = ("library", "HTTP", "command", "page")
 OTHER_FILES = ("history", "minors", "statcast")
-# A crowd of 25,000 would be taken for a league of its own, which has no parks and no wins.
+# A crowd of 25,000 would be taken for a league of its own, which has no parks and no wins. Nor could its
+# lines tell the day.
 OF_THE_MAJORS = {"season": exports.SEASON, "league": "mlb"}
+EARLIER, TODAY = "2026-06-15", "2026-06-30"
+DATED = ("--as-of", TODAY)
 
 
 def rows(database_url, folder):
@@ -28,13 +31,10 @@ def rows(database_url, folder):
             executable_path=shutil.which("chromium"), args=["--disable-gpu", *OFFLINE]
         )
         with visiting(browser) as visitor:
-            small, large = (dict(Features(size, server, visitor, folder).timed()) for size in SIZES)
-    for work in small:
-        cells = [
-            f"{duration(one)} / {duration(other)}"
-            for one, other in zip(small[work], large[work], strict=True)
-        ]
-        yield work, *cells, *[""] * (len(FACES) - len(cells))
+            by_size = [Features(size, server, visitor, folder).timed() for size in SIZES]
+            for (work, small), (_, large) in zip(*by_size, strict=True):
+                cells = [" / ".join(map(duration, pair)) for pair in zip(small, large, strict=True)]
+                yield work, *cells, *[""] * (len(FACES) - len(cells))
     yield "`--help`", "", "", duration(usual_seconds(command("--help"))), ""
 
 
@@ -48,7 +48,7 @@ class Features:
         self.others = {role: self.folder / f"{role}.csv" for role in OTHER_FILES} | OF_THE_MAJORS
         self.flags = [each for name, value in self.others.items() for each in (f"--{name}", value)]
         self.fits, self.ids = [], []
-        for day, file in ("2026-06-15", self.folder / "earlier.csv"), ("2026-06-30", self.file):
+        for day, file in (EARLIER, self.folder / "earlier.csv"), (TODAY, self.file):
             self.fits.append(truetalent.fit(file, as_of=day, **self.others))
             self.ids.append(self._upload(file, name=self.name, as_of=day).json()["id"])
         self.fit = self.fits[-1]
@@ -56,9 +56,10 @@ class Features:
 
     def timed(self):
         for work, calls in self.works().items():
-            yield work, list(map(usual_seconds, calls))
+            times = list(map(usual_seconds, calls))
             # Or the page would go on drawing while the next is timed.
             self.visitor.page.goto("about:blank")
+            yield work, times
 
     def works(self):
         return {
@@ -106,26 +107,17 @@ class Features:
         return (
             lambda: self.fit.predict(self.newer, **options),
             Post(f"{self.server.url}/predict", {"fit": self.name, "players": self.newer} | options),
-            command("predict", self.file, *self.flags, "--format", "csv", "--stats", stats, *flags),
+            command("predict", self.file, *self.flags, *DATED, "--format", "csv", "--stats", stats, *flags),
         )
 
     def pitching(self):
         file, stats = self.folder / "pitchers.csv", ["era", "ip", "so", "war"]
-        options = {"league": "mlb", "as_of": "2026-06-30", "name": f"{self.name}-pitchers"}
+        options = {"league": "mlb", "as_of": TODAY, "name": f"{self.name}-pitchers"}
         fit = Post(f"{self.server.url}/fit?{urlencode(options)}", file.read_bytes(), "text/csv")
         predict = Post(
             f"{self.server.url}/predict", {"fit": options["name"], "stats": stats, "shape": "columns"}
         )
-        flags = (
-            "--league",
-            "mlb",
-            "--as-of",
-            options["as_of"],
-            "--stats",
-            ",".join(stats),
-            "--format",
-            "csv",
-        )
+        flags = ("--league", "mlb", *DATED, "--stats", ",".join(stats), "--format", "csv")
         return (
             lambda: truetalent.fit(file, **options).predict(stats=stats),
             lambda: (fit(), predict()),
@@ -139,7 +131,7 @@ class Features:
         return (
             lambda: self.fit.trade(*sides, seasons=3),
             Post(f"{self.server.url}/trade", {"fit": self.name, "sides": sides, "seasons": 3}),
-            command("trade", self.file, *map(",".join, sides), "--seasons", 3, *self.flags),
+            command("trade", self.file, *map(",".join, sides), "--seasons", 3, *self.flags, *DATED),
             self._opening(urlencode(in_address, doseq=True), ".outcome tbody tr", "#/trade"),
         )
 
