@@ -92,7 +92,7 @@ def _check_fit(entry: Entry, fitted: Fitted) -> None:
     if why := fitted.why_not(WINS):
         raise InvalidInputError.at(field, f"{WINS} {why}")
     if _worth(fitted).schedule.left is None:
-        message = "the fit has too few lines to tell the games left; fit it again with as_of or games_left"
+        message = "the fit's lines don't tell the games left; fit it again with as_of or games_left"
         raise InvalidInputError.at(field, message, option="games_left")
 
 
