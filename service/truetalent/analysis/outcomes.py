@@ -4,7 +4,6 @@ Within a band it has the first three moments of a count, or the first two of a v
 """
 
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -13,10 +12,13 @@ from truetalent.analysis.chances import Binned
 from truetalent.analysis.uncertainty import bent, unbent
 from truetalent.models.worth.playing_time import PlayingTime
 from truetalent.models.worth.rates import Rate
-from truetalent.stats.arrays import Bools, Floats
+from truetalent.stats.arrays import Floats, Ints
+from truetalent.stats.crossing import Crossing, crossing, deviates
 
-# Halvings of the range that holds a quantile. A straight line does the rest.
-_HALVINGS = 7
+# The range that holds a value's quantile is cut into so many steps. A straight line does the rest.
+_STEPS = 128
+# A value this near to 0 is the 0 that no playing time brings.
+_NONE = 1e-6
 _LEAST_SD, _LEAST_WIDTH = 1e-9, 1e-3
 # A distribution is laid out in so many cells, as far as so many sds.
 _CELLS, _REACH = 1024, 5.0
@@ -78,10 +80,10 @@ class Outcome:
         third = is_count * at_middle * np.maximum(2.0 * at_middle / np.maximum(means, _LEAST_SD) - 1.0, 0.0)
         return cls(time.chances, means, sds, np.minimum(third / sds**3 / 6, _MOST_BEND), is_count)
 
-    def take(self, players: slice | Bools) -> "Outcome":
+    def take(self, players: slice | Ints) -> "Outcome":
         arrays = self.chances, self.means, self.sds, self.bends
         chances, means, sds, bends = (
-            each[:, players] if isinstance(players, slice) else each.compress(players, 1) for each in arrays
+            each[:, players] if isinstance(players, slice) else each.take(players, 1) for each in arrays
         )
         return Outcome(chances, means, sds, bends, self.is_count)
 
@@ -103,7 +105,7 @@ class Outcome:
 
     def below(self, values: Floats) -> Floats:
         """The chance of less than each, on the smooth curve. One player's takes any number of values."""
-        # Imported here, since it would double the time of a command that asks for no total.
+        # Imported late, as in `deviates`.
         from scipy.special import ndtr
 
         z = (values - self.means) / self.sds
@@ -112,50 +114,44 @@ class Outcome:
 
     def chance_above(self, values: Floats) -> Floats:
         # Just above the value, so that no playing time, which brings exactly 0, is not above 0.
-        cut = np.floor(values + 1e-9) + 0.5 if self.is_count else values + 1e-6
+        cut = np.floor(values + 1e-9) + 0.5 if self.is_count else values + _NONE
         chance = np.clip(1.0 - self.below(cut), 0.0, 1.0)
         return np.where(cut < 0, 1.0, chance) if self.is_count else chance
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
-        tail, (low, high) = (1.0 - level) / 2, np.zeros((2, self.means.shape[1]))
+        tail = (1.0 - level) / 2
+        low = self.quantile(tail)
         # Nothing falls below a count's range that starts at none, so all that it leaves out goes above it.
-        from_none = self.below(low + 0.5) >= tail if self.is_count else np.zeros(len(low), bool)
-        high[from_none] = self.take(from_none).quantile(level)
-        others = self.take(~from_none)
-        low[~from_none], high[~from_none] = others.quantile(tail), others.quantile(1.0 - tail)
-        return low, high
+        return low, self.quantile(np.where((low == 0) & self.is_count, level, 1.0 - tail))
 
-    def quantile(self, share: float) -> Floats:
+    def quantile(self, share: Floats | float) -> Floats:
+        share = np.broadcast_to(share, self.means.shape[1])
         # The mixture's lies between the least and the greatest of its bands' own.
-        own = self.means + self.sds * bent(
-            NormalDist().inv_cdf(min(max(share, 1e-15), 1 - 1e-15)), self.bends
-        )
+        own = self.means + self.sds * bent(deviates(share), self.bends)
         low, high = own.min(axis=0), own.max(axis=0)
         if self.is_count:
-            return self._count_between(low, high, share)
-        found = self._between(low, high, share) if len(own) > 1 else low
+            # abs, because one rounded up to zero keeps its minus sign.
+            least, most = abs(np.maximum(np.ceil(np.array([low, high]) - 0.5), 0.0))
+            count: Floats = least + self._crossing(share, least - 0.5, 1.0, most - least + 1).under
+            return count
+        step = np.maximum(high - low, 1e-100) / _STEPS
+        under, at_under, at_next = self._crossing(share, low - step, step, 1 + (_STEPS + 1.0) * (low < high))
+        along = np.clip((share - at_under) / np.maximum(at_next - at_under, 1e-300), 0.0, 1.0)
+        found = np.clip(low + (under - 1 + along) * step, low, high)
         # No playing time brings exactly 0, and that may hold the quantile.
-        none = np.full(len(found), 1e-6)
-        return np.where((self.below(-none) <= share) & (share <= self.below(none)), 0.0, found)
+        near = np.flatnonzero(abs(found) <= step + _NONE)
+        less, no_more = (self.take(near).below(np.full(len(near), each)) for each in (-_NONE, _NONE))
+        found[near[(less <= share[near]) & (share[near] <= no_more)]] = 0.0
+        return found
 
-    def _count_between(self, low: Floats, high: Floats, share: float) -> Floats:
-        """The whole number that holds the quantile. Most ranges close in a few halvings."""
-        # abs, because one rounded up to zero keeps its minus sign.
-        least, most = abs(np.maximum(np.ceil(np.array([low, high]) - 0.5), 0.0))
-        while np.count_nonzero(is_open := least < most):
-            middle = np.floor((least + most)[is_open] / 2)
-            is_under = self.take(is_open).below(middle + 0.5) < share
-            least[is_open] = np.where(is_under, middle + 1.0, least[is_open])
-            most[is_open] = np.where(is_under, most[is_open], middle)
-        count: Floats = least
-        return count
+    def _crossing(self, share: Floats, start: Floats, step: Floats | float, last: Floats) -> Crossing:
+        """Among the values that are a whole number of steps from `start`."""
+        steps = np.broadcast_to(step, len(start))
+        mean = (self.chances * self.means).sum(axis=0)
+        variance = (self.chances * (np.square(self.means - mean) + np.square(self.sds))).sum(axis=0)
 
-    def _between(self, low: Floats, high: Floats, share: float) -> Floats:
-        at_low, at_high = self.below(low), self.below(high)
-        for _ in range(_HALVINGS):
-            middle = (low + high) / 2
-            is_under = (at_middle := self.below(middle)) < share
-            low, at_low = np.where(is_under, middle, low), np.where(is_under, at_middle, at_low)
-            high, at_high = np.where(is_under, high, middle), np.where(is_under, at_high, at_middle)
-        along = np.clip((share - at_low) / np.maximum(at_high - at_low, 1e-300), 0.0, 1.0)
-        return low + along * (high - low)
+        def below(points: Floats, which: Ints) -> Floats:
+            some = self if len(which) == len(start) else self.take(which)
+            return some.below(start[which] + points * steps[which])
+
+        return crossing(below, share, last, (mean - start) / steps, np.sqrt(variance) / steps)
