@@ -70,7 +70,7 @@ def test_a_prediction_does_not_depend_on_who_else_is_asked_about_or_on_what_was_
 
 def test_predicting_in_blocks_changes_nothing(players, monkeypatch):
     expected, reasons = numbers(fit(players)), steps(fit(players))
-    monkeypatch.setattr(rule, "_BLOCK", 70)
+    monkeypatch.setattr(rule, "states_in_cache", lambda _: 70)
     assert numbers(fit(players)) == pytest.approx(expected, abs=1e-10)
     assert all(change == pytest.approx(reasons[name]) for name, change in steps(fit(players)).items())
 

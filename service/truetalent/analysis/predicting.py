@@ -29,11 +29,12 @@ from truetalent.sides.stat_table import totals_of, unasked
 from truetalent.sides.stats import Stat
 from truetalent.sides.transform import bounded, observed_theta, to_average, to_theta
 from truetalent.stats.arrays import Bools, Floats, Ints
+from truetalent.stats.kalman import FEWEST_STATES
 
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
 # The default model keeps the posteriors of so many between the questions that totals ask of it.
-_BLOCK = 2048
+_BLOCK = FEWEST_STATES
 Asked = TypeVar("Asked", bound=PredictOptions)
 _asked_in = attrgetter(*PredictOptions.model_fields)
 

@@ -1,12 +1,14 @@
 """The two steps of a Kalman filter, for n independent states of k coordinates each. n is the last axis."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from truetalent.stats.arrays import Floats, namespace
 
 # Too little to move anything, but its inverse and the square of that are finite.
 _NO_PRECISION = 1e-18
+# How many are worked on at a time: of one coordinate, and of however many.
+_MOST_STATES, FEWEST_STATES = 8192, 2048
 
 
 class Gaussian(NamedTuple):
@@ -30,16 +32,28 @@ def carried(state: Gaussian, kept: Floats, stationary: Floats) -> Gaussian:
     return Gaussian(kept[:, None] * state.mean, covariance)
 
 
-def conditioned(state: Gaussian, innovation: Floats, precision: Floats, among: Iterable[int]) -> Gaussian:
+def conditioned(state: Gaussian, innovation: Floats, precision: Floats, among: Sequence[int]) -> Gaussian:
     """m ← m + P(P + V)⁻¹(y - m) and P ← P - P(P + V)⁻¹P, where y - m is `innovation` and V⁻¹ `precision`.
 
     V is diagonal, so the coordinates `among` are taken one at a time and no matrix is inverted. One that
     was not measured has a precision of 0.
     """
-    # m - y changes as a further row of P would.
-    table = namespace(innovation).concat([state.covariance, -innovation[None]])
-    noise = 1.0 / (precision + _NO_PRECISION)
-    for j in among:
-        column = table[:, j, None]
-        table -= column * (table[j] / (column[j] + noise[j]))
+    xp, noise = namespace(innovation), 1.0 / (precision + _NO_PRECISION)
+
+    def updated(block: slice) -> Floats:
+        # m - y changes as a further row of P would.
+        table = xp.concat([state.covariance[..., block], -innovation[None, :, block]])
+        for j in among:
+            column = table[:, j, None]
+            table -= column * (table[j] / (column[j] + noise[j, block]))
+        return table
+
+    size = states_in_cache(len(innovation))
+    parts = [updated(slice(start, start + size)) for start in range(0, innovation.shape[1], size)]
+    table = parts[0] if len(parts) == 1 else xp.concat(parts, axis=-1)
     return Gaussian(state.mean + innovation + table[-1], table[:-1])
+
+
+def states_in_cache(coordinates: int) -> int:
+    """So many stay in the processor's cache while they are updated."""
+    return max(_MOST_STATES // coordinates, FEWEST_STATES)

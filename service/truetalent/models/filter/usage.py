@@ -4,7 +4,7 @@ His role is his trials as a share of a regular's, which means the same in April 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -91,6 +91,13 @@ class Usage:
     def terms(self) -> dict[tuple[str, ...], Floats]:
         """Where `term_values` keeps its answers."""
         return {}
+
+    def on_scale(self, roles: Roles, others: Lines) -> "Usage":
+        """`others` are the same lines, with their surroundings. A whole league's scale is the one it had."""
+        usage = replace(self, roles=roles, others=others)
+        if roles == self.roles:
+            usage.terms.update(self.terms)
+        return usage
 
     def trait(self, name: str) -> Floats | float:
         return self.traits.get(name, 0.0)

@@ -113,7 +113,7 @@ def prepared(
         stored["defence"] = defences
         around = Surroundings(stored, chain)
         now, others = now.within(around.of_lines(players)), others.within(around.of_history(players))
-    usage = replace(usage, roles=found.roles, others=others)
+    usage = usage.on_scale(found.roles, others)
     if usage.roles.depth and league.majors < 1.0 - _SOME_CHANCE:
         constants = growth.with_growth(league, usage, now, found.means[0], found.prior.trust)
         league = replace(league, constants=constants)

@@ -15,10 +15,9 @@ from truetalent.models.method import Belief, Posterior, Question
 from truetalent.models.population import outsiders
 from truetalent.sides.players import Players
 from truetalent.stats.arrays import Bools, Floats, short_buffers
+from truetalent.stats.kalman import states_in_cache
 
 FEW_AT_BATS = 11
-# Players go through the filter so many at a time, which bounds memory and stays in the processor's cache.
-_BLOCK = 2048
 # Priors are kept for so many chains: the fit's own, and one that a wider question needs.
 _CHAINS_KEPT = 2
 # A `Belief`'s arrays, in the order of `_block`'s rows. Its steps follow.
@@ -100,9 +99,11 @@ class HierarchicalRule:
 def _in_blocks(
     posteriors: Posteriors, players: Players, question: Question, names: list[str], are_own: bool
 ) -> tuple[Floats, ...]:
-    if len(players) <= _BLOCK:
+    """They bound memory, and stay in the processor's cache."""
+    size = states_in_cache(len(posteriors.league.chain))
+    if len(players) <= size:
         return _block(posteriors, players, question, names, are_own)
-    found = [_block(posteriors, block, question, names, are_own) for block in players.in_blocks(_BLOCK)]
+    found = [_block(posteriors, block, question, names, are_own) for block in players.in_blocks(size)]
     return tuple(np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
 
 

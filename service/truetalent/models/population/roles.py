@@ -74,4 +74,4 @@ def with_calendar(usage: Usage, heed: float, side: Side, when: When) -> Roles:
         busy = (known[0] / earlier[0]) ** _BUSY_AGAIN
         known_now = now * (_OF_A_LIST + roles.covered[0] * (busy - _OF_A_LIST))
     pairs = zip(roles.regular, [known_now, *known], strict=True)
-    return replace(roles, regular=[theirs + heed * (own - theirs) for own, theirs in pairs])
+    return replace(roles, regular=[own + (1.0 - heed) * (theirs - own) for own, theirs in pairs])
