@@ -1,6 +1,5 @@
 """Running the application under uvicorn."""
 
-import gc
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import cast
 import sqlalchemy as sa
 import uvicorn
 
+from truetalent import garbage
 from truetalent.api.app import create_app
 from truetalent.api.connections import Connection
 from truetalent.api.service import Service
@@ -80,10 +80,7 @@ def _reported(host: str, port: int) -> Iterator[None]:
 def run_api(settings: Settings, engine: sa.Engine, claimed: socket.socket, stop: Event) -> None:
     service = Service(settings, engine)
     server = _Server(service, stop)
-    # What was imported lives for good; the collector need not walk it during requests.
-    gc.freeze()
-    # By default it runs every 700 objects, which slows the parsing of a large body.
-    gc.set_threshold(50_000)
+    garbage.keep_all_so_far()
     host, port = claimed.getsockname()[:2]
     # Two servers that start together can both bind, and uvloop would not report the loser.
     with _reported(host, port):

@@ -1,5 +1,6 @@
 """The `truetalent` command. Nothing heavy is imported until a command is named, so that --help is instant."""
 
+import atexit
 import os
 from collections.abc import Callable
 from inspect import signature
@@ -10,6 +11,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 import truetalent
+from truetalent import garbage
 from truetalent.cli import board, local, service
 from truetalent.cli.messages import reporting_errors
 
@@ -38,11 +40,14 @@ class _Commands(TyperGroup):
         name, _, rest = super().resolve_command(ctx, args)
         # Before numpy loads. Its threads only slow sums this small, and spin while other processes wait.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        garbage.collect_seldom()
         command = _COMMANDS[str(name)]
         if "given" in signature(command).parameters:
             from truetalent.cli.flags import with_flags
 
             command = with_flags(command)
+            # These leave nothing open, and a last collection would add a tenth to their time.
+            atexit.register(garbage.keep_all_so_far)
         alone = typer.Typer(add_completion=False, rich_markup_mode=None)
         alone.command(name)(reporting_errors(command))
         return name, get_command(alone), rest

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from truetalent import garbage
 from truetalent.analysis.backtesting import backtest
 from truetalent.analysis.trajectory import every_prediction, keys_of
 from truetalent.errors import TruetalentError
@@ -55,7 +56,9 @@ def serve_tasks(pipe: Connection, yielding: bool) -> None:
         signal.signal(stop, signal.SIG_IGN)
     Thread(target=_exit_with_parent, daemon=True).start()
     configure_logs("warning")
+    garbage.collect_seldom()
     _warm_up()
+    garbage.keep_all_so_far()
     if yielding and hasattr(os, "nice"):
         os.nice(10)
     try:

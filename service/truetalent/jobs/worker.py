@@ -10,6 +10,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
+from truetalent import garbage
 from truetalent.jobs.computing import Outcome, Task
 from truetalent.jobs.recovering import Sweeper
 from truetalent.jobs.slot import Slot
@@ -46,6 +47,7 @@ class Worker:
         """Work until `stop` is set. The process must then exit without waiting for threads."""
         try:
             self._launch()
+            garbage.keep_all_so_far()
             log("worker ready", worker_id=self._id)
             Thread(target=self._keep_alive, daemon=True).start()
             stop.wait()
