@@ -6,42 +6,49 @@ import sys
 import traceback
 from contextlib import suppress
 from datetime import UTC, datetime
+from threading import RLock
 from typing import Any
 
 import orjson
 
 _logger = logging.getLogger("truetalent")
+# A long line reaches a pipe in pieces, and another thread's must not come between them.
+_writing = RLock()
 
 
 def log(
     message: str, *, level: int = logging.INFO, error: BaseException | None = None, **fields: Any
 ) -> None:
-    _logger.log(level, message, exc_info=error, extra={"fields": fields})
+    """Ours never go to a handler, which might print an error's message."""
+    if _logger.isEnabledFor(level):
+        _write(level, message, error, fields)
 
 
 class _JsonLines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        entry = {
-            "time": datetime.now(UTC),
-            "level": record.levelname.lower(),
-            "process": record.process,
-            # A database error's later lines can quote the row that it failed on.
-            "message": record.getMessage().partition("\n")[0].encode(errors="replace").decode(),
-            **getattr(record, "fields", {"logger": record.name}),
-        }
-        if record.exc_info and (error := record.exc_info[1]):
-            # The type and the place but not the message, which may quote players' data.
-            frames = traceback.extract_tb(error.__traceback__)
-            entry["exception"] = type(error).__name__
-            entry["traceback"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
-        # A full disk or a closed pipe loses the line, not the request.
-        with suppress(OSError):
-            os.write(sys.stderr.fileno(), orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE))
+        # A database error's later lines can quote the row that it failed on.
+        message = record.getMessage().partition("\n")[0].encode(errors="replace").decode()
+        error = record.exc_info[1] if record.exc_info else None
+        _write(record.levelno, message, error, {"logger": record.name})
 
 
-# Ours never reach another handler, which would print an error's message.
-_logger.addHandler(_JsonLines())
-_logger.propagate = False
+def _write(level: int, message: str, error: BaseException | None, fields: dict[str, Any]) -> None:
+    entry = {
+        "time": datetime.now(UTC),
+        "level": logging.getLevelName(level).lower(),
+        "process": os.getpid(),
+        "message": message,
+        **fields,
+    }
+    if error is not None:
+        # The type and the place but not the message, which may quote players' data.
+        frames = traceback.extract_tb(error.__traceback__)
+        entry["exception"] = type(error).__name__
+        entry["traceback"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+    line = orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
+    # A full disk or a closed pipe loses the line, not the request.
+    with _writing, suppress(OSError):
+        os.write(sys.stderr.fileno(), line)
 
 
 def configure_logs(level: str) -> None:
