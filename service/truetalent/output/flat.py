@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -31,18 +32,25 @@ def predictions_csv(predictions: Mapping[str, Any]) -> bytes:
 
 def columns_csv(columns: Mapping[str, Any]) -> bytes:
     """Joined here, since the csv module takes three times as long over numbers, which need no quoting."""
-    lines = [",".join(map(_quoted, columns))]
-    for start in range(0, max(map(len, columns.values()), default=0), _ROWS_AT_A_TIME):
-        cells = (_cells(column[start : start + _ROWS_AT_A_TIME]) for column in columns.values())
-        lines += map(",".join, zip(*cells, strict=True))
     # Without the byte-order mark Excel garbles accents.
-    return "\r\n".join([*lines, ""]).encode("utf-8-sig")
+    lines = [",".join(map(_quoted, columns)).encode("utf-8-sig")]
+    for start in range(0, max(map(len, columns.values()), default=0), _ROWS_AT_A_TIME):
+        some = (column[start : start + _ROWS_AT_A_TIME] for column in columns.values())
+        parts = [part for kind, run in groupby(some, _kind) for part in _parts(list(run), kind)]
+        lines += map(b",".join, zip(*parts, strict=True))
+    return b"\r\n".join([*lines, b""])
 
 
-def _cells(column: Any) -> Iterable[str]:
-    if not isinstance(column, np.ndarray):
-        return map(_cell, column)
-    return to_json(np.ascontiguousarray(column))[1:-1].replace(b"null", b"").decode().split(",")
+def _kind(column: Any) -> str | None:
+    return column.dtype.str if isinstance(column, np.ndarray) else None
+
+
+def _parts(columns: list[Any], kind: str | None) -> list[Iterable[bytes]]:
+    """The text of neighbouring columns, row by row. Arrays of one kind are written together, as one part."""
+    if kind is None:
+        return [map(str.encode, map(_cell, column)) for column in columns]
+    table = np.ascontiguousarray(np.transpose(columns))
+    return [to_json(table)[2:-2].replace(b"null", b"").split(b"],[")]
 
 
 def _cell(value: Any) -> str:
