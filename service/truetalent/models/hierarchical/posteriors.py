@@ -25,8 +25,8 @@ from truetalent.sides.players import Columns, Players
 from truetalent.stats.arrays import Bools, Floats, Ints
 from truetalent.stats.kalman import Gaussian
 
-# More numbers than this, for all of a fit's priors, would outweigh the fit itself.
-_MOST_NUMBERS_KEPT = 2_500_000
+# For all of a fit's priors: 72 MB, which hold those of 30,000 batters with every input.
+_MOST_NUMBERS_KEPT = 9_000_000
 # Below these odds of being an outsider, a player's line is not looked at for signs of one.
 _NEGLIGIBLE = 1e-6
 # Shares of an outsider that are this near give the same prior, but for rounding.
