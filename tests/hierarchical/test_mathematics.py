@@ -15,6 +15,7 @@ from truetalent.models.population.majors import known_levels
 from truetalent.sides.batting import BATTING
 from truetalent.sides.checks import checked_players
 from truetalent.sides.transform import to_average
+from truetalent.stats import kalman
 from truetalent.stats.kalman import Gaussian, carried, conditioned
 
 CHAIN, FLIES = chain_of(BATTING, BATTING.links), 0.008
@@ -23,7 +24,9 @@ LINKS, STATS = len(CHAIN), BATTING.stats
 THETA = known_levels(CHAIN, None).levels[:, :1] + np.random.default_rng(0).normal(0, 0.04, (LINKS, 3))
 
 
-def test_the_filter_gives_the_posterior_of_one_dense_gaussian_over_all_seasons():
+@pytest.mark.parametrize("at_a_time", [5, 2])
+def test_the_filter_gives_the_posterior_of_one_dense_gaussian_over_all_seasons(at_a_time, monkeypatch):
+    monkeypatch.setattr(kalman, "states_in_cache", lambda _: at_a_time)
     random = np.random.default_rng(1)
     spread, kept, agos = SHIPPED.spread, SHIPPED.kept, [6, 3, 2, 0]
     # A third of the links are missing.

@@ -137,7 +137,7 @@ class Outcome:
         step = np.maximum(high - low, 1e-100) / _STEPS
         under, at_under, at_next = self._crossing(share, low - step, step, 1 + (_STEPS + 1.0) * (low < high))
         along = np.clip((share - at_under) / np.maximum(at_next - at_under, 1e-300), 0.0, 1.0)
-        found = np.clip(low + (under - 1 + along) * step, low, high)
+        found: Floats = np.clip(low + (under - 1 + along) * step, low, high)
         # No playing time brings exactly 0, and that may hold the quantile.
         near = np.flatnonzero(abs(found) <= step + _NONE)
         less, no_more = (self.take(near).below(np.full(len(near), each)) for each in (-_NONE, _NONE))

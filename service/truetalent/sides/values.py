@@ -139,8 +139,8 @@ class ColumnReader:
             return values.astype(np.float64)
         values = values if isinstance(values, list) else values.tolist()
         each_type = list(map(type, values))
-        if each_type.count(int) == len(values):
-            # Counts are most of what is sent, and this reads them twice as fast.
+        if each_type.count(bool if bool in allowed else int) == len(values):
+            # Counts and flags are most of what is sent, and this reads them twice as fast.
             with suppress(OverflowError):
                 return np.array(typed_array("Q", values), np.float64)
         types = set(each_type)
@@ -150,7 +150,9 @@ class ColumnReader:
             array = np.fromiter(values, np.float64, len(values))
         except OverflowError:
             array = np.array([np.inf if value and abs(value) > 1e308 else value for value in values], float)
-        if float in types and np.count_nonzero(np.isnan(array)) > values.count(None):
+        gaps = np.flatnonzero(np.isnan(array)).tolist() if float in types else ()
+        # Of the values that give a gap, only NaN is true.
+        if any(map(values.__getitem__, gaps)):
             written_nan = np.array([value != value for value in values], bool)
             self.reject(name, written_nan, lambda _: f"is NaN; send {wanted}")
         return array

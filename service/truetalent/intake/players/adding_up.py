@@ -171,8 +171,12 @@ def _figure(seasons: _Seasons, key: Key, usable: Bools | bool) -> Floats:
     weights = np.where(np.isnan(given), 0, np.fmax(lines.trials, 1e-9))
     # From the highest, so that the same value on every line comes back exactly.
     highest = years.max(given)
-    mean = highest - years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(1e-9)
+    mean: Floats = highest - years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(
+        1e-9
+    )
     is_figure = np.isnan(lines.trials) & ~np.isnan(given)
+    if not is_figure.any():
+        return mean
     latest = years.largest(np.where(is_figure, np.where(lines.has("day"), lines["day"], np.inf), -1))
     return np.where(is_figure[latest], given[latest], mean)
 
@@ -241,8 +245,10 @@ def _figure_of_parts(
         figures = np.clip(figures + np.nan_to_num(of_stint - of_season), field.low, field.high)
     is_of_a_line, is_given = lines.trials >= 0, ~np.isnan(lines[name])
     varies = years.differ(lines[name]) | years.any(is_of_a_line & ~is_given)
-    has_own = varies & ~years.any(is_given & ~is_of_a_line)
-    return np.where(has_own[rows], _figure(replace(seasons, years=parts), name, True)[rows], figures)
+    has_own = (varies & ~years.any(is_given & ~is_of_a_line))[rows]
+    if not has_own.any():
+        return figures
+    return np.where(has_own, _figure(replace(seasons, years=parts), name, True)[rows], figures)
 
 
 def _note_what_was_done(seasons: _Seasons, players: Players, file: Rows, place: int) -> None:

@@ -77,14 +77,16 @@ def changes(
     side = league.chain.side
     ceilings, lead = np.array([[side.stats[name].ceiling] for name in stats]), side.talents[0].name
     found = np.zeros((len(stats), len(names), len(players)))
-    reached, place = np.zeros(1), 0
+    reached, before, place = np.zeros(1), np.empty(0), 0
     for name, theta, counted in _way(players, cohort, league):
-        value = ceilings * league.chain.shares(theta, stats, league.book)
         place = names.index(name) if name in names else place
+        if np.array_equal(theta, before):
+            continue
+        value = ceilings * league.chain.shares(theta, stats, league.book)
         found[:, place] += (value - reached) * counted
         # A skill that his line has no count for moved only because of the lead.
         found[:, names.index(lead) if lead in names else place] += (value - reached) * (1 - counted)
-        reached = value
+        reached, before = value, theta
     return found
 
 

@@ -119,6 +119,8 @@ def _by_lines(lines: Played, club: Club) -> float | None:
 
 def _clubs_represented(teams: list[str | None]) -> int:
     """Counted high: a line with no one club, such as a traded man's total, may be of any."""
+    if not any(teams):
+        return min(len(teams), CLUBS)
     named = [(clubs_called(team or ""), count) for team, count in Counter(teams).items()]
     clubs = {called[0] for called, _ in named if len(called) == 1}
     return min(len(clubs) + sum(count for called, count in named if len(called) != 1), CLUBS)
