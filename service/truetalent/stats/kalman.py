@@ -48,9 +48,11 @@ def conditioned(state: Gaussian, innovation: Floats, precision: Floats, among: S
             table -= column * (table[j] / (column[j] + noise[j, block]))
         return table
 
-    size = states_in_cache(len(innovation))
-    parts = [updated(slice(start, start + size)) for start in range(0, innovation.shape[1], size)]
-    table = parts[0] if len(parts) == 1 else xp.concat(parts, axis=-1)
+    count, size = innovation.shape[1], states_in_cache(len(innovation))
+    if count <= size:
+        table = updated(slice(None))
+    else:
+        table = xp.concat([updated(slice(start, start + size)) for start in range(0, count, size)], axis=-1)
     return Gaussian(state.mean + innovation + table[-1], table[:-1])
 
 
