@@ -130,6 +130,17 @@ def test_a_totals_range_and_chances_agree_with_a_simulation(is_count, mean):
         assert outcome.chance_above(np.array([end]))[0] == pytest.approx((drawn > end).mean(), abs=0.015)
 
 
+@pytest.mark.parametrize("share", [0.05, 0.25, 0.495, 0.505])
+def test_a_values_quantile_holds_its_share_even_beside_the_chance_of_no_playing_time(share):
+    random = np.random.default_rng(1)
+    time = BattingJob.bands.time(random.normal(0, 1, (17, 2000)), 380)
+    mean = random.normal(0.002, 0.003, 2000)
+    outcome = Outcome.of(time, Rate(mean, mean, 1e-5, luck=0.002), is_count=False)
+    found = outcome.quantile(share)
+    assert (outcome.below(found - 1e-6) < share + 0.002).all()
+    assert (outcome.below(found + 1e-6) > share - 0.002).all()
+
+
 def test_the_chance_of_reaching_a_mark_counts_what_he_has():
     so_far = league()[1]["home_runs"]
     rest, whole = (lines(in_summer(), thresholds={"hr": mark})["hr"] for mark in (9, so_far + 9))

@@ -122,7 +122,9 @@ class Outcome:
         tail = (1.0 - level) / 2
         low = self.quantile(tail)
         # Nothing falls below a count's range that starts at none, so all that it leaves out goes above it.
-        return low, self.quantile(np.where((low == 0) & self.is_count, level, 1.0 - tail))
+        high = self.quantile(np.where((low == 0) & self.is_count, level, 1.0 - tail))
+        # A value's ends are each found to within a step, and at a level near 0 they may be closer than that.
+        return np.minimum(low, high), np.maximum(low, high)
 
     def quantile(self, share: Floats | float) -> Floats:
         share = np.broadcast_to(share, self.means.shape[1])
@@ -136,12 +138,15 @@ class Outcome:
             return count
         step = np.maximum(high - low, 1e-100) / _STEPS
         under, at_under, at_next = self._crossing(share, low - step, step, 1 + (_STEPS + 1.0) * (low < high))
-        along = np.clip((share - at_under) / np.maximum(at_next - at_under, 1e-300), 0.0, 1.0)
-        found: Floats = np.clip(low + (under - 1 + along) * step, low, high)
-        # No playing time brings exactly 0, and that may hold the quantile.
-        near = np.flatnonzero(abs(found) <= step + _NONE)
+        left, right = np.maximum(low + (under - 1) * step, low), low + under * step
+        # No playing time brings exactly 0, so the curve leaps there, and no line may be drawn across that.
+        near = np.flatnonzero((left < _NONE) & (right > -_NONE))
         less, no_more = (self.take(near).below(np.full(len(near), each)) for each in (-_NONE, _NONE))
-        found[near[(less <= share[near]) & (share[near] <= no_more)]] = 0.0
+        from_none, to_none = share[near] >= less, share[near] <= no_more
+        left[near[from_none]], at_under[near[from_none]] = 0.0, no_more[from_none]
+        right[near[to_none]], at_next[near[to_none]] = 0.0, less[to_none]
+        along = np.clip((share - at_under) / np.maximum(at_next - at_under, 1e-300), 0.0, 1.0)
+        found: Floats = left + along * (right - left)
         return found
 
     def _crossing(self, share: Floats, start: Floats, step: Floats | float, last: Floats) -> Crossing:
