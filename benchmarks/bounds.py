@@ -20,12 +20,14 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.league import in_the_majors
 from benchmarks.rig.leagues import league
 from benchmarks.rig.processes import Server, head
 from benchmarks.rig.routes import heavy_requests, store_jobs
 from benchmarks.tables import duration
 from truetalent.api.budget import LONGEST_WAIT_SECONDS
 from truetalent.limits import MAX_REPORT_PLAYERS
+from truetalent.models.method import MOST_PRIORS_KEPT
 
 CAP = 2 * 2**30
 PLAYERS = 250_000
@@ -115,6 +117,16 @@ def explained_under_a_lower_cap(server):
     return cold_callers(server, 1, explain=True)
 
 
+def crowds_with_their_priors(server):
+    """Each is the largest fit that keeps them. Tracked figures make them wide, and `explain` a second set."""
+    players = [player | {"history": None} for player in in_the_majors(MOST_PRIORS_KEPT)]
+    statuses = Counter()
+    for _ in range(10):
+        board = f"/fits/{server.fit(players)['id']}/players?sort=-woba&limit=5"
+        statuses.update(server.http.get(board + more).status_code for more in ("", "&explain=true"))
+    return statuses
+
+
 def stalled_connections(server):
     stalls = (b"", b"GET /fits HTTP/1.1\r\nHo", head("/fit", 1000) + b"{")
     with ExitStack() as stack:
@@ -157,6 +169,7 @@ LOADS = {
     ),
     "a report of the largest fit": (report_of_the_largest_fit, 1000, {413}, set()),
     "readers at 1, 2, 5 and 10 KB/s": (slow_readers, 500, {MAX_REPORT_PLAYERS}, set()),
+    "ten boards of 30,000, explained": (crowds_with_their_priors, 1000, {200}, set()),
     "endless trailers": (trailers, 350, {"cut off"}, set()),
     "1,100 stalled connections": (stalled_connections, 350, {408}, {503}),
     "40 bodies of 62 MB": (large_bodies, 2000, {202}, {503}),

@@ -21,6 +21,7 @@ from benchmarks.rig.simulated import (
 )
 from truetalent.models.fitting import Fitted
 from truetalent.models.hierarchical import method, rule
+from truetalent.models.hierarchical.posteriors import Posteriors
 from truetalent.sides.checks import checked_players
 from truetalent.sides.stat_table import STATS
 
@@ -80,6 +81,26 @@ def test_a_league_is_learned_as_well_from_a_sample(monkeypatch):
     expected = averages(fit(players))
     monkeypatch.setattr(method, "MOST_LEARNED_FROM", 2000)
     assert abs(averages(fit(players)) - expected).mean() < 0.002
+
+
+def test_a_crowds_priors_are_kept_once_all_are_asked_for_and_not_for_a_few(monkeypatch):
+    players, _ = full_league(np.random.default_rng(2), 2100)
+    fresh = fit(players)
+    loaded = Fitted(fresh.model, fresh.groups, [], pickle.loads(pickle.dumps(players)))
+    few, filtered, work_out = loaded.own_players.take(np.arange(3)), [], Posteriors._computed
+
+    def counted(self, some, *others):
+        filtered.append(len(some))
+        return work_out(self, some, *others)
+
+    monkeypatch.setattr(Posteriors, "_computed", counted)
+    before = [averages(loaded, few.take(np.arange(3))) for _ in range(2)]
+    assert filtered == [3, 3]
+    everyone = averages(loaded)
+    assert sum(filtered) == 2106
+    assert averages(loaded, few) == pytest.approx(before[0], abs=1e-12)
+    assert (averages(loaded) == everyone).all()
+    assert sum(filtered) == 2106
 
 
 def test_later_counts_change_no_prediction(players):

@@ -10,6 +10,7 @@ from truetalent.api.threads import aside, query, take_turn
 from truetalent.errors import NotFoundError, TooLargeError
 from truetalent.limits import MAX_PLAYERS
 from truetalent.models.fitting import Fitted
+from truetalent.models.method import MOST_PRIORS_KEPT
 from truetalent.output.replies import timestamp
 from truetalent.sides.notes import Note
 from truetalent.sides.players import Players
@@ -20,6 +21,8 @@ from truetalent.store.versions import versions_of
 
 MOST_FITS = 32
 MOST_PLAYERS = 300_000
+# With all that the default model may keep of him, a player takes so many times the memory.
+_TIMES_WITH_PRIORS = 4
 
 
 @dataclass(frozen=True)
@@ -101,10 +104,15 @@ class FitCache:
 
     def _make_room_for(self, players: int) -> None:
         def held() -> int:
-            return sum(len(stored.fitted.players) for stored in self._fits.values())
+            return sum(_room_for(len(stored.fitted.players)) for stored in self._fits.values())
 
-        while self._fits and (len(self._fits) >= MOST_FITS or held() + players > MOST_PLAYERS):
+        while self._fits and (len(self._fits) >= MOST_FITS or held() + _room_for(players) > MOST_PLAYERS):
             self._fits.popitem(last=False)
+
+
+def _room_for(players: int) -> int:
+    """As a share of `MOST_PLAYERS`."""
+    return players * _TIMES_WITH_PRIORS if players <= MOST_PRIORS_KEPT else players
 
 
 def _ready(job: Row, players: Players) -> StoredFit:

@@ -11,6 +11,8 @@ from truetalent.stats.arrays import Bools, Floats
 
 # `method` and exactly the options that the method takes, with its defaults filled in.
 Model = Mapping[str, Any]
+# A rule may keep each player's prior, at up to 5 KB a player, in a fit of no more than so many.
+MOST_PRIORS_KEPT = 30_000
 
 
 class When(NamedTuple):

@@ -19,14 +19,12 @@ from truetalent.models.hierarchical import preparing
 from truetalent.models.hierarchical.learning import Learned
 from truetalent.models.hierarchical.stored import StoredFit
 from truetalent.models.hierarchical.surroundings import Surroundings
-from truetalent.models.method import Question
+from truetalent.models.method import MOST_PRIORS_KEPT, Question
 from truetalent.models.population import outsiders
 from truetalent.sides.players import Columns, Players
 from truetalent.stats.arrays import Bools, Floats, Ints
-from truetalent.stats.kalman import Gaussian
+from truetalent.stats.kalman import FEWEST_STATES, Gaussian
 
-# For all of a fit's priors: 72 MB, which hold those of 30,000 batters with every input.
-_MOST_NUMBERS_KEPT = 9_000_000
 # Below these odds of being an outsider, a player's line is not looked at for signs of one.
 _NEGLIGIBLE = 1e-6
 # Shares of an outsider that are this near give the same prior, but for rounding.
@@ -87,7 +85,7 @@ class Posteriors:
     def __init__(self, fit: StoredFit, chain: Chain, own: Players, head_start: HeadStart | None) -> None:
         self._fit, self._own, self._chain = fit, own, chain
         self.league, self.around = fit.league(chain), Surroundings(fit.form.get("parks", {}), chain)
-        count = len(own) if len(own) * (len(chain) + 1) ** 2 <= _MOST_NUMBERS_KEPT else 0
+        count = len(own) if len(own) <= MOST_PRIORS_KEPT else 0
         self._kept, self._is_kept = Priors.empty(len(chain), count), np.zeros(count, bool)
         # It marks what players keep of this fit and chain. `self` would make a cycle with `own`.
         self._mark = object()
@@ -110,7 +108,7 @@ class Posteriors:
 
     def _as_they_were(self, players: Players) -> SoFar:
         positions, now = players.in_fit, self._lines(players)
-        if not len(self._is_kept):
+        if not self._keeps_priors(positions):
             priors = self._computed(players, now)
         elif np.count_nonzero(self._is_kept[positions]):
             priors = self._as_fitted(positions)
@@ -211,11 +209,17 @@ class Posteriors:
         return priors
 
     def _as_fitted(self, positions: Ints) -> Priors:
-        if not len(self._is_kept):
+        if not self._keeps_priors(positions):
             return self._of_own(positions)
         if len(new := positions[~self._is_kept[positions]]):
             self._keep(new, self._of_own(new))
         return self._kept.take(positions)
+
+    def _keeps_priors(self, positions: Ints) -> bool:
+        """The room for a crowd's takes no memory until it is first written to, which a few are not worth."""
+        if not len(self._is_kept):
+            return False
+        return len(positions) >= FEWEST_STATES or len(self._own) <= FEWEST_STATES or bool(self._is_kept.any())
 
     def _keep(self, positions: Ints, priors: Priors) -> None:
         self._kept.put(positions, priors)
