@@ -133,6 +133,11 @@ def test_results_have_the_routes_shapes():
     assert fit.compare({"hits": 120, "at_bats": 300}, {"hits": 60, "at_bats": 300}).expected_extra_hits > 0
 
 
+def test_a_fits_schema_names_the_fields_that_it_is_written_with():
+    schema = truetalent.Fit.model_json_schema(mode="serialization")
+    assert schema["properties"].keys() == schemas.Fit.model_fields.keys()
+
+
 def test_results_turn_into_frames():
     result = truetalent.fit(league(60)).predict(explain=True)
     scores = truetalent.backtest(league(later=True), models=["naive", "wlse"])

@@ -53,8 +53,9 @@ class Fit(DrawnResult, schemas.Fit):
         groups = [schemas.Group.model_validate_json(to_json(each)) for each in self._reply[name]]
         return self.__dict__.setdefault(name, groups)
 
+    # pydantic would take a return type for the model's schema.
     @model_serializer(mode="wrap")
-    def _with_groups(self, serialize: SerializerFunctionWrapHandler) -> Any:
+    def _with_groups(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         self.groups  # noqa: B018 (it fills the field in)
         return serialize(self)
 
