@@ -33,7 +33,7 @@ from truetalent.stats.kalman import FEWEST_STATES
 
 # A fit never changes, so a league's keeps its own players' predictions under the last few sets of options.
 _MOST_PLAYERS_KEPT, _MOST_OPTIONS_KEPT = 2000, 4
-# The default model keeps the posteriors of so many between the questions that totals ask of it.
+# The default model never splits so few, and so keeps their posteriors between the questions of totals.
 _BLOCK = FEWEST_STATES
 Asked = TypeVar("Asked", bound=PredictOptions)
 _asked_in = attrgetter(*PredictOptions.model_fields)

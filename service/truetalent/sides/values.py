@@ -151,7 +151,7 @@ class ColumnReader:
         except OverflowError:
             array = np.array([np.inf if value and abs(value) > 1e308 else value for value in values], float)
         gaps = np.flatnonzero(np.isnan(array)).tolist() if float in types else ()
-        # Of the values that give a gap, only NaN is true.
+        # A gap came from None or from NaN, and `any` passes over None.
         if any(map(values.__getitem__, gaps)):
             written_nan = np.array([value != value for value in values], bool)
             self.reject(name, written_nan, lambda _: f"is NaN; send {wanted}")

@@ -7,7 +7,7 @@ from truetalent.stats.arrays import Floats, namespace
 
 # Too little to move anything, but its inverse and the square of that are finite.
 _NO_PRECISION = 1e-18
-# How many are worked on at a time: of one coordinate, and of however many.
+# The states worked on at a time: the most if they have one coordinate, and fewer as they have more.
 _MOST_STATES, FEWEST_STATES = 8192, 2048
 
 

@@ -93,7 +93,7 @@ class Usage:
         return {}
 
     def on_scale(self, roles: Roles, others: Lines) -> "Usage":
-        """`others` are the same lines, with their surroundings. A whole league's scale is the one it had."""
+        """`others` are the same lines, with their surroundings. Terms are kept if the roles are unchanged."""
         usage = replace(self, roles=roles, others=others)
         if roles == self.roles:
             usage.terms.update(self.terms)

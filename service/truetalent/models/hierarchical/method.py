@@ -134,7 +134,7 @@ def _members(players: Players, model: Model) -> Bools:
 def _sample(players: Players) -> Ints:
     if len(players) <= MOST_LEARNED_FROM:
         return np.arange(len(players))
-    # numpy sorts numbers of 16 bits several times as fast.
+    # numpy sorts numbers of 16 bits several times as fast. Longer lines tie, which does a sample no harm.
     hits, trials = np.fmin([players.hits, players.trials], 2**16 - 1).astype(np.uint16)
     order = np.lexsort((hits, trials, players.is_outsider))
     return order[np.linspace(0, len(order) - 1, MOST_LEARNED_FROM).astype(np.int64)]

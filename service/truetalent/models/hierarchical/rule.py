@@ -99,7 +99,7 @@ class HierarchicalRule:
 def _in_blocks(
     posteriors: Posteriors, players: Players, question: Question, names: list[str], are_own: bool
 ) -> tuple[Floats, ...]:
-    """They bound memory, and stay in the processor's cache."""
+    """A block at a time, which bounds memory and stays in the processor's cache."""
     size = states_in_cache(len(posteriors.league.chain))
     if len(players) <= size:
         return _block(posteriors, players, question, names, are_own)
