@@ -13,6 +13,7 @@ from benchmarks.rig.browsing import OFFLINE, visiting
 from benchmarks.rig.processes import TRUETALENT, Server
 from benchmarks.tables import SIZES, duration
 from benchmarks.timing import Post, usual_seconds
+from truetalent.limits import MAX_REPORT_PLAYERS
 from truetalent.sides.stat_table import STATS
 
 SEED = 21
@@ -33,7 +34,7 @@ def rows(database_url, folder):
         with visiting(browser) as visitor:
             by_size = [Features(size, server, visitor, folder).timed() for size in SIZES]
             for (work, small), (_, large) in zip(*by_size, strict=True):
-                cells = [" / ".join(map(duration, pair)) for pair in zip(small, large, strict=True)]
+                cells = [" / ".join(pair) for pair in zip(small, large, strict=True)]
                 yield work, *cells, *[""] * (len(FACES) - len(cells))
     yield "`--help`", "", "", duration(usual_seconds(command("--help"))), ""
 
@@ -43,6 +44,7 @@ class Features:
 
     def __init__(self, count, server, visitor, folder):
         self.server, self.visitor, self.folder = server, visitor, folder / str(count)
+        self.count = count
         exports.write(self.folder, count, SEED)
         self.name, self.file = f"league-{count}", self.folder / "players.csv"
         self.others = {role: self.folder / f"{role}.csv" for role in OTHER_FILES} | OF_THE_MAJORS
@@ -56,7 +58,7 @@ class Features:
 
     def timed(self):
         for work, calls in self.works().items():
-            times = list(map(usual_seconds, calls))
+            times = [duration(usual_seconds(call)) if call else "past its limit" for call in calls]
             # Or the page would go on drawing while the next is timed.
             self.visitor.page.goto("about:blank")
             yield work, times
@@ -173,7 +175,7 @@ class Features:
     def reporting(self):
         return (
             self.fit.to_report,
-            self._getting(f"/reports/fits/{self.name}"),
+            self._getting(f"/reports/fits/{self.name}") if self.count <= MAX_REPORT_PLAYERS else None,
             command("predict", self.file, *self.flags, "--report", self.folder / "report.html"),
         )
 
