@@ -16,13 +16,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from functools import partial
 from http.client import HTTPResponse, IncompleteRead
-from pathlib import Path
 
 import psutil
 
 from benchmarks.league import in_the_majors
 from benchmarks.rig.leagues import league
-from benchmarks.rig.processes import Server, head
+from benchmarks.rig.processes import Server, head, peak_bytes
 from benchmarks.rig.routes import heavy_requests, store_jobs
 from benchmarks.tables import duration
 from truetalent.api.budget import LONGEST_WAIT_SECONDS
@@ -196,8 +195,7 @@ def measured(database_url, load):
             longest = max(longest, time.monotonic() - began)
             if wait([answers], 0.2).done:
                 break
-        peak = Path(f"/proc/{api.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
-        return answers.result(), int(peak) * 1024 / 1e6, longest
+        return answers.result(), peak_bytes(api.pid) / 1e6, longest
 
 
 def main():

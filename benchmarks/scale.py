@@ -1,6 +1,5 @@
 """How time and memory grow from 25,000 to 250,000 players, each time in a fresh process."""
 
-import resource
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import psutil
@@ -8,7 +7,7 @@ import psutil
 import truetalent
 from benchmarks import league, staffs
 from benchmarks.rig.leagues import league_columns
-from benchmarks.rig.processes import Server
+from benchmarks.rig.processes import Server, peak_bytes
 from benchmarks.tables import duration
 from benchmarks.timing import Post, in_fresh_process, seconds
 
@@ -45,7 +44,7 @@ def _measured(players, stats, **options):
     truetalent.fit(players[:600], **options).predict(stats=stats)
     before = psutil.Process().memory_info().rss
     taken = seconds(lambda: truetalent.fit(players, **options).predict(stats=stats))
-    return taken, 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, before
+    return taken, peak_bytes("self"), before
 
 
 def over_http(database_url, columns, **model):

@@ -37,6 +37,11 @@ def head(path, length, *headers):
     return "\r\n".join([*lines, "", ""]).encode()
 
 
+def peak_bytes(pid):
+    """Of that process alone: `getrusage` gives a child its parent's peak too. Linux only."""
+    return 1024 * int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
