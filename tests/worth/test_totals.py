@@ -31,6 +31,12 @@ def test_totals_are_rates_times_playing_time(asked):
         assert found[total] == pytest.approx(found[rate] * found["pa"])
 
 
+@pytest.mark.parametrize("asked", [{}, {"explain": True}, {"seasons_ahead": 2}])
+def test_totals_of_no_players_are_a_header_alone(asked):
+    nobody, everyone = (in_summer().predict(each, stats=list(TOTALS), **asked) for each in ([], None))
+    assert nobody.to_csv().splitlines() == everyone.to_csv().splitlines()[:1]
+
+
 def test_each_total_has_its_season_so_far_and_its_steps_add_up():
     players, found = league(), lines(in_summer(), *TOTALS, explain=True)
     for name, count in {"h": "hits", "r": "runs", "rbi": "runs_batted_in", "sb": "stolen_bases"}.items():

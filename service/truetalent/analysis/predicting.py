@@ -60,7 +60,7 @@ def predict_with_notes(
     said = totals.notes_on(fitted, options.stats_asked, options)
     if players is None:
         return own_predictions(fitted, None, options), said
-    if players.ids_alone:
+    if players.ids_alone or not len(players):
         return own_predictions(fitted, positions_in(players, fitted.players), options), said
     known, notes = as_known_to(players, fitted.players)
     return forecast(fitted, known, options).columns, notes + fitted.ignored_inputs(players) + said
