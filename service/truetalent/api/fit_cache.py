@@ -111,7 +111,7 @@ class FitCache:
 
 
 def _room_for(players: int) -> int:
-    """As a share of `MOST_PLAYERS`."""
+    """What a fit of so many counts for against `MOST_PLAYERS`."""
     return players * _TIMES_WITH_PRIORS if players <= MOST_PRIORS_KEPT else players
 
 

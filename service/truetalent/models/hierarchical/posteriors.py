@@ -216,7 +216,7 @@ class Posteriors:
         return self._kept.take(positions)
 
     def _keeps_priors(self, positions: Ints) -> bool:
-        """The room for a crowd's takes no memory until it is first written to, which a few are not worth."""
+        """A league's are always kept. A crowd's take much memory, so only once many have been asked for."""
         if not len(self._is_kept):
             return False
         return len(positions) >= FEWEST_STATES or len(self._own) <= FEWEST_STATES or bool(self._is_kept.any())
