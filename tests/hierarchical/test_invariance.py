@@ -83,6 +83,14 @@ def test_a_league_is_learned_as_well_from_a_sample(monkeypatch):
     assert abs(averages(fit(players)) - expected).mean() < 0.002
 
 
+def test_no_digit_of_a_league_depends_on_who_was_asked_for_first(players):
+    fresh = fit(players)
+    one, other = (Fitted(fresh.model, fresh.groups, [], pickle.loads(pickle.dumps(players))) for _ in "ab")
+    for position in range(0, len(players), 7):
+        averages(one, one.own_players.take(np.array([position])))
+    assert averages(one).tolist() == averages(other).tolist()
+
+
 def test_a_crowds_priors_are_kept_once_all_are_asked_for_and_not_for_a_few(monkeypatch):
     players, _ = full_league(np.random.default_rng(2), 2100)
     fresh = fit(players)

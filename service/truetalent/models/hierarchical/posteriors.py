@@ -212,6 +212,8 @@ class Posteriors:
         if not self._keeps_priors(positions):
             return self._of_own(positions)
         if len(new := positions[~self._is_kept[positions]]):
+            # A league's all at once, so that no last digit depends on who was asked for first.
+            new = np.flatnonzero(~self._is_kept) if len(self._own) <= FEWEST_STATES else new
             self._keep(new, self._of_own(new))
         return self._kept.take(positions)
 
