@@ -171,9 +171,8 @@ def _figure(seasons: _Seasons, key: Key, usable: Bools | bool) -> Floats:
     weights = np.where(np.isnan(given), 0, np.fmax(lines.trials, 1e-9))
     # From the highest, so that the same value on every line comes back exactly.
     highest = years.max(given)
-    mean: Floats = highest - years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(
-        1e-9
-    )
+    shortfall = years.sum(weights * np.nan_to_num(highest - given)) / years.sum(weights).clip(1e-9)
+    mean: Floats = highest - shortfall
     is_figure = np.isnan(lines.trials) & ~np.isnan(given)
     if not is_figure.any():
         return mean
